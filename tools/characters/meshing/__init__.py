@@ -1,0 +1,1 @@
+"""Turns layers of signed distance fields into one shaded, skinned shell of triangles."""

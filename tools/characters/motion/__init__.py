@@ -1,0 +1,1 @@
+"""Poses the skeleton, at its final size, for each clip."""
