@@ -1,7 +1,8 @@
 //! Throng with one more controller: `cargo run --release --example own_controller -- office --controller polite`
 
+use throng::Registry;
 use throng::glam::Vec2;
-use throng::sim::{ControllerKind, EachAgent, Parameter, Registry};
+use throng::sim::{ControllerKind, EachAgent, Parameter};
 
 fn main() -> std::process::ExitCode {
     let parameters = [Parameter::new("space", "m", 0.1..=3.0, 0.8, "the distance it likes to keep")];

@@ -3,7 +3,8 @@
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
-use throng::sim::{Edge, Node, Outcome, Pathfinder, PathfinderKind, Problem, Registry};
+use throng::Registry;
+use throng::sim::{Edge, Node, Outcome, Pathfinder, PathfinderKind, Problem};
 
 /// Always goes on from the node that looks nearest to the goal. It is quick, but its paths are not the shortest.
 #[derive(Default)]

@@ -4,6 +4,7 @@
 const PAVING = 1u;
 const FACADE = 2u;
 const WATER = 3u;
+const SEATS = 4u;
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -23,14 +24,17 @@ struct Fragment {
     @location(4) @interpolate(flat) finish: u32,
 }
 
+// The instance is the node of the scene tree.
 @vertex
-fn vertex(in: Vertex) -> Fragment {
-    return Fragment(view.clip_from_world * vec4f(in.position, 1.0), in.position, in.normal, in.colour, in.uv, in.finish);
+fn vertex(in: Vertex, @builtin(instance_index) node: u32) -> Fragment {
+    let position = view.world_from_node[node] * vec4f(in.position, 1.0);
+    let normal = view.world_from_node[node] * vec4f(in.normal, 0.0);
+    return Fragment(view.clip_from_world * position, position.xyz, normal.xyz, in.colour, in.uv, in.finish);
 }
 
 @vertex
-fn shadow(in: Vertex) -> @builtin(position) vec4f {
-    return view.shadow_from_world * vec4f(in.position, 1.0);
+fn shadow(in: Vertex, @builtin(instance_index) node: u32) -> @builtin(position) vec4f {
+    return view.clip_from_world * (view.world_from_node[node] * vec4f(in.position, 1.0));
 }
 
 // From 0 to 1, the same within each unit square.
@@ -64,6 +68,12 @@ fn facade(colour: vec3f, uv: vec2f, blur: vec2f) -> vec3f {
     return mix(mix(wall, vec3f(0.74, 0.72, 0.67), in_box(uv, centre, size + 0.03, blur)), glass, panes);
 }
 
+// Seats half a metre wide on concrete, with a stair up the middle. `uv` is in metres from that, and in rows.
+fn seats(colour: vec3f, uv: vec2f, blur: vec2f) -> vec3f {
+    let seat = in_box(vec2f(2.0 * uv.x, uv.y), vec2f(0.5), vec2f(0.42, 0.4), vec2f(2.0 * blur.x, blur.y));
+    return mix(vec3f(0.42, 0.41, 0.38), colour, seat * saturate((abs(uv.x) - 0.7) / blur.x + 0.5));
+}
+
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4f {
     let blur = max(fwidth(in.uv), vec2f(1e-5));
@@ -71,6 +81,7 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     switch in.finish {
         case PAVING: { albedo = paving(in.colour, in.uv, blur); }
         case FACADE: { albedo = facade(in.colour, in.uv, blur); }
+        case SEATS: { albedo = seats(in.colour, in.uv, blur); }
         case WATER: {
             let grazing = 1.0 - abs(normalize(view.eye - in.position).z);
             albedo = mix(in.colour, 0.7 * HORIZON, grazing * grazing * grazing);

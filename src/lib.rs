@@ -11,14 +11,17 @@
 //! # Ok::<(), throng::InputError>(())
 //! ```
 //!
-//! To try a steering model of your own, add it to a [`sim::Registry`] and hand that to [`cli::main`]: it then works in
-//! the window and in every command.
+//! To try a steering model, an animation controller or a representation of your own, add it to a [`Registry`] and hand
+//! that to [`cli::main`]: it then works in the window and in every command.
 
-#[cfg_attr(not(feature = "graphics"), expect(dead_code, reason = "with no renderer, only levels are read"))]
-mod anim;
+#[cfg_attr(not(feature = "graphics"), expect(dead_code, unused_imports, reason = "much is only for the renderer"))]
+pub mod anim;
+#[cfg_attr(not(feature = "graphics"), expect(dead_code, unused_imports, reason = "much is only for the renderer"))]
+pub mod avatar;
 pub mod cli;
 mod input;
 mod record;
+mod registry;
 #[cfg(feature = "graphics")]
 mod render;
 pub mod scenario;
@@ -33,3 +36,4 @@ struct ExamplesInTheManual;
 
 pub use glam;
 pub use input::InputError;
+pub use registry::Registry;

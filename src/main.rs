@@ -1,5 +1,5 @@
 //! The `throng` command.
 
 fn main() -> std::process::ExitCode {
-    throng::cli::main(throng::sim::Registry::default())
+    throng::cli::main(throng::Registry::default())
 }

@@ -1,113 +1,194 @@
-//! Characters ready to draw, and which of them each agent is.
+//! A glTF character, brought to its size and turned to face forward, with its clips baked.
 
-use super::animation_set::{AnimationSet, Baker};
+use super::animation::Animation;
+use super::baking::Baker;
+use super::bounds::corners;
 use super::import::Model;
-use super::mesh::Mesh;
-use crate::InputError;
-use crate::sim::random::Purpose;
-use crate::sim::{AgentId, Random};
-use rayon::prelude::*;
-use std::path::Path;
+use super::{AnimationSet, Bounds, Clip, KEYFRAMES, Mesh, Role, Vertex};
+use crate::input::{InputError, read_bytes, suggestion};
+use glam::{Mat3, Vec3};
+use std::ops::Range;
+use std::path::PathBuf;
 
-/// A file is taken to be in metres if that makes its character this tall. Any other is drawn at the usual height.
-const HUMAN_HEIGHTS: std::ops::Range<f32> = 1.0..2.1;
+/// A file is taken to be in metres, or centimetres, if that makes its character this tall.
+const HUMAN_HEIGHTS: Range<f32> = 1.0..2.1;
 const USUAL_HEIGHT: f32 = 1.75;
+const LARGEST_FILE: u64 = 1 << 30; // bytes
+/// So that the mesh and the baked clips each fit in a buffer of any GPU.
+const MOST_VERTICES: usize = 1_500_000;
+const MOST_JOINTS: usize = 900;
 
-pub(crate) struct Person {
-    pub name: &'static str,
-    pub(super) bytes: &'static [u8],
-    /// Of a crowd.
-    share: f32,
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Source {
+    BuiltIn { name: &'static str, bytes: &'static [u8] },
+    File(PathBuf),
 }
 
-macro_rules! people {
-    ($($name:literal: $share:literal),*) => {
-        [$(Person { name: $name, bytes: include_bytes!(concat!("../../assets/characters/", $name, ".glb")), share: $share }),*]
-    };
+impl std::fmt::Display for Source {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::BuiltIn { name, .. } => name.fmt(formatter),
+            Self::File(path) => path.display().fmt(formatter),
+        }
+    }
 }
 
-/// The people that come with Throng.
-pub(crate) const PEOPLE: [Person; 4] = people!("man": 0.39, "woman": 0.45, "elder": 0.11, "child": 0.05);
+/// What a user says of a file, in place of what Throng would find.
+#[derive(Clone, Default)]
+pub(crate) struct Fit {
+    /// Metres.
+    pub height: Option<f32>,
+    /// Radians anticlockwise from glTF's +z.
+    pub facing: Option<f32>,
+    /// The names of clips. An empty one leaves its role unfilled.
+    pub clips: Vec<(Role, String)>,
+    /// The names of nodes or meshes to leave out.
+    pub hidden: Vec<String>,
+}
 
-pub(crate) struct Character {
-    pub name: String,
-    pub mesh: Mesh,
-    pub animations: AnimationSet,
-    pub clip_names: Vec<String>,
-    /// In the file's units, and in metres as it is drawn.
-    pub file_height: f32,
-    pub height: f32,
-    pub warnings: Vec<String>,
+/// A skinned mesh with its clips, at the size of its avatar.
+pub struct Character {
+    pub(crate) mesh: Mesh,
+    pub(crate) animations: AnimationSet,
+    height: f32,
+    /// What was found in the file: its height in its own units, the way it faces, its share of a crowd, and names.
+    pub(crate) file_height: f32,
+    pub(crate) facing: f32,
+    pub(crate) share: f32,
+    pub(crate) clip_names: Vec<String>,
+    pub(crate) part_names: Vec<String>,
+    pub(crate) warnings: Vec<String>,
 }
 
 impl Character {
-    /// Opens a glTF file, or one of [`PEOPLE`] by name.
-    pub fn open(path: &Path) -> Result<Self, InputError> {
-        let built_in = PEOPLE.iter().find(|person| path.as_os_str().eq_ignore_ascii_case(person.name));
-        let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let character = match built_in {
-            Some(person) => Self::read(person.name, person.bytes, None),
-            None => match std::fs::read(path) {
-                Ok(bytes) => Self::read(&name, &bytes, path.parent()),
-                Err(error) => Err(format!("cannot read it: {error}")),
-            },
+    pub(crate) fn open(source: &Source, fit: &Fit) -> Result<Self, InputError> {
+        let model = match source {
+            Source::BuiltIn { bytes, .. } => Model::read(bytes, None),
+            Source::File(path) => Model::read(&read_bytes(path, LARGEST_FILE)?, path.parent()),
         };
-        character.map_err(|cause| InputError::new(path.display(), cause))
+        model.and_then(|model| Self::new(model, fit)).map_err(|cause| InputError::new(source, cause))
     }
 
-    fn read(name: &str, bytes: &[u8], folder: Option<&Path>) -> Result<Self, String> {
-        let model = Model::read(bytes, folder)?;
-        let baker = Baker::new(&model);
-        let (sole, crown) = baker.sole_and_crown();
-        let file_height = crown - sole;
-        if !file_height.is_normal() || file_height < 0.0 {
+    pub(super) fn new(mut model: Model, fit: &Fit) -> Result<Self, String> {
+        keep_what_shows(&mut model, &fit.hidden)?;
+        if model.mesh.vertices.len() > MOST_VERTICES || model.skeleton.joints.len() > MOST_JOINTS {
+            return Err(format!("a character may have {MOST_VERTICES} vertices and {MOST_JOINTS} joints at most"));
+        }
+        let mut baker = Baker::new(&model, choose_clips(&model.clips, &fit.clips)?);
+        let file_height = baker.height();
+        if !file_height.is_normal() {
             return Err("it has no height".into());
         }
-        let height = if HUMAN_HEIGHTS.contains(&file_height) { file_height } else { USUAL_HEIGHT };
-        let animations = baker.bake(height / file_height, sole);
-        let Model { mesh, clips, warnings, .. } = model;
-        let clip_names = clips.into_iter().map(|clip| clip.name).collect();
-        Ok(Self { name: name.into(), mesh, animations, clip_names, file_height, height, warnings })
+        let plausible = [file_height, 0.01 * file_height].into_iter().find(|it| HUMAN_HEIGHTS.contains(it));
+        let height = fit.height.or(plausible).unwrap_or(USUAL_HEIGHT);
+        baker.resize(height);
+        let facing = fit.facing.unwrap_or_else(|| baker.facing());
+        baker.turn_from(facing);
+        let animations = baker.bake();
+        if let Some(broken) = animations.matrices.iter().position(|matrix| !matrix.is_finite()) {
+            let clip = &animations.clips[broken / animations.joints / (KEYFRAMES + 1)];
+            return Err(format!("clip {} moves a joint by something that is no number", clip.name));
+        }
+        let Model { mesh, clips, warnings, parts, share, .. } = model;
+        Ok(Self {
+            mesh,
+            animations,
+            height,
+            file_height,
+            facing,
+            share: share.filter(|share| share.is_normal()).map_or(1.0, f32::abs),
+            clip_names: clips.into_iter().map(|clip| clip.name).collect(),
+            part_names: parts.into_iter().filter_map(|part| part.names.into_iter().next()).collect(),
+            warnings,
+        })
+    }
+
+    /// As it stands, in metres.
+    pub fn height(&self) -> f32 {
+        self.height
+    }
+
+    /// Those of its full mesh.
+    pub fn vertices(&self) -> &[Vertex] {
+        &self.mesh.vertices
+    }
+
+    /// Three for each triangle, anticlockwise from outside.
+    pub fn indices(&self) -> &[u32] {
+        &self.mesh.indices
+    }
+
+    /// Its clips.
+    pub fn animations(&self) -> &AnimationSet {
+        &self.animations
+    }
+
+    /// Some of its vertices as they stand at a phase of a clip, from 0 to 1, in the character's space.
+    pub fn posed(&self, vertices: &[Vertex], clip: &Clip, phase: f32) -> Vec<Vertex> {
+        let palette = self.animations.palette(clip.keyframe(phase).round() as usize);
+        let pose = |it: &Vertex| Vertex { position: it.skinned(palette), normal: it.skinned_normal(palette), ..*it };
+        vertices.iter().map(pose).collect()
+    }
+
+    /// What holds these vertices in every pose. A vertex lies between where each of its joints alone would take it,
+    /// and a blend between its keyframes, so it is enough to follow a box for each joint.
+    pub(crate) fn bounds_of(&self, vertices: &[Vertex]) -> Bounds {
+        let mut boxes = vec![None::<[Vec3; 2]>; self.animations.joints];
+        for (vertex, (joint, _)) in vertices.iter().flat_map(|vertex| vertex.pulls().map(move |it| (vertex, it))) {
+            let [min, max] = boxes[joint].unwrap_or([vertex.position; 2]);
+            boxes[joint] = Some([min.min(vertex.position), max.max(vertex.position)]);
+        }
+        let mut points = Vec::new();
+        for (matrix, held) in self.animations.matrices.iter().zip(boxes.iter().cycle()) {
+            points.extend(held.iter().flat_map(|&held| corners(held)).map(|it| matrix.transform_point3(it)));
+        }
+        Bounds::around(&points)
     }
 }
 
-/// The characters that a crowd is drawn with.
-pub(crate) struct Cast {
-    pub characters: Vec<Character>,
-    shares: Vec<f32>,
+fn choose_clips<'a>(clips: &'a [Animation], given: &[(Role, String)]) -> Result<Vec<(Role, &'a Animation)>, String> {
+    let mut chosen = Vec::new();
+    for (role, name) in given.iter().filter(|(_, name)| !name.is_empty()) {
+        let exact = clips.iter().find(|clip| clip.name == *name);
+        let clip =
+            exact.or_else(|| clips.iter().find(|clip| clip.name.eq_ignore_ascii_case(name))).ok_or_else(|| {
+                format!("it has no clip `{name}`; {}", suggestion(name, clips.iter().map(|clip| &*clip.name)))
+            })?;
+        chosen.push((*role, clip));
+    }
+    for (_, role) in Role::NAMED.into_iter().filter(|(_, role)| given.iter().all(|(other, _)| other != role)) {
+        let is_free = |clip: &&Animation| chosen.iter().all(|(_, other)| !std::ptr::eq(*other, *clip));
+        chosen.extend(role.find(clips).filter(is_free).map(|clip| (role, clip)));
+    }
+    if chosen.is_empty() && given.is_empty() {
+        chosen.extend(clips.iter().find(|clip| clip.duration() > 0.0).map(|clip| (Role::Walk, clip)));
+    }
+    Ok(chosen)
 }
 
-/// What an agent looks like. It follows from the id alone.
-#[derive(Clone, Copy)]
-pub(crate) struct Looks {
-    pub character: usize,
-    pub scale: f32,
-    /// Picks the colours.
-    pub dice: u32,
-    /// Where in their cycles its clips start, from 0 to 1.
-    pub phase: f32,
-}
-
-impl Cast {
-    pub fn people() -> Self {
-        let read =
-            |person: &Person| Character::read(person.name, person.bytes, None).expect("the built-in people are sound");
-        Self { characters: PEOPLE.par_iter().map(read).collect(), shares: PEOPLE.map(|person| person.share).into() }
+/// Drops the hidden parts and whatever is no number, and turns the triangles of mirrored parts outwards.
+fn keep_what_shows(model: &mut Model, hidden: &[String]) -> Result<(), String> {
+    let Model { mesh, parts, skeleton, .. } = model;
+    let mut is_shown = vec![true; mesh.indices.len() / 3];
+    for name in hidden {
+        let named = || parts.iter().filter(|part| part.names.iter().any(|it| it.eq_ignore_ascii_case(name)));
+        if named().next().is_none() {
+            let known = parts.iter().filter_map(|part| part.names.first()).map(String::as_str);
+            return Err(format!("it has no part `{name}` to hide; {}", suggestion(name, known)));
+        }
+        named().for_each(|part| is_shown[part.triangles.clone()].fill(false));
     }
-
-    pub fn of_one(character: Character) -> Self {
-        Self { characters: vec![character], shares: vec![1.0] }
+    let palette = skeleton.palette(&skeleton.rest);
+    let is_mirrored: Vec<bool> = palette.iter().map(|it| Mat3::from_mat4(*it).determinant() < 0.0).collect();
+    let vertex = |index: u32| &mesh.vertices[index as usize];
+    let shown = mesh.indices.as_chunks::<3>().0.iter().zip(is_shown).filter_map(|(it, is)| is.then_some(*it));
+    let sound = shown.filter(|corners| corners.iter().all(|&it| vertex(it).position.is_finite()));
+    let outwards =
+        |[a, b, c]: [u32; 3]| if is_mirrored[usize::from(vertex(a).joints[0])] { [a, c, b] } else { [a, b, c] };
+    mesh.indices = sound.flat_map(outwards).collect();
+    if mesh.indices.is_empty() {
+        return Err("none of its triangles is left to show".into());
     }
-
-    pub fn looks(&self, id: AgentId) -> Looks {
-        let mut random = Random::new(0, Purpose::Looks, id, 0);
-        let mut drawn = random.between(0.0, 1.0);
-        let character = self.shares.iter().position(|share| {
-            drawn -= share;
-            drawn < 0.0
-        });
-        let (scale, dice, phase) =
-            (random.between(0.96, 1.04), random.index(u32::MAX as usize) as u32, random.between(0.0, 1.0));
-        Looks { character: character.unwrap_or(0), scale, dice, phase }
-    }
+    mesh.vertices = meshopt::optimize_vertex_fetch(&mut mesh.indices, &mesh.vertices);
+    Ok(())
 }

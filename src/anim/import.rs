@@ -1,11 +1,12 @@
 //! Reads the skeleton, mesh and clips of a glTF file.
 
-use super::clip::Clip;
+use super::animation::Animation;
 use super::document::is_utf8;
 use super::mesh::{Material, Mesh, Vertex};
 use super::skeleton::{Joint, Skeleton};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 use gltf::buffer::Data;
+use gltf::material::AlphaMode;
 use gltf::mesh::Mode;
 use std::ops::Range;
 use std::path::Path;
@@ -17,11 +18,19 @@ const MOST_TRIANGLES: usize = 8_000_000;
 pub(super) struct Model {
     pub skeleton: Skeleton,
     pub mesh: Mesh,
-    pub clips: Vec<Clip>,
+    pub clips: Vec<Animation>,
     pub warnings: Vec<String>,
     pub is_skinned: bool,
-    /// The triangles of each mesh that is named as a navigation mesh.
-    pub navigation_aids: Vec<Range<usize>>,
+    pub parts: Vec<Part>,
+    /// How common the file says its character is in a crowd, in `asset.extras.share`.
+    pub share: Option<f32>,
+}
+
+/// The triangles that one node shows.
+pub(super) struct Part {
+    /// Of the node and of its mesh.
+    pub names: Vec<String>,
+    pub triangles: Range<usize>,
 }
 
 /// One key of an object's `extras`, if it is there and has the right form.
@@ -34,14 +43,16 @@ impl Model {
     /// Files that the model refers to are looked for in `folder`.
     pub fn read(bytes: &[u8], folder: Option<&Path>) -> Result<Self, String> {
         let (document, buffers) = super::document::open(bytes, folder)?;
-        let clips = document.animations().map(|animation| Clip::new(&animation, &buffers)).collect::<Result<_, _>>()?;
+        let clips =
+            document.animations().map(|animation| Animation::new(&animation, &buffers)).collect::<Result<_, _>>()?;
         let mut model = Self {
             skeleton: Skeleton::new(&document)?,
             mesh: Mesh::default(),
             clips,
             warnings: Vec::new(),
             is_skinned: document.skins().len() > 0,
-            navigation_aids: Vec::new(),
+            parts: Vec::new(),
+            share: extra(&document.as_json().asset.extras, "share"),
         };
         model.add_materials(&document, &buffers, folder);
 
@@ -70,9 +81,8 @@ impl Model {
                     return Err(format!("it has more than {MOST_VERTICES} vertices or {MOST_TRIANGLES} triangles"));
                 }
             }
-            if [nodes[node].name(), mesh.name()].into_iter().flatten().any(names_navigation_mesh) {
-                model.navigation_aids.push(first_triangle..model.mesh.indices.len() / 3);
-            }
+            let names = [nodes[node].name(), mesh.name()].into_iter().flatten().map(Into::into).collect();
+            model.parts.push(Part { names, triangles: first_triangle..model.mesh.indices.len() / 3 });
         }
         if model.mesh.indices.is_empty() {
             return Err("it has no triangles".into());
@@ -86,8 +96,11 @@ impl Model {
         for material in document.materials() {
             let surface = material.pbr_metallic_roughness();
             let palette: Vec<String> = extra(material.extras(), "palette").unwrap_or_default();
-            let mut palette: Vec<Vec3> =
-                palette.iter().filter_map(|hex| u32::from_str_radix(hex, 16).ok()).map(linear).collect();
+            let mut palette: Vec<Vec3> = palette
+                .iter()
+                .filter_map(|hex| u32::from_str_radix(hex.trim_start_matches('#'), 16).ok())
+                .map(linear)
+                .collect();
             if palette.is_empty() {
                 palette.push(Vec4::from(surface.base_color_factor()).truncate());
             }
@@ -95,9 +108,14 @@ impl Model {
                 let image = info.texture().source();
                 *texture_of_image[image.index()].get_or_insert_with(|| self.add_texture(&image, buffers, folder))
             });
-            self.mesh.materials.push(Material { palette, texture, is_double_sided: material.double_sided() });
+            let cutoff = match material.alpha_mode() {
+                AlphaMode::Opaque => 0.0,
+                AlphaMode::Mask | AlphaMode::Blend => material.alpha_cutoff().unwrap_or(0.5),
+            };
+            palette.truncate(Material::MOST_COLOURS);
+            self.mesh.materials.push(Material { palette, texture, cutoff, is_double_sided: material.double_sided() });
         }
-        self.mesh.materials.push(Material { palette: vec![Vec3::splat(0.6)], texture: None, is_double_sided: false });
+        self.mesh.materials.push(Material { palette: vec![Vec3::splat(0.6)], ..Material::default() });
     }
 
     fn add_texture(&mut self, image: &gltf::Image<'_>, buffers: &[Data], folder: Option<&Path>) -> Option<usize> {
@@ -130,15 +148,8 @@ impl Model {
         let reader = primitive.reader(|buffer| buffers.get(buffer.index()).map(|data| &data[..]));
         let material = primitive.material().index().unwrap_or(self.mesh.materials.len() - 1) as u32;
         let first_joint = u16::try_from(joints.end).map(|_| joints.start as u16).map_err(|_| "has too many joints")?;
-        let vertex = |position: [f32; 3]| Vertex {
-            position: position.into(),
-            normal: Vec3::ZERO,
-            uv: Vec2::ZERO,
-            colour: [u8::MAX; 4],
-            joints: [first_joint; 4],
-            weights: [1.0, 0.0, 0.0, 0.0],
-            material,
-        };
+        let vertex =
+            |position: [f32; 3]| Vertex { material, ..Vertex::new(position.into(), Vec3::ZERO) }.fixed_to(first_joint);
         let mut vertices: Vec<Vertex> = reader.read_positions().ok_or("has no positions")?.map(vertex).collect();
         let indices: Vec<u32> = reader
             .read_indices()
@@ -164,28 +175,26 @@ impl Model {
             let uvs = reader.read_tex_coords(texture.tex_coord()).into_iter().flat_map(|uvs| uvs.into_f32());
             vertices.iter_mut().zip(uvs).for_each(|(vertex, uv)| vertex.uv = placed(uv.into()));
         }
-        if let (true, Some(numbers), Some(weights)) = (is_skinned, reader.read_joints(0), reader.read_weights(0)) {
-            for ((vertex, numbers), weights) in vertices.iter_mut().zip(numbers.into_u16()).zip(weights.into_f32()) {
-                if numbers.iter().any(|&number| usize::from(number) >= joints.len()) {
-                    return Err("has a vertex on a joint that its skin lacks");
-                }
-                let total: f32 = weights.iter().sum();
-                if total > 0.0 {
-                    (vertex.joints, vertex.weights) =
-                        (numbers.map(|it| first_joint + it), weights.map(|it| it / total));
-                }
+        let pulls_of_set = |set| Some(reader.read_joints(set)?.into_u16().zip(reader.read_weights(set)?.into_f32()));
+        let (mut sets, mut pulls) = (Vec::from_iter((0..).map_while(pulls_of_set)), Vec::new());
+        for vertex in vertices.iter_mut().filter(|_| is_skinned) {
+            let all = sets
+                .iter_mut()
+                .filter_map(Iterator::next)
+                .flat_map(|(joints, weights)| joints.into_iter().zip(weights));
+            pulls.clear();
+            pulls.extend(all.filter(|&(_, weight)| weight > 0.0 && weight.is_finite()));
+            if pulls.iter().any(|&(joint, _)| usize::from(joint) >= joints.len()) {
+                return Err("has a vertex on a joint that its skin lacks");
             }
+            pulls.iter_mut().for_each(|(joint, _)| *joint += first_joint);
+            vertex.hang_on(&mut pulls);
         }
         let first_vertex = self.mesh.vertices.len() as u32;
         self.mesh.indices.extend(indices.iter().map(|index| first_vertex + index));
         self.mesh.vertices.append(&mut vertices);
         Ok(())
     }
-}
-
-fn names_navigation_mesh(name: &str) -> bool {
-    let letters = name.to_lowercase().replace(['-', '_', ' '], "");
-    letters.contains("navmesh") || letters.contains("navigationmesh")
 }
 
 /// Three indices for each triangle.

@@ -1,27 +1,35 @@
-//! Characters, their clips, and the pose of each agent. Levels are read here too. No GPU types appear here.
+//! Characters, their clips, and the controllers that pose them. No GPU types appear here.
 //!
 //! A character's own space has x forward, y to its left and z up, in metres, with the origin on the ground.
 
-#[cfg(feature = "graphics")]
+mod animation;
 mod animation_set;
-#[cfg(feature = "graphics")]
+mod baking;
+mod bounds;
 mod character;
-mod clip;
+pub(crate) mod controllers;
 mod document;
+mod footwork;
 mod import;
-#[cfg(feature = "graphics")]
-mod locomotion;
 mod mesh;
+mod pose;
+mod roles;
 mod skeleton;
 mod still;
+#[cfg(test)]
+pub(crate) mod testing;
 
-#[cfg(feature = "graphics")]
-pub(crate) use character::{Cast, Character, PEOPLE};
-#[cfg(feature = "graphics")]
+pub use animation_set::{AnimationSet, Clip};
+pub use bounds::Bounds;
+pub use character::Character;
+pub use controllers::{AnimationController, AnimationKind, Movement};
+pub use mesh::Vertex;
+pub use pose::Pose;
+pub use roles::Role;
+
+pub(crate) use animation_set::KEYFRAMES;
+pub(crate) use bounds::corners;
+pub(crate) use character::{Fit, Source};
 pub(crate) use import::linear;
-#[cfg(feature = "graphics")]
-pub(crate) use locomotion::{Animator, Pose};
-pub(crate) use mesh::Mesh;
-#[cfg(feature = "graphics")]
-pub(crate) use mesh::{Material, Vertex};
+pub(crate) use mesh::{Material, Mesh};
 pub(crate) use still::Still;

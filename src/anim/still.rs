@@ -15,7 +15,7 @@ pub(crate) struct Still {
 impl Still {
     /// Files that the model refers to are looked for in `folder`.
     pub fn read(bytes: &[u8], folder: Option<&Path>) -> Result<Self, String> {
-        let Model { skeleton, mut mesh, clips, warnings, is_skinned, navigation_aids } = Model::read(bytes, folder)?;
+        let Model { skeleton, mut mesh, clips, warnings, is_skinned, parts, .. } = Model::read(bytes, folder)?;
         let ground_from_scene = Mat4::from_mat3(Mat3::from_cols(Vec3::X, Vec3::Z, Vec3::NEG_Y));
         let palette: Vec<Mat4> = skeleton.palette(&skeleton.rest).iter().map(|it| ground_from_scene * *it).collect();
         let for_normals: Vec<Mat3> = palette.iter().map(|it| Mat3::from_mat4(*it).inverse().transpose()).collect();
@@ -25,9 +25,10 @@ impl Still {
         }
 
         let mut is_scenery = vec![true; mesh.indices.len() / 3];
+        let aids = || parts.iter().filter(|part| part.names.iter().any(|name| names_navigation_mesh(name)));
         // A file that is only a navigation mesh is its own floor.
-        if navigation_aids.iter().map(ExactSizeIterator::len).sum::<usize>() < is_scenery.len() {
-            navigation_aids.into_iter().for_each(|triangles| is_scenery[triangles].fill(false));
+        if aids().map(|part| part.triangles.len()).sum::<usize>() < is_scenery.len() {
+            aids().for_each(|part| is_scenery[part.triangles.clone()].fill(false));
         }
         let triangles = mesh.indices.as_chunks::<3>().0.iter().zip(is_scenery).filter(|(_, is_scenery)| *is_scenery);
         let triangles =
@@ -64,4 +65,9 @@ impl Still {
         let width = (max - min).truncate().min_element();
         width < 2.0 * (max.z - min.z) && (self.is_skinned || self.has_clips && width < ROOM)
     }
+}
+
+fn names_navigation_mesh(name: &str) -> bool {
+    let letters = name.to_lowercase().replace(['-', '_', ' '], "");
+    letters.contains("navmesh") || letters.contains("navigationmesh")
 }

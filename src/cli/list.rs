@@ -1,6 +1,8 @@
 //! `throng list`: what can be chosen by name.
 
 use super::print;
+use crate::Registry;
+use crate::avatar::library;
 use crate::input::{InputError, suggestion};
 use crate::scenario::built_in::BUILT_IN;
 use crate::scenario::generators::GENERATORS;
@@ -9,12 +11,13 @@ use crate::sim::nav::astar::FIELDS;
 use crate::sim::nav::navmesh::NAVMESH;
 use crate::sim::registry::DEFAULT_CONTROLLER;
 use crate::sim::simd::InstructionSet;
-use crate::sim::{Kind, Parameter, Registry};
+use crate::sim::{Kind, Parameter};
 use serde_json::{Value, json};
+use std::path::Path;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// Print this built-in scenario or script, to start your own from
+    /// Print this built-in scenario, script or shader, to start your own from
     #[arg(conflicts_with = "json")]
     scenario: Option<String>,
     /// Print the lists as one JSON object
@@ -26,10 +29,10 @@ pub(super) fn main(arguments: &Arguments, registry: &Registry) -> anyhow::Result
     let Some(name) = &arguments.scenario else {
         return if arguments.json { print(as_json(registry)) } else { print(as_text(registry)) };
     };
-    let files = || BUILT_IN.iter().map(|built_in| (built_in.name, built_in.text)).chain(EXAMPLES);
+    let files = || BUILT_IN.iter().map(|built_in| (built_in.name, built_in.text)).chain(EXAMPLES).chain(shaders());
     let (_, text) = files().find(|(other, _)| other.eq_ignore_ascii_case(name)).ok_or_else(|| {
         let advice = suggestion(name, files().map(|(name, _)| name));
-        InputError::new(name, format!("there is no such built-in scenario or script; {advice}"))
+        InputError::new(name, format!("there is no such built-in scenario, script or shader; {advice}"))
     })?;
     print(text.trim_end())
 }
@@ -41,7 +44,7 @@ struct Entry<'a> {
 }
 
 /// Each with its title and its default.
-fn sections(registry: &Registry) -> [(&'static str, &'static str, Vec<Entry<'_>>); 7] {
+fn sections(registry: &Registry) -> [(&'static str, &'static str, Vec<Entry<'_>>); 9] {
     fn entries<T: ?Sized, On>(kinds: &[Kind<T, On>]) -> Vec<Entry<'_>> {
         kinds.iter().map(|Kind { name, help, parameters, .. }| Entry { name, help, parameters }).collect()
     }
@@ -59,14 +62,21 @@ fn sections(registry: &Registry) -> [(&'static str, &'static str, Vec<Entry<'_>>
         ("Pathfinders", FIELDS, entries(&registry.pathfinders)),
         ("Heuristics", "", entries(&registry.heuristics)),
         ("Generators", "", generators.collect()),
+        ("Representations", "", entries(&registry.representations)),
+        ("Animations", "", entries(&registry.animations)),
     ]
 }
 
-fn avatars() -> Vec<&'static str> {
+fn avatars() -> Vec<String> {
+    [library::PEOPLE.into()].into_iter().chain(library::all(Path::new("")).into_iter().map(|(name, _)| name)).collect()
+}
+
+/// Their files, with the text of each.
+fn shaders() -> impl Iterator<Item = (&'static str, &'static str)> {
     #[cfg(feature = "graphics")]
-    return crate::anim::PEOPLE.iter().map(|person| person.name).collect();
+    return crate::render::SHADERS.into_iter();
     #[cfg(not(feature = "graphics"))]
-    Vec::new()
+    std::iter::empty()
 }
 
 fn instruction_sets() -> Vec<&'static str> {
@@ -90,9 +100,14 @@ fn as_text(registry: &Registry) -> String {
             lines.extend(parameters.iter().map(parameter_as_text));
         }
     }
-    if !avatars().is_empty() {
-        lines.push(format!("\nAvatars\n  {}; or any glTF character, with --avatar", avatars().join(", ")));
-    }
+    let folders = Vec::from_iter(library::folders(Path::new("")).iter().map(|it| it.display().to_string()));
+    lines.push(format!(
+        "\nAvatars\n  {}\n  and any glTF file; those in {} are listed here",
+        avatars().join(", "),
+        folders.join(" and ")
+    ));
+    let shaders = Vec::from_iter(shaders().map(|(file, _)| file));
+    lines.extend((!shaders.is_empty()).then(|| format!("\nShaders\n  {}", shaders.join(", "))));
     lines.push(format!("\nInstruction sets on this processor\n  {}", instruction_sets().join(", ")));
     lines.join("\n")
 }
@@ -115,6 +130,7 @@ fn as_json(registry: &Registry) -> Value {
     };
     let mut lists = Value::from_iter(sections(registry).map(section));
     lists["avatars"] = avatars().iter().map(|name| json!({ "name": name })).collect();
+    lists["shaders"] = shaders().map(|(file, _)| json!({ "name": file })).collect();
     lists["simd"] = instruction_sets().into();
     lists
 }

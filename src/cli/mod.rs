@@ -12,9 +12,9 @@ mod run;
 mod window;
 
 use crate::InputError;
-use crate::sim::Registry;
+use crate::Registry;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use options::ScenarioOptions;
+use options::{LookOptions, ScenarioOptions};
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -28,10 +28,9 @@ struct Arguments {
     /// A scenario, a world (.wkt, .map, .dxf, .xml, .gltf, .glb) or a built-in's name [default: the demo]
     file: Option<PathBuf>,
     #[command(flatten)]
+    looks: LookOptions,
+    #[command(flatten)]
     options: ScenarioOptions,
-    /// A glTF character to draw everyone as
-    #[arg(long, value_name = "FILE")]
-    avatar: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]

@@ -1,8 +1,9 @@
 //! The flags of every command that runs a scenario.
 
+use crate::Registry;
+use crate::scenario::rendering::Stereo;
 use crate::scenario::{Scenario, ScenarioLoader};
-use crate::sim::Registry;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Scenario options")]
@@ -25,6 +26,17 @@ pub(super) struct ScenarioOptions {
     /// Steer with avx512, avx2 or portable; the results are the same [default: the fastest]
     #[arg(long, value_name = "SET")]
     simd: Option<String>,
+}
+
+/// The flags of the commands that draw.
+#[derive(clap::Args)]
+pub(super) struct LookOptions {
+    /// A glTF character, or the name of an avatar, to draw everyone as
+    #[arg(long, value_name = "FILE")]
+    pub avatar: Option<PathBuf>,
+    /// Draw for two eyes
+    #[arg(long, value_name = "MODE", ignore_case = true, value_parser = Stereo::ALL.map(|(name, _)| name))]
+    pub stereo: Option<String>,
 }
 
 fn key_and_value(text: &str) -> Result<(String, String), &'static str> {

@@ -2,10 +2,10 @@
 
 use super::options::{ScenarioOptions, number_from};
 use super::print;
+use crate::Registry;
 use crate::input::InputError;
 use crate::scenario::problems::{self, Problem};
 use crate::scenario::{Scenario, find_footing};
-use crate::sim::Registry;
 use crate::sim::nav::Surveyor;
 use crate::sim::nav::grid::GRID;
 use glam::{DVec2, Vec2};

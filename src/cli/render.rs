@@ -1,25 +1,28 @@
 //! `throng render`: draws a picture of a scenario.
 
-use super::options::{ScenarioOptions, number_from};
+use super::options::{LookOptions, ScenarioOptions, number_from};
 use super::{people, print, progress};
-use crate::anim::{Animator, Cast, Character};
+use crate::Registry;
+use crate::avatar::Cast;
 use crate::input::{InputError, has_extension};
 use crate::record::OutputFile;
-use crate::render::{Camera, FrameStats, Gpu, Picture};
+use crate::render::{Camera, Census, Gpu, Picture, Shot, Timing, scene_tree};
 use crate::scenario::Scenario;
-use crate::sim::Registry;
 use anyhow::Context;
 use glam::UVec2;
 use image::ImageEncoder;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 /// By then everyone is in their stride, in seconds.
 const DEFAULT_TIME: f64 = 3.0;
 const DEFAULT_SIZE: &str = "1920x1080";
 const LARGEST_SIDE: u32 = 8192;
 /// The animation follows the simulation for this long before the picture, in seconds.
-const RUN_UP: f64 = 2.0;
+const RUN_UP: f64 = 3.0;
+/// A picture is timed over this many frames, unless they take longer than this.
+const TIMED: (usize, Duration) = (15, Duration::from_secs(2));
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -34,9 +37,8 @@ pub(super) struct Arguments {
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", default_value = DEFAULT_SIZE, value_parser = parse_size)]
     size: UVec2,
-    /// A glTF character, or a built-in's name, to draw everyone as
-    #[arg(long, value_name = "FILE")]
-    avatar: Option<PathBuf>,
+    #[command(flatten)]
+    looks: LookOptions,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
@@ -51,14 +53,21 @@ fn parse_size(text: &str) -> Result<UVec2, String> {
     size.ok_or_else(|| format!("it must be like {DEFAULT_SIZE}, with sides from 1 to {LARGEST_SIDE}"))
 }
 
-pub(super) fn open_avatar(path: &Path) -> Result<Character, InputError> {
-    let character = Character::open(path)?;
-    character.warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", path.display()));
-    Ok(character)
-}
-
-pub(super) fn cast(avatar: Option<&Path>) -> Result<Cast, InputError> {
-    Ok(avatar.map(open_avatar).transpose()?.map_or_else(Cast::people, Cast::of_one))
+/// Opens a scenario as the flags say, and loads its avatars.
+pub(super) fn open(
+    file: &Path,
+    options: &ScenarioOptions,
+    looks: &LookOptions,
+    registry: Registry,
+) -> anyhow::Result<(Scenario, Arc<Cast>)> {
+    let mut scenario =
+        options.open_with(file, registry, looks.stereo.as_deref().map(|mode| ("render.stereo", mode)))?;
+    if let Some(avatar) = &looks.avatar {
+        scenario.casting.cast_all_as(avatar)?;
+    }
+    let cast = Cast::load(&scenario.casting)?;
+    cast.avatars.iter().flat_map(|avatar| &avatar.warnings).for_each(|warning| eprintln!("warning: {warning}"));
+    Ok((scenario, cast.into()))
 }
 
 pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<()> {
@@ -66,21 +75,23 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
     if !has_extension(out, "png") {
         return Err(InputError::new(out.display(), "--out writes a PNG picture, so the name must end in .png").into());
     }
-    let (scenario, cast) = (arguments.options.open(&arguments.file, registry)?, cast(arguments.avatar.as_deref())?);
-    let Drawn { time, stats, took, adapter } =
+    let (scenario, cast) = open(&arguments.file, &arguments.options, &arguments.looks, registry)?;
+    let Drawn { time, census, timing, adapter } =
         Still { size: *size, at: *at, is_timed: *json }.save(&scenario, &cast, out)?;
     if !json {
-        return print(format!("drew {} at {time:.2} s to {}", people(stats.visible()), out.display()));
+        return print(format!("drew {} at {time:.2} s to {}", people(census.visible()), out.display()));
     }
     print(serde_json::json!({
         "frames": 1,
         "seconds": time,
-        "ms_per_frame": took.as_secs_f64() * 1000.0,
-        "draw_calls": stats.draw_calls,
-        "triangles": stats.triangles,
-        "visible": stats.visible(),
-        "per_level": stats.per_level,
+        "ms_per_frame": timing.whole.as_secs_f64() * 1000.0,
+        "cpu_ms_per_frame": timing.processor.as_secs_f64() * 1000.0,
+        "draw_calls": census.draw_calls,
+        "triangles": census.triangles,
+        "visible": census.visible(),
+        "per_level": census.per_level,
         "adapter": adapter,
+        "scene": scene_tree::nodes(&scenario.setup, &cast, &census),
     }))
 }
 
@@ -88,14 +99,14 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
 pub(super) struct Still {
     size: UVec2,
     at: Option<f64>,
-    /// Whether to draw it twice, and time the second.
+    /// Whether to draw it again and again, for the time that it takes.
     is_timed: bool,
 }
 
 pub(super) struct Drawn {
     time: f64,
-    stats: FrameStats,
-    took: Duration,
+    census: Census,
+    timing: Timing,
     adapter: String,
 }
 
@@ -106,18 +117,21 @@ impl Default for Still {
 }
 
 impl Still {
-    pub fn save(&self, scenario: &Scenario, cast: &Cast, path: &Path) -> anyhow::Result<Drawn> {
+    pub fn save(&self, scenario: &Scenario, cast: &Arc<Cast>, path: &Path) -> anyhow::Result<Drawn> {
         let (mut file, gpu) = (OutputFile::create(path)?, Gpu::new(&Gpu::instance(), None)?);
         if self.size.max_element() > gpu.largest_picture() {
             return Err(
                 InputError::new("--size", format!("this GPU draws sides of up to {}", gpu.largest_picture())).into()
             );
         }
-        let (mut simulation, mut animator, at) =
-            (scenario.simulation(), Animator::default(), self.at.unwrap_or(DEFAULT_TIME));
+        let mut picture = Picture::new(&gpu, self.size, scenario, cast.clone())?;
+        if let Some(fault) = picture.renderer.shader_fault() {
+            return Err(fault.clone().into());
+        }
+        let (mut simulation, at) = (scenario.simulation(), self.at.unwrap_or(DEFAULT_TIME));
         progress::simulate(&mut simulation, at, |simulation| {
             if (at - RUN_UP..at).contains(&simulation.time()) {
-                animator.advance(cast, &simulation.snapshot(), simulation.time());
+                picture.renderer.follow(&simulation.snapshot());
             }
             Ok(())
         })?;
@@ -127,18 +141,32 @@ impl Still {
             eprintln!("warning: the run ends at {:.2} s, so that is what the picture shows", snapshot.time);
         }
         let time = at.min(snapshot.time);
-        let poses = animator.advance(cast, &snapshot, time);
-        let camera = Camera::opening(scenario, &snapshot, self.size.x as f32 / self.size.y as f32);
-
-        let mut picture = Picture::new(&gpu, self.size, scenario, cast);
-        if self.is_timed {
-            picture.draw(&camera, &snapshot, poses)?;
-        }
-        let (stats, took) = picture.draw(&camera, &snapshot, poses)?;
+        let size = scenario.rendering.stereo.eye_size(self.size).as_vec2();
+        let camera = Camera::opening(scenario, &snapshot, size.x / size.y);
+        let shot = Shot { camera: &camera, rendering: &scenario.rendering, snapshot: &snapshot, time };
+        let first = picture.draw(&shot)?;
+        let timing = if self.is_timed { median_timing(&mut picture, &shot)? } else { first };
         image::codecs::png::PngEncoder::new(&mut file)
             .write_image(&picture.read()?, self.size.x, self.size.y, image::ExtendedColorType::Rgb8)
             .with_context(|| format!("cannot write {}", path.display()))?;
         file.finish()?;
-        Ok(Drawn { time, stats, took, adapter: gpu.adapter.get_info().name })
+        Ok(Drawn {
+            time,
+            census: picture.renderer.census(&gpu, &snapshot)?,
+            timing,
+            adapter: gpu.adapter.get_info().name,
+        })
     }
+}
+
+fn median_timing(picture: &mut Picture<'_>, shot: &Shot<'_>) -> anyhow::Result<Timing> {
+    let (start, mut timings) = (Instant::now(), vec![picture.draw(shot)?]);
+    while timings.len() < TIMED.0 && start.elapsed() < TIMED.1 {
+        timings.push(picture.draw(shot)?);
+    }
+    let median = |part: fn(&Timing) -> Duration| {
+        let mut times = Vec::from_iter(timings.iter().map(part));
+        *times.select_nth_unstable(timings.len() / 2).1
+    };
+    Ok(Timing { processor: median(|it| it.processor), whole: median(|it| it.whole) })
 }

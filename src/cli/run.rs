@@ -2,10 +2,11 @@
 
 use super::options::{ScenarioOptions, number_from};
 use super::{people, print, progress};
+use crate::Registry;
 use crate::input::{InputError, has_extension};
 use crate::record::{OutputFile, PedPyWriter};
 use crate::scenario::show_point;
-use crate::sim::{Registry, Simulation, Snapshot, Status};
+use crate::sim::{Simulation, Snapshot, Status};
 use anyhow::Context;
 use serde_json::{Map, Value, json};
 use std::path::{Path, PathBuf};
@@ -97,7 +98,7 @@ fn as_json(simulation: &Simulation, last: &Snapshot, stepping: Duration) -> Valu
     json!({
         "agents": tally.placed,
         "left": tally.left(),
-        "dead": tally.placed - tally.left() - tally.remaining(),
+        "dead": tally.dead,
         "remaining": tally.remaining(),
         "stalled": stalled(last),
         "held_back": simulation.held_back(),
@@ -126,6 +127,7 @@ fn as_text(simulation: &Simulation, last: &Snapshot, stepping: Duration) -> Stri
         stalled(last)
     )];
     lines.extend(exits(simulation).map(|(name, count)| format!("  exit {name}: {count}")));
+    lines.extend((tally.dead > 0).then(|| format!("  dead: {}", tally.dead)));
     lines.extend(
         (simulation.held_back() > 0).then(|| format!("  held back at full sources: {}", simulation.held_back())),
     );

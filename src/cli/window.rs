@@ -1,14 +1,14 @@
 //! `throng [FILE]`: opens the window, or draws to a file where there is no display.
 
-use super::render::{Still, cast};
+use super::render::{Still, open};
 use super::{Arguments, print};
+use crate::Registry;
 use crate::scenario::built_in::BUILT_IN;
-use crate::sim::Registry;
 use std::path::Path;
 
 pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<()> {
     let file = arguments.file.as_deref().unwrap_or(Path::new(BUILT_IN[0].name));
-    let (scenario, cast) = (arguments.options.open(file, registry)?, cast(arguments.avatar.as_deref())?);
+    let (scenario, cast) = open(file, &arguments.options, &arguments.looks, registry)?;
     if let Ok(event_loop) = winit::event_loop::EventLoop::new() {
         return crate::ui::run(event_loop, scenario, cast);
     }

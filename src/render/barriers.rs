@@ -1,7 +1,8 @@
 //! Draws the doors and exits that are shut.
 
+use super::Gpu;
+use super::commands::Commands;
 use super::scenery_mesh::{SceneryMesh, Vertex};
-use super::{FrameStats, Gpu};
 use crate::scenario::Scenario;
 use crate::sim::Snapshot;
 use geo::{BooleanOps, MultiPolygon};
@@ -25,10 +26,11 @@ impl Barriers {
         Self { shapes: exits.chain(doors).collect(), are_shut: Vec::new(), vertices: None }
     }
 
-    pub fn prepare(&mut self, gpu: &Gpu, snapshot: &Snapshot) {
+    /// Returns whether any has opened or shut.
+    pub fn prepare(&mut self, gpu: &Gpu, snapshot: &Snapshot) -> bool {
         let are_shut = snapshot.shut_exits.iter().chain(&snapshot.shut_doors).copied();
         if are_shut.clone().eq(self.are_shut.iter().copied()) {
-            return;
+            return false;
         }
         self.are_shut = are_shut.collect();
         let mut mesh = SceneryMesh::default();
@@ -37,14 +39,14 @@ impl Barriers {
         }
         let upload = |all: Vec<Vertex>| (gpu.buffer("barriers", wgpu::BufferUsages::VERTEX, &all), all.len() as u32);
         self.vertices = Some(mesh.vertices).filter(|all| !all.is_empty()).map(upload);
+        true
     }
 
-    /// With the scenery's pipeline.
-    pub fn draw(&self, commands: &mut wgpu::RenderPass<'_>, stats: &mut FrameStats) {
+    /// With the scenery's program.
+    pub fn draw(&self, commands: &mut Commands<'_>, node: u32) {
         if let Some((buffer, count)) = &self.vertices {
-            commands.set_vertex_buffer(0, buffer.slice(..));
-            commands.draw(0..*count, 0..1);
-            stats.count_draw(*count as usize / 3);
+            commands.pass.set_vertex_buffer(0, buffer.slice(..));
+            commands.draw(0..*count, node);
         }
     }
 }

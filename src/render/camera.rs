@@ -6,7 +6,7 @@ use crate::sim::Snapshot;
 use crate::sim::geometry::to_vec2;
 use geo::CoordsIter;
 use glam::camera::rh::{proj::directx, view};
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{Mat3, Mat4, Vec2, Vec3};
 use std::f32::consts::FRAC_PI_2;
 
 /// The tangent of half the vertical field of view, which is 40 degrees.
@@ -22,6 +22,15 @@ pub(crate) struct Camera {
     /// The direction it looks in: from east towards north, and down from level, in radians.
     yaw: f32,
     pitch: f32,
+}
+
+/// What one eye sees.
+#[derive(Clone, Copy)]
+pub(super) struct Lens {
+    pub eye: Vec3,
+    pub clip_from_world: Mat4,
+    /// Takes a point of the screen, from -1 to 1 with y up, and a z of 1, to the direction seen there.
+    pub ray_from_clip: Mat4,
 }
 
 impl From<Viewpoint> for Camera {
@@ -78,36 +87,32 @@ impl Camera {
         self.target - self.axes()[2] * self.distance
     }
 
-    pub(super) fn clip_from_world(&self, aspect: f32) -> Mat4 {
-        let projection = directx::perspective_infinite_reverse(2.0 * SLOPE.atan(), aspect, NEAREST);
-        projection * view::look_at_mat4(self.eye(), self.target, self.axes()[1])
+    /// The pixels that a metre takes up from a metre away, in a picture of this height.
+    pub(super) fn focal(height: u32) -> f32 {
+        0.5 * height as f32 / SLOPE
     }
 
-    /// Takes a point of the screen, from -1 to 1 with y up, and a z of 1, to the direction seen there.
-    pub(super) fn ray_from_clip(&self, aspect: f32) -> Mat4 {
-        let [right, up, forward] = self.axes().map(|axis| axis.extend(0.0));
-        Mat4::from_cols(right * SLOPE * aspect, up * SLOPE, forward, Vec4::W)
-    }
-
-    /// For a sphere in view, the share of the screen's height that a metre takes up there.
-    pub(super) fn apparent_sizes(&self, aspect: f32) -> impl Fn(Vec3, f32) -> Option<f32> {
-        let (eye, [right, up, forward], slopes) = (self.eye(), self.axes(), Vec2::new(SLOPE * aspect, SLOPE));
-        let secants = (1.0 + slopes * slopes).map(f32::sqrt);
-        move |centre, radius| {
-            let (offset, depth) = (centre - eye, (centre - eye).dot(forward));
-            let across = Vec2::new(offset.dot(right), offset.dot(up)).abs();
-            across.cmplt(slopes * depth + secants * radius).all().then(|| 0.5 / (SLOPE * depth.max(NEAREST)))
+    /// The view of an eye that is `shift` metres to the right. All such eyes see the target at the same pixel.
+    pub(super) fn lens(&self, aspect: f32, shift: f32) -> Lens {
+        let ([right, up, forward], skew) = (self.axes(), shift / self.distance);
+        let mut projection = directx::perspective_infinite_reverse(2.0 * SLOPE.atan(), aspect, NEAREST);
+        projection.z_axis.x = -skew / (SLOPE * aspect);
+        let (eye, rays) = (self.eye() + right * shift, [right * SLOPE * aspect, up * SLOPE, forward - right * skew]);
+        Lens {
+            eye,
+            clip_from_world: projection * view::look_at_mat4(eye, self.target + right * shift, up),
+            ray_from_clip: Mat4::from_mat3(Mat3::from_cols(rays[0], rays[1], rays[2])),
         }
     }
 
     /// The direction seen at a point of the screen, which goes from -1 to 1 with y up.
     pub fn ray(&self, on_screen: Vec2, aspect: f32) -> Vec3 {
-        self.ray_from_clip(aspect).transform_vector3(on_screen.extend(1.0))
+        self.lens(aspect, 0.0).ray_from_clip.transform_vector3(on_screen.extend(1.0))
     }
 
     /// Where a point is on that screen, unless it is behind the camera.
     pub fn project(&self, point: Vec3, aspect: f32) -> Option<Vec2> {
-        let clip = self.clip_from_world(aspect) * point.extend(1.0);
+        let clip = self.lens(aspect, 0.0).clip_from_world * point.extend(1.0);
         (clip.w > NEAREST).then(|| Vec2::new(clip.x, clip.y) / clip.w)
     }
 
@@ -152,18 +157,27 @@ mod tests {
         for aspect in [0.4, 1.0, 2.5] {
             let camera = Camera::framing(CORNERS.into_iter(), aspect);
             let points = CORNERS.iter().flat_map(|&feet| [feet, feet + Vec3::Z * 1.9]);
-            let seen =
-                points.map(|point| camera.clip_from_world(aspect).project_point3(point).truncate().abs().max_element());
+            let seen = points.map(|point| {
+                camera.lens(aspect, 0.0).clip_from_world.project_point3(point).truncate().abs().max_element()
+            });
             assert!((0.75..1.0).contains(&seen.fold(0.0, f32::max)));
-            assert!(CORNERS.iter().all(|&feet| camera.apparent_sizes(aspect)(feet, 0.0).is_some()));
         }
+    }
+
+    #[test]
+    fn two_eyes_agree_on_the_target_and_cross_on_what_is_nearer() {
+        let camera = Camera::framing(CORNERS.into_iter(), 1.5);
+        let seen = |point| [-1.0, 1.0].map(|shift| camera.lens(1.5, shift).clip_from_world.project_point3(point));
+        assert!(seen(camera.target).iter().all(|it| it.truncate().length() < 1e-4));
+        let [left, right] = seen(camera.target.midpoint(camera.eye()));
+        assert!(left.x > 0.01 && right.x < -0.01 && (left.y - right.y).abs() < 1e-5);
     }
 
     #[test]
     fn the_ground_follows_the_pointer() {
         let mut camera = Camera::framing(CORNERS.into_iter(), 1.0);
         let spot = camera.target + Vec3::new(9.0, -7.0, 0.0);
-        let on_screen = |camera: &Camera, point| camera.clip_from_world(1.0).project_point3(point).truncate();
+        let on_screen = |camera: &Camera, point| camera.lens(1.0, 0.0).clip_from_world.project_point3(point).truncate();
         let before = on_screen(&camera, spot);
         camera.zoom(0.5, before, 1.0);
         assert!(on_screen(&camera, spot).abs_diff_eq(before, 1e-3));

@@ -11,6 +11,14 @@ const NO_DRIVER: &str = if cfg!(target_os = "linux") {
     "no graphics driver was found; install the one from the maker of your GPU"
 };
 
+pub(super) const UNIFORM: wgpu::BindingType = buffer_binding(wgpu::BufferBindingType::Uniform);
+pub(super) const READ: wgpu::BindingType = buffer_binding(wgpu::BufferBindingType::Storage { read_only: true });
+pub(super) const WRITE: wgpu::BindingType = buffer_binding(wgpu::BufferBindingType::Storage { read_only: false });
+
+const fn buffer_binding(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
+    wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
+}
+
 pub(crate) struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
@@ -33,8 +41,11 @@ impl Gpu {
             ..Default::default()
         };
         let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| Self::no_driver())?;
-        let required_limits = wgpu::Limits::downlevel_defaults().using_resolution(adapter.limits());
-        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: wgpu::Features::INDIRECT_FIRST_INSTANCE,
+            required_limits: adapter.limits(),
+            ..Default::default()
+        };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .with_context(|| format!("cannot use the graphics device {}", adapter.get_info().name))?;
         Ok(Self { adapter, device, queue })
@@ -53,8 +64,10 @@ impl Gpu {
         self.device.limits().max_texture_dimension_2d
     }
 
+    /// With no items, it has one of zeros: an empty buffer cannot be bound.
     pub(super) fn buffer<T: bytemuck::Pod>(&self, label: &str, usage: wgpu::BufferUsages, items: &[T]) -> wgpu::Buffer {
-        let contents = bytemuck::cast_slice(items);
+        let blank = [T::zeroed()];
+        let contents = bytemuck::cast_slice(if items.is_empty() { &blank } else { items });
         self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage })
     }
 
@@ -89,9 +102,71 @@ impl Gpu {
         texture.create_view(&Default::default())
     }
 
+    /// Waits until the GPU is done, and returns the first `size` bytes of a buffer.
+    pub(super) fn read<T: bytemuck::Pod>(&self, buffer: &wgpu::Buffer, size: u64) -> anyhow::Result<Vec<T>> {
+        if size == 0 {
+            return Ok(Vec::new());
+        }
+        let copy = self.empty_buffer("copy", wgpu::BufferUsages::MAP_READ, size);
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        encoder.copy_buffer_to_buffer(buffer, 0, &copy, 0, size);
+        self.queue.submit([encoder.finish()]);
+        // A failure shows when the range is asked for.
+        copy.map_async(wgpu::MapMode::Read, .., drop);
+        self.device.poll(wgpu::PollType::wait_indefinitely())?;
+        Ok(bytemuck::pod_collect_to_vec(&copy.get_mapped_range(..).context("cannot read back from the GPU")?))
+    }
+
+    /// Row by row from the top.
+    pub(super) fn read_texture<T: bytemuck::Pod>(&self, texture: &wgpu::Texture) -> anyhow::Result<Vec<T>> {
+        let row = (size_of::<T>() as u32 * texture.width()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer =
+            self.empty_buffer("texels", wgpu::BufferUsages::COPY_SRC, u64::from(row) * u64::from(texture.height()));
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row), ..Default::default() };
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let target = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        encoder.copy_texture_to_buffer(texture.as_image_copy(), target, texture.size());
+        self.queue.submit([encoder.finish()]);
+        let padded: Vec<T> = self.read(&buffer, buffer.size())?;
+        Ok(padded
+            .chunks(row as usize / size_of::<T>())
+            .flat_map(|row| &row[..texture.width() as usize])
+            .copied()
+            .collect())
+    }
+
+    pub(super) fn shader(&self, source: &str) -> wgpu::ShaderModule {
+        let source = wgpu::ShaderSource::Wgsl(source.into());
+        self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+    }
+
+    /// One for each of the entry points, which all see `layout` as group 0.
+    pub(super) fn kernels<const N: usize>(
+        &self,
+        source: &str,
+        layout: &wgpu::BindGroupLayout,
+        entry_points: [&str; N],
+    ) -> [wgpu::ComputePipeline; N] {
+        let descriptor = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(layout)], ..Default::default() };
+        let (module, layout) = (self.shader(source), self.device.create_pipeline_layout(&descriptor));
+        entry_points.map(|name| {
+            self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(name),
+                layout: Some(&layout),
+                module: &module,
+                entry_point: Some(name),
+                compilation_options: Default::default(),
+                cache: None,
+            })
+        })
+    }
+
     /// Bindings count from 0.
-    pub(super) fn layout(&self, bindings: &[wgpu::BindingType]) -> wgpu::BindGroupLayout {
-        let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+    pub(super) fn layout(
+        &self,
+        visibility: wgpu::ShaderStages,
+        bindings: &[wgpu::BindingType],
+    ) -> wgpu::BindGroupLayout {
         let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
         let entries: Vec<_> = (0..).zip(bindings).map(entry).collect();
         self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })

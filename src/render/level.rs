@@ -1,7 +1,9 @@
 //! Draws a glTF level.
 
-use super::FrameStats;
-use super::pipeline::{LEVEL, Pass, PipelineMaker, Program};
+use super::Gpu;
+use super::commands::Commands;
+use super::pipeline::{Pass, Program};
+use super::shaders::{ProgramId, ShaderManager};
 use super::textures::Textures;
 use crate::anim::Mesh;
 use crate::scenario::scenery::Level;
@@ -20,9 +22,15 @@ struct Vertex {
     texture: i32,
 }
 
+const VERTEX: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
+    array_stride: size_of::<Vertex>() as u64,
+    step_mode: wgpu::VertexStepMode::Vertex,
+    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Float32x2, 4 => Sint32],
+};
+
 pub(super) struct LevelPass {
     pub level: Arc<Level>,
-    pipelines: [wgpu::RenderPipeline; 2],
+    program: ProgramId,
     group: wgpu::BindGroup,
     vertices: wgpu::Buffer,
     indices: wgpu::Buffer,
@@ -31,23 +39,19 @@ pub(super) struct LevelPass {
 
 impl LevelPass {
     /// Nothing is drawn above `cut`.
-    pub fn new(maker: &PipelineMaker<'_>, level: &Arc<Level>, cut: f32) -> Self {
-        let (gpu, mesh) = (maker.gpu, &level.mesh);
-        let vertex_layout = wgpu::VertexBufferLayout {
-            array_stride: size_of::<Vertex>() as u64,
-            step_mode: wgpu::VertexStepMode::Vertex,
-            attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Float32x2, 4 => Sint32],
+    pub fn new(gpu: &Gpu, shaders: &mut ShaderManager, level: &Arc<Level>, cut: f32) -> Self {
+        let mesh = &level.mesh;
+        let layout = gpu.layout(wgpu::ShaderStages::FRAGMENT, &Textures::BINDINGS);
+        let program = Program {
+            buffers: &[Some(VERTEX)],
+            layout: Some(layout.clone()),
+            constants: vec![("cut", cut.min(1e9).into()), ("is_textured", (!mesh.textures.is_empty()).into())],
+            ..Program::named("level", &Pass::ALL)
         };
-        let (layout, indices) = (gpu.layout(&Textures::BINDINGS), indices_below(mesh, cut));
-        let pipelines = maker.make_both(&Program {
-            source: LEVEL,
-            buffers: &[Some(vertex_layout)],
-            layout: Some(&layout),
-            constants: &[("cut", cut.min(1e9).into()), ("is_textured", (!mesh.textures.is_empty()).into())],
-        });
+        let indices = indices_below(mesh, cut);
         Self {
             level: level.clone(),
-            pipelines,
+            program: shaders.add(gpu, program),
             group: gpu.bind(&layout, Textures::with_mipmaps(gpu, &mesh.textures).resources()),
             vertices: gpu.buffer("level vertices", BufferUsages::VERTEX, &vertices(mesh)),
             indices: gpu.buffer("level indices", BufferUsages::INDEX, &indices),
@@ -55,16 +59,12 @@ impl LevelPass {
         }
     }
 
-    pub fn draw(&self, commands: &mut wgpu::RenderPass<'_>, pass: Pass, stats: &mut FrameStats) {
-        if self.count == 0 {
-            return;
-        }
-        commands.set_pipeline(&self.pipelines[pass as usize]);
-        commands.set_bind_group(1, &self.group, &[]);
-        commands.set_vertex_buffer(0, self.vertices.slice(..));
-        commands.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
-        commands.draw_indexed(0..self.count, 0, 0..1);
-        stats.count_draw(self.count as usize / 3);
+    pub fn draw(&self, commands: &mut Commands<'_>) {
+        commands.use_program(self.program);
+        commands.pass.set_bind_group(1, &self.group, &[]);
+        commands.pass.set_vertex_buffer(0, self.vertices.slice(..));
+        commands.pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
+        commands.draw_indexed(self.count);
     }
 }
 

@@ -1,103 +1,115 @@
-//! The view and the sun as the shaders see them, and the shadow map.
+//! The view and the sun as the shaders see them, and the shadow maps.
 
-use super::pipeline::{DEPTH_FORMAT, Pass};
-use super::{Camera, Gpu};
+use super::camera::Lens;
+use super::gpu::UNIFORM;
+use super::pipeline::DEPTH_FORMAT;
+use super::sun::{ShadowMap, TO_SUN};
+use super::{Gpu, colouring};
 use bytemuck::{Pod, Zeroable};
-use glam::camera::rh::{proj::directx, view};
-use glam::{Mat4, UVec2, Vec3};
-use wgpu::BindingType;
-
-/// From the south-east, 45 degrees up.
-const TO_SUN: Vec3 = Vec3::new(0.58, -0.4, 0.709_65);
+use glam::{Mat4, Vec3, Vec4};
+use wgpu::{BindingResource, BindingType, ShaderStages};
 
 /// As `View` in light.wgsl.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct View {
     clip_from_world: Mat4,
-    shadow_from_world: Mat4,
+    shadow_from_world: [Mat4; 2],
     ray_from_clip: Mat4,
+    world_from_node: [Mat4; 2],
     eye: Vec3,
     haze: f32,
     to_sun: Vec3,
-    shadow_texel: f32,
+    pixel: f32,
+    shadow_texels: [f32; 2],
+    samples: [u32; 2],
+    tints: [Vec4; colouring::TINTS],
+}
+
+/// What is the same for both eyes in a frame.
+#[derive(Clone, Copy)]
+pub(super) struct Daylight {
+    /// The near one, and the wide one.
+    pub maps: [ShadowMap; 2],
+    /// Of the ground and of the structures.
+    pub world_from_node: [Mat4; 2],
+    /// Per metre.
+    pub haze: f32,
+    /// The width of a pixel a metre away, in metres.
+    pub pixel: f32,
+    pub samples: u32,
+}
+
+/// A view's uniforms, and bind group 0 for a pass that draws it.
+pub(super) struct ViewBinding {
+    uniforms: wgpu::Buffer,
+    pub group: wgpu::BindGroup,
 }
 
 pub(super) struct Lighting {
-    pub shadow_map: wgpu::TextureView,
-    shadow_size: u32,
-    uniforms: wgpu::Buffer,
-    /// By [`Pass`]: the one that draws the shadow map cannot also read it.
-    layouts: [wgpu::BindGroupLayout; 2],
-    groups: [wgpu::BindGroup; 2],
+    pub map_size: u32,
+    /// The near and the wide map, each with the view that draws it.
+    pub maps: [(wgpu::TextureView, ViewBinding); 2],
+    pub picture: ViewBinding,
 }
 
 impl Lighting {
-    pub fn new(gpu: &Gpu, shadow_size: u32) -> Self {
-        let shadow_map = gpu.target(UVec2::splat(shadow_size), DEPTH_FORMAT, 1, wgpu::TextureUsages::TEXTURE_BINDING);
-        let uniforms = gpu.empty_buffer("view", wgpu::BufferUsages::UNIFORM, size_of::<View>() as u64);
+    /// For a shadow pass, which cannot also read the maps, and for the others.
+    pub fn layouts(gpu: &Gpu) -> [wgpu::BindGroupLayout; 2] {
+        let (sample_type, view_dimension) = (wgpu::TextureSampleType::Depth, wgpu::TextureViewDimension::D2Array);
+        let maps = BindingType::Texture { sample_type, view_dimension, multisampled: false };
+        let bindings = [UNIFORM, maps, BindingType::Sampler(wgpu::SamplerBindingType::Comparison)];
+        [&bindings[..1], &bindings].map(|bindings| gpu.layout(ShaderStages::VERTEX_FRAGMENT, bindings))
+    }
+
+    pub fn new(gpu: &Gpu, layouts: &[wgpu::BindGroupLayout; 2], map_size: u32) -> Self {
+        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("shadow maps"),
+            size: wgpu::Extent3d { width: map_size, height: map_size, depth_or_array_layers: 2 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: DEPTH_FORMAT,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+        });
         let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
             compare: Some(wgpu::CompareFunction::GreaterEqual),
             ..Default::default()
         });
-        let bindings = [
-            BindingType::Buffer {
-                ty: wgpu::BufferBindingType::Uniform,
-                has_dynamic_offset: false,
-                min_binding_size: None,
-            },
-            BindingType::Texture {
-                sample_type: wgpu::TextureSampleType::Depth,
-                view_dimension: wgpu::TextureViewDimension::D2,
-                multisampled: false,
-            },
-            BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
-        ];
-        let layouts = [gpu.layout(&bindings[..1]), gpu.layout(&bindings)];
-        let [map, sampler] =
-            [wgpu::BindingResource::TextureView(&shadow_map), wgpu::BindingResource::Sampler(&sampler)];
-        let groups = [
-            gpu.bind(&layouts[0], [uniforms.as_entire_binding()]),
-            gpu.bind(&layouts[1], [uniforms.as_entire_binding(), map, sampler]),
-        ];
-        Self { shadow_map, shadow_size, uniforms, layouts, groups }
+        let uniforms = || gpu.empty_buffer("view", wgpu::BufferUsages::UNIFORM, size_of::<View>() as u64);
+        let maps = [0, 1].map(|base_array_layer| {
+            let (dimension, array_layer_count, uniforms) = (Some(wgpu::TextureViewDimension::D2), Some(1), uniforms());
+            let layer =
+                wgpu::TextureViewDescriptor { dimension, base_array_layer, array_layer_count, ..Default::default() };
+            let group = gpu.bind(&layouts[0], [uniforms.as_entire_binding()]);
+            (texture.create_view(&layer), ViewBinding { uniforms, group })
+        });
+        let (uniforms, both) = (uniforms(), texture.create_view(&Default::default()));
+        let resources =
+            [uniforms.as_entire_binding(), BindingResource::TextureView(&both), BindingResource::Sampler(&sampler)];
+        Self { map_size, maps, picture: ViewBinding { group: gpu.bind(&layouts[1], resources), uniforms } }
     }
 
-    pub fn layout(&self, pass: Pass) -> &wgpu::BindGroupLayout {
-        &self.layouts[pass as usize]
-    }
-
-    pub fn group(&self, pass: Pass) -> &wgpu::BindGroup {
-        &self.groups[pass as usize]
-    }
-
-    /// `world_radius` bounds all that casts shadows, about the origin.
-    pub fn prepare(&self, gpu: &Gpu, camera: &Camera, aspect: f32, world_radius: f32) {
-        // The map covers what the camera looks at. It moves in whole texels and grows in steps, or edges would crawl.
-        let wanted = 1.25_f32.powf((1.3 * camera.distance + 10.0).log(1.25).ceil());
-        let ahead = (camera.target - camera.eye()).with_z(0.0).normalize_or_zero();
-        let whole_world = 1.2 * world_radius;
-        let (centre, radius) = if wanted < whole_world {
-            (camera.target + ahead * 0.35 * wanted, wanted)
-        } else {
-            (Vec3::ZERO, whole_world)
-        };
-        let shadow_texel = 2.0 * radius / self.shadow_size as f32;
-        let sun_from_world = view::look_at_mat4(TO_SUN, Vec3::ZERO, Vec3::Z);
-        let Vec3 { x, y, z } = (sun_from_world.transform_point3(centre) / shadow_texel).round() * shadow_texel;
-        let depth = 2.0 * radius + 200.0;
-        let projection = directx::orthographic(x - radius, x + radius, y - radius, y + radius, depth - z, -depth - z);
+    pub fn prepare(&self, gpu: &Gpu, daylight: &Daylight, lens: &Lens) {
         let view = View {
-            clip_from_world: camera.clip_from_world(aspect),
-            shadow_from_world: projection * sun_from_world,
-            ray_from_clip: camera.ray_from_clip(aspect),
-            eye: camera.eye(),
-            haze: 1.0 / (300.0 + 6.0 * camera.distance),
+            clip_from_world: lens.clip_from_world,
+            shadow_from_world: daylight.maps.map(|map| map.shadow_from_world),
+            ray_from_clip: lens.ray_from_clip,
+            world_from_node: daylight.world_from_node,
+            eye: lens.eye,
+            haze: daylight.haze,
             to_sun: TO_SUN,
-            shadow_texel,
+            pixel: daylight.pixel,
+            shadow_texels: daylight.maps.map(|map| map.texel),
+            samples: [daylight.samples; 2],
+            tints: *colouring::LINEAR_TINTS,
         };
-        gpu.queue.write_buffer(&self.uniforms, 0, bytemuck::bytes_of(&view));
+        gpu.queue.write_buffer(&self.picture.uniforms, 0, bytemuck::bytes_of(&view));
+        for ((_, binding), clip_from_world) in self.maps.iter().zip(view.shadow_from_world) {
+            gpu.queue.write_buffer(&binding.uniforms, 0, bytemuck::bytes_of(&View { clip_from_world, ..view }));
+        }
     }
 }

@@ -2,19 +2,28 @@
 
 mod barriers;
 mod camera;
-mod character;
+mod canvas;
+pub(crate) mod colouring;
+mod commands;
+mod crowd;
 mod gpu;
 mod level;
 mod lighting;
-mod people;
 mod picture;
 mod pipeline;
+mod pyramid;
 mod renderer;
+pub(crate) mod scene_tree;
 mod scenery;
 mod scenery_mesh;
+mod shaders;
+mod stereo;
+mod sun;
 mod textures;
 
 pub(crate) use camera::Camera;
+pub(crate) use crowd::Census;
 pub(crate) use gpu::Gpu;
-pub(crate) use picture::Picture;
-pub(crate) use renderer::{FrameStats, Quality, Renderer};
+pub(crate) use picture::{Picture, Timing};
+pub(crate) use renderer::{Quality, Renderer, Shot};
+pub(crate) use shaders::SHADERS;

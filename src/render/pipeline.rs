@@ -1,107 +1,115 @@
-//! The shaders, and the two kinds of pipeline made from them: for the picture and for the shadow map.
+//! What a program draws with, and the pipeline that it becomes in each kind of pass.
 
 use super::Gpu;
-use super::lighting::Lighting;
+use crate::avatar::ShaderChoice;
 
 pub(super) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
-macro_rules! shader {
-    ($file:literal) => {
-        concat!(include_str!("../../shaders/light.wgsl"), include_str!(concat!("../../shaders/", $file)))
-    };
-}
-
-pub(super) const LEVEL: &str = shader!("level.wgsl");
-pub(super) const PEOPLE: &str = shader!("people.wgsl");
-pub(super) const SCENERY: &str = shader!("scenery.wgsl");
-pub(super) const SKY: &str = shader!("sky.wgsl");
-
-/// Which of a frame's two passes is being recorded.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Pass {
+    /// Uses the entry point `shadow`.
     Shadows,
+    /// The depth of what may hide people. Uses `vertex`, and `depth_only` if there is one.
+    Occluders,
+    /// Uses `vertex` and `fragment`.
     Picture,
 }
 
+impl Pass {
+    pub const ALL: [Self; 3] = [Self::Shadows, Self::Occluders, Self::Picture];
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct Program {
+    pub shader: ShaderChoice,
+    /// One to use instead while it works: a name, or the path of a file.
+    pub swapped_for: Option<String>,
+    /// The names of the shaders that go before it.
+    pub preludes: &'static [&'static str],
+    pub passes: &'static [Pass],
+    pub buffers: &'static [Option<wgpu::VertexBufferLayout<'static>>],
+    /// Bind group 1.
+    pub layout: Option<wgpu::BindGroupLayout>,
+    pub constants: Vec<(&'static str, f64)>,
+    pub is_two_sided: bool,
+    /// With one, it writes no depth.
+    pub blend: Option<wgpu::BlendState>,
+}
+
+impl Program {
+    /// One of Throng's own, with no buffers.
+    pub fn named(name: &str, passes: &'static [Pass]) -> Self {
+        Self {
+            shader: ShaderChoice { name: name.into(), source: None },
+            swapped_for: None,
+            preludes: &["light"],
+            passes,
+            buffers: &[],
+            layout: None,
+            constants: Vec::new(),
+            is_two_sided: false,
+            blend: None,
+        }
+    }
+}
+
 /// What all pipelines of a renderer have in common.
-pub(super) struct PipelineMaker<'a> {
-    pub gpu: &'a Gpu,
-    pub lighting: &'a Lighting,
+pub(super) struct Targets {
     pub format: wgpu::TextureFormat,
     pub samples: u32,
+    /// Bind group 0 in a shadow pass, and in the others.
+    pub view_layouts: [wgpu::BindGroupLayout; 2],
 }
 
-/// A shader with the entry points `vertex`, `fragment` and, if it casts shadows, `shadow`.
-#[derive(Default)]
-pub(super) struct Program<'a> {
-    pub source: &'a str,
-    pub buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
-    /// Bind group 1.
-    pub layout: Option<&'a wgpu::BindGroupLayout>,
-    pub constants: &'a [(&'a str, f64)],
-}
-
-impl PipelineMaker<'_> {
-    pub fn make(&self, program: &Program<'_>, pass: Pass) -> wgpu::RenderPipeline {
-        let device = &self.gpu.device;
-        let source = wgpu::ShaderSource::Wgsl(program.source.into());
-        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(self.lighting.layout(pass)), program.layout],
+impl Targets {
+    pub fn pipeline(
+        &self,
+        gpu: &Gpu,
+        program: &Program,
+        module: &wgpu::ShaderModule,
+        fragment: Option<&str>,
+        pass: Pass,
+    ) -> wgpu::RenderPipeline {
+        let is_shadow = pass == Pass::Shadows;
+        let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &[Some(&self.view_layouts[usize::from(!is_shadow)]), program.layout.as_ref()],
             ..Default::default()
         });
-        let is_picture = pass == Pass::Picture;
-        let options = wgpu::PipelineCompilationOptions { constants: program.constants, ..Default::default() };
-        let targets = &[Some(self.format.into())];
-        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: None,
+        let options = wgpu::PipelineCompilationOptions { constants: &program.constants, ..Default::default() };
+        let colour = [Some(wgpu::ColorTargetState { blend: program.blend, ..self.format.into() })];
+        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(&program.shader.name),
             layout: Some(&layout),
             vertex: wgpu::VertexState {
                 module,
-                entry_point: Some(if is_picture { "vertex" } else { "shadow" }),
+                entry_point: Some(if is_shadow { "shadow" } else { "vertex" }),
                 compilation_options: options.clone(),
                 buffers: program.buffers,
             },
-            fragment: is_picture.then_some(wgpu::FragmentState {
+            fragment: fragment.map(|_| wgpu::FragmentState {
                 module,
-                entry_point: Some("fragment"),
+                entry_point: fragment,
                 compilation_options: options,
-                targets,
+                targets: if pass == Pass::Picture { &colour } else { &[] },
             }),
-            primitive: wgpu::PrimitiveState { cull_mode: Some(wgpu::Face::Back), ..Default::default() },
-            // Depth is reversed in both passes: 0 is farthest, where floats are finest.
+            primitive: wgpu::PrimitiveState {
+                cull_mode: (!program.is_two_sided).then_some(wgpu::Face::Back),
+                ..Default::default()
+            },
+            // Depth is reversed in every pass: 0 is farthest, where floats are finest.
             depth_stencil: Some(wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
-                depth_write_enabled: Some(true),
+                depth_write_enabled: Some(program.blend.is_none()),
                 depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
                 stencil: Default::default(),
                 bias: Default::default(),
             }),
             multisample: wgpu::MultisampleState {
-                count: if is_picture { self.samples } else { 1 },
+                count: if is_shadow { 1 } else { self.samples },
                 ..Default::default()
             },
             multiview_mask: None,
             cache: None,
         })
-    }
-
-    /// By [`Pass`].
-    pub fn make_both(&self, program: &Program<'_>) -> [wgpu::RenderPipeline; 2] {
-        [Pass::Shadows, Pass::Picture].map(|pass| self.make(program, pass))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use wgpu::naga::{front::wgsl, valid};
-
-    #[test]
-    fn every_shader_is_valid() {
-        for source in [super::LEVEL, super::PEOPLE, super::SCENERY, super::SKY] {
-            let module = wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
-            let mut validator = valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::default());
-            assert_eq!(validator.validate(&module).err().map(|error| error.emit_to_string(source)), None);
-        }
     }
 }

@@ -1,129 +1,218 @@
-//! A frame: the shadow map, and then the picture.
+//! A frame: what hides people, who is seen, the shadow maps, and the picture.
 
-use super::lighting::Lighting;
-use super::people::PeoplePass;
-use super::pipeline::{DEPTH_FORMAT, Pass, PipelineMaker};
+use super::camera::Lens;
+use super::canvas::Canvas;
+use super::commands::{Effort, Recorder};
+use super::crowd::{CrowdPass, Sight};
+use super::lighting::{Daylight, Lighting};
+use super::pipeline::{Pass, Targets};
+use super::pyramid::PyramidBuilder;
+use super::scene_tree::world_from;
 use super::scenery::SceneryPass;
-use super::{Camera, Gpu};
-use crate::anim::{Cast, Pose};
+use super::shaders::ShaderManager;
+use super::stereo::Eyes;
+use super::sun::ShadowMap;
+use super::{Camera, Census, Gpu};
+use crate::InputError;
+use crate::avatar::recipe::Reach;
+use crate::avatar::{Cast, Viewer};
 use crate::scenario::Scenario;
+use crate::scenario::rendering::{ColourBy, GROUND, Rendering, SCENERY, STRUCTURES, Stereo};
 use crate::sim::Snapshot;
 use glam::UVec2;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// People cast real shadows while someone of this height is this large.
+const SHADOWS_FROM: (f32, Reach) = (1.75, Reach::Pixels(40.0));
+/// The stereographers' rule: the eyes are a thirtieth as far apart as what they look at is away.
+const EYE_SEPARATION: f32 = 1.0 / 30.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Quality {
-    samples: u32,
-    shadow_size: u32,
-    /// Characters get the level of detail that a screen this many times larger would call for.
+    is_antialiased: bool,
+    /// Levels of detail reach this many times as far as the scenario says.
     detail: f32,
 }
 
 impl Quality {
-    pub const BEST: Self = Self { samples: 4, shadow_size: 4096, detail: 2.0 };
+    pub const BEST: Self = Self { is_antialiased: true, detail: 1.0 };
 
     /// What keeps a window moving on this device.
     pub fn interactive(gpu: &Gpu) -> Self {
-        if gpu.is_software() { Self { samples: 1, shadow_size: 1536, detail: 0.7 } } else { Self::BEST }
+        if gpu.is_software() { Self { is_antialiased: false, detail: 0.6 } } else { Self::BEST }
     }
 }
 
-#[derive(Clone, Default)]
-pub(crate) struct FrameStats {
-    /// In both passes.
-    pub draw_calls: u64,
-    pub triangles: u64,
-    /// The people drawn at each level of detail, finest first.
-    pub per_level: Vec<u64>,
+/// What to draw.
+#[derive(Clone, Copy)]
+pub(crate) struct Shot<'a> {
+    pub camera: &'a Camera,
+    pub rendering: &'a Rendering,
+    pub snapshot: &'a Snapshot,
+    /// Within the snapshot's step.
+    pub time: f64,
 }
 
-impl FrameStats {
-    pub fn visible(&self) -> u64 {
-        self.per_level.iter().sum()
-    }
-
-    pub(super) fn count_draw(&mut self, triangles: usize) {
-        self.draw_calls += 1;
-        self.triangles += triangles as u64;
-    }
-}
-
-/// The textures that go with a target of one size.
-struct Attachments {
-    size: UVec2,
-    depth: wgpu::TextureView,
-    multisampled: Option<wgpu::TextureView>,
+/// What both eyes share in a frame.
+struct Staging {
+    viewer: Viewer,
+    daylight: Daylight,
+    shadow_reach: f32,
 }
 
 pub(crate) struct Renderer {
-    format: wgpu::TextureFormat,
-    quality: Quality,
-    lighting: Lighting,
+    detail: f32,
+    shaders: ShaderManager,
     scenery: SceneryPass,
-    people: PeoplePass,
-    attachments: Option<Attachments>,
+    crowd: CrowdPass,
+    pyramids: PyramidBuilder,
+    canvas: Option<Canvas>,
+    eyes: Option<Eyes>,
+    /// Of the last frame.
+    effort: Effort,
 }
 
 impl Renderer {
     /// The shaders encode their colours themselves, so `format` is not an sRGB one.
-    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, quality: Quality, scenario: &Scenario, cast: &Cast) -> Self {
-        let lighting = Lighting::new(gpu, quality.shadow_size.min(gpu.largest_picture()));
-        let maker = PipelineMaker { gpu, lighting: &lighting, format, samples: quality.samples };
-        let (scenery, people) = (SceneryPass::new(&maker, scenario), PeoplePass::new(&maker, cast));
-        Self { format, quality, lighting, scenery, people, attachments: None }
+    pub fn new(
+        gpu: &Gpu,
+        format: wgpu::TextureFormat,
+        quality: Quality,
+        scenario: &Scenario,
+        cast: Arc<Cast>,
+    ) -> anyhow::Result<Self> {
+        let samples = if scenario.rendering.is_antialiased.unwrap_or(quality.is_antialiased) { 4 } else { 1 };
+        let targets = Targets { format, samples, view_layouts: Lighting::layouts(gpu) };
+        let mut shaders = ShaderManager::new(targets, scenario.rendering.shader_folder.as_deref());
+        Ok(Self {
+            detail: quality.detail,
+            scenery: SceneryPass::new(gpu, &mut shaders, scenario),
+            crowd: CrowdPass::new(gpu, &mut shaders, scenario.setup.clone(), cast)?,
+            pyramids: PyramidBuilder::new(gpu, samples),
+            canvas: None,
+            eyes: None,
+            effort: Effort::default(),
+            shaders,
+        })
+    }
+
+    /// Animates everyone through a step that is not drawn.
+    pub fn follow(&mut self, snapshot: &Snapshot) {
+        self.crowd.animator.advance(&self.crowd.cast, snapshot, snapshot.time, Viewer::EVERYWHERE);
     }
 
     /// Submits the commands that fill `target`.
-    pub fn draw(
-        &mut self,
-        gpu: &Gpu,
-        target: &wgpu::TextureView,
-        camera: &Camera,
-        snapshot: &Snapshot,
-        poses: &[Pose],
-    ) -> FrameStats {
-        let size = UVec2::new(target.texture().width(), target.texture().height());
-        let (aspect, mut stats) = (size.x as f32 / size.y as f32, FrameStats::default());
-        self.lighting.prepare(gpu, camera, aspect, self.scenery.radius);
-        self.scenery.barriers.prepare(gpu, snapshot);
-        let poses = self.scenery.ground(poses);
-        self.people.prepare(gpu, &poses, camera, aspect, size.y as f32 * self.quality.detail, &mut stats);
+    pub fn draw(&mut self, gpu: &Gpu, target: &wgpu::TextureView, shot: &Shot<'_>) {
+        let (stereo, targets) = (shot.rendering.stereo, &self.shaders.targets);
+        let size = stereo.eye_size(UVec2::new(target.texture().width(), target.texture().height()));
+        let canvas = self.canvas.take().filter(|canvas| canvas.size == size);
+        let mut canvas = canvas.unwrap_or_else(|| Canvas::new(gpu, targets, &self.pyramids, size));
+        let eyes = self.eyes.take().filter(|eyes| eyes.are_for(stereo, size));
+        let eyes = eyes.or_else(|| (stereo != Stereo::Off).then(|| Eyes::new(gpu, stereo, targets.format, size)));
 
-        let attachments =
-            self.attachments.take().filter(|it| it.size == size).unwrap_or_else(|| self.attach(gpu, size));
-        let colour = wgpu::RenderPassColorAttachment {
-            view: attachments.multisampled.as_ref().unwrap_or(target),
-            resolve_target: attachments.multisampled.as_ref().map(|_| target),
-            depth_slice: None,
-            ops: wgpu::Operations::default(),
-        };
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        for (pass, colours, depth) in
-            [(Pass::Shadows, &[][..], &self.lighting.shadow_map), (Pass::Picture, &[Some(colour)], &attachments.depth)]
-        {
-            let mut commands = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-                color_attachments: colours,
-                depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                    view: depth,
-                    depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Store }),
-                    stencil_ops: None,
-                }),
-                ..Default::default()
-            });
-            commands.set_bind_group(0, self.lighting.group(pass), &[]);
-            self.people.draw(&mut commands, pass, &mut stats);
-            self.scenery.draw(&mut commands, pass, &mut stats);
+        let staging = self.stage(shot, &canvas);
+        self.crowd.animator.advance(&self.crowd.cast, shot.snapshot, shot.time, staging.viewer);
+        self.crowd.prepare(gpu, shot, self.scenery.relief());
+        if self.scenery.barriers.prepare(gpu, shot.snapshot) {
+            canvas.wide_map = None;
         }
-        gpu.queue.submit([encoder.finish()]);
-        self.attachments = Some(attachments);
-        stats
+        let half = 0.5 * shot.rendering.eye_separation.unwrap_or(EYE_SEPARATION * shot.camera.distance);
+        let views =
+            eyes.as_ref().map_or(vec![(0.0, target)], |it| vec![(-half, &it.pictures[0]), (half, &it.pictures[1])]);
+        for (shift, picture) in views {
+            let lens = shot.camera.lens(canvas.aspect(), shift);
+            self.draw_for_one_eye(gpu, (&mut canvas, picture), shot.rendering, &staging, &lens);
+        }
+        eyes.iter().for_each(|eyes| eyes.combine(gpu, target));
+        (self.canvas, self.eyes) = (Some(canvas), eyes);
     }
 
-    fn attach(&self, gpu: &Gpu, size: UVec2) -> Attachments {
-        let target = |format| gpu.target(size, format, self.quality.samples, wgpu::TextureUsages::empty());
-        Attachments {
-            size,
-            depth: target(DEPTH_FORMAT),
-            multisampled: (self.quality.samples > 1).then(|| target(self.format)),
+    fn stage(&self, Shot { camera, rendering, .. }: &Shot<'_>, canvas: &Canvas) -> Staging {
+        let (focal, detail, map_size) =
+            (Camera::focal(canvas.size.y), self.detail * rendering.detail, canvas.lighting.map_size);
+        let world_from_node = [GROUND, STRUCTURES].map(|path| world_from(&rendering.placements, &[SCENERY, path]));
+        // A close look keeps the near map small, and so its shadows sharp.
+        let shadow_reach = SHADOWS_FROM.1.distance(SHADOWS_FROM.0, focal, detail).min(2.0 * camera.distance + 15.0);
+        let near_map = ShadowMap::near(camera, canvas.aspect(), shadow_reach, map_size).unwrap_or(ShadowMap::NOWHERE);
+        let daylight = Daylight {
+            maps: [near_map, ShadowMap::wide(camera, self.scenery.radius(&world_from_node), map_size)],
+            world_from_node,
+            haze: rendering.haze / (300.0 + 6.0 * camera.distance),
+            pixel: 1.0 / focal,
+            samples: self.shaders.targets.samples,
+        };
+        let detail = if rendering.has_levels { detail } else { f32::INFINITY };
+        Staging { viewer: Viewer { eye: camera.eye(), focal, detail }, daylight, shadow_reach }
+    }
+
+    fn draw_for_one_eye(
+        &mut self,
+        gpu: &Gpu,
+        (canvas, picture): (&mut Canvas, &wgpu::TextureView),
+        rendering: &Rendering,
+        &Staging { viewer, ref daylight, shadow_reach }: &Staging,
+        lens: &Lens,
+    ) {
+        let Self { shaders, scenery, crowd, .. } = self;
+        let ([near_map, wide_map], nodes) = (daylight.maps, &daylight.world_from_node);
+        let is_wide_map_stale = canvas.wide_map.replace((wide_map, nodes[1])) != Some((wide_map, nodes[1]));
+        let Lighting { maps: [near, wide], picture: view, .. } = &canvas.lighting;
+        canvas.lighting.prepare(gpu, daylight, lens);
+        let encoder = gpu.device.create_command_encoder(&Default::default());
+        let mut recorder = Recorder { encoder, shaders, effort: Effort::default() };
+
+        let is_occluded = rendering.is_culled && scenery.may_hide_people(nodes);
+        if is_occluded {
+            scenery.draw(&mut recorder.begin(Pass::Occluders, &view.group, &canvas.depth, None));
+            canvas.pyramid.build(&mut recorder.encoder);
         }
+        let sight = Sight {
+            clip_from_world: lens.clip_from_world,
+            size: canvas.size,
+            viewer,
+            near_map,
+            shadow_reach,
+            floor: scenery.floor(nodes),
+            pyramid: &canvas.pyramid,
+            is_occluded,
+            is_culled: rendering.is_culled,
+            is_tinted_by_level: rendering.colour == ColourBy::Level,
+        };
+        crowd.cull(gpu, &mut recorder.encoder, &sight);
+        if is_wide_map_stale {
+            scenery.draw(&mut recorder.begin(Pass::Shadows, &wide.1.group, &wide.0, None));
+        }
+        if near_map != ShadowMap::NOWHERE {
+            let commands = &mut recorder.begin(Pass::Shadows, &near.1.group, &near.0, None);
+            scenery.draw(commands);
+            crowd.draw(commands);
+        }
+        let mut commands = recorder.begin(Pass::Picture, &view.group, &canvas.depth, Some(canvas.attachment(picture)));
+        scenery.draw(&mut commands);
+        crowd.draw(&mut commands);
+        drop(commands);
+        self.effort = recorder.effort;
+        gpu.queue.submit([recorder.encoder.finish()]);
+    }
+
+    /// What the last frame drew of `snapshot`. It waits for the GPU.
+    pub fn census(&self, gpu: &Gpu, snapshot: &Snapshot) -> anyhow::Result<Census> {
+        self.crowd.census(gpu, snapshot, self.effort)
+    }
+
+    /// Those that [`Self::reload_shaders`] looks at.
+    pub fn shader_files(&self) -> Vec<PathBuf> {
+        self.shaders.files()
+    }
+
+    pub fn reload_shaders(&mut self, gpu: &Gpu) {
+        self.shaders.reload(gpu);
+        self.canvas.iter_mut().for_each(|canvas| canvas.wide_map = None);
+    }
+
+    /// Why a shader is not in use.
+    pub fn shader_fault(&self) -> Option<&InputError> {
+        self.shaders.fault()
     }
 }

@@ -47,25 +47,36 @@ impl Textures {
             }
         }
         texels.resize(texels.len().max(4), u8::MAX);
+        let size = wgpu::Extent3d { width: side, height: side, depth_or_array_layers: layers as u32 };
+        Self::of_texels(gpu, size, levels_for(side), wgpu::TextureFormat::Rgba8UnormSrgb, &texels)
+    }
+
+    /// `texels` go by layer, and then by level of the mipmap.
+    pub fn of_texels(gpu: &Gpu, size: wgpu::Extent3d, levels: u32, format: wgpu::TextureFormat, texels: &[u8]) -> Self {
         let descriptor = wgpu::TextureDescriptor {
             label: Some("model textures"),
-            size: wgpu::Extent3d { width: side, height: side, depth_or_array_layers: layers as u32 },
-            mip_level_count: levels_for(side),
+            size,
+            mip_level_count: levels,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
-            format: wgpu::TextureFormat::Rgba8UnormSrgb,
+            format,
             usage: wgpu::TextureUsages::TEXTURE_BINDING,
             view_formats: &[],
         };
         let order = wgpu::util::TextureDataOrder::LayerMajor;
-        let texture = gpu.device.create_texture_with_data(&gpu.queue, &descriptor, order, &texels);
+        let texture = gpu.device.create_texture_with_data(&gpu.queue, &descriptor, order, texels);
         let dimension = Some(wgpu::TextureViewDimension::D2Array);
         let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
             address_mode_u: wgpu::AddressMode::Repeat,
             address_mode_v: wgpu::AddressMode::Repeat,
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
-            mipmap_filter: wgpu::MipmapFilterMode::Linear,
+            // Colours fade from level to level. An impostor's shader picks one, which is half the work.
+            mipmap_filter: if format.is_srgb() {
+                wgpu::MipmapFilterMode::Linear
+            } else {
+                wgpu::MipmapFilterMode::Nearest
+            },
             ..Default::default()
         });
         Self { layers: texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() }), sampler }

@@ -12,7 +12,7 @@ macro_rules! built_in {
 }
 
 /// The first is the demo.
-pub(crate) const BUILT_IN: [BuiltIn; 9] = built_in!(
+pub(crate) const BUILT_IN: [BuiltIn; 12] = built_in!(
     "square",
     "office",
     "plaza",
@@ -21,7 +21,10 @@ pub(crate) const BUILT_IN: [BuiltIn; 9] = built_in!(
     "corridor",
     "counterflow",
     "bottleneck",
-    "city-evacuation"
+    "city-evacuation",
+    "gallery",
+    "thousand",
+    "stadium"
 );
 
 impl BuiltIn {

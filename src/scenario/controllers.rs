@@ -3,11 +3,12 @@
 use super::choice::{name_of, read_values};
 use super::field::Field;
 use super::tree::Value;
+use crate::Registry;
 use crate::input::{InputError, has_extension};
 use crate::script::{SCRIPT, ScriptFile};
 use crate::sim::registry::{Chosen, DEFAULT_CONTROLLER};
 use crate::sim::setup::Level;
-use crate::sim::{AgentController, ParameterValues, Registry};
+use crate::sim::{AgentController, ParameterValues};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -82,7 +83,7 @@ impl<'a> ControllerReader<'a> {
     }
 
     fn read_script(&mut self, field: &Field<'_>, file: &Field<'_>, keys: &[&str]) -> Result<Level, InputError> {
-        let path = if file.is_in_the_file() { self.folder.join(file.text()?) } else { file.text()?.into() };
+        let path = file.base(self.folder).join(file.text()?);
         if !self.scripts.contains_key(&path) {
             self.scripts.insert(path.clone(), Arc::new(ScriptFile::open(&path, Path::new(file.text()?))?));
         }

@@ -6,6 +6,7 @@ use super::goals::{GoalReader, Reading};
 use super::placement::{self, Group};
 use super::places::{Places, Visitors};
 use super::starts::{MOST_AGENTS, Start, read_source};
+use crate::Registry;
 use crate::input::InputError;
 use crate::sim::controllers::user::USER;
 use crate::sim::distribution::Distribution;
@@ -14,7 +15,7 @@ use crate::sim::goals::place::Place;
 use crate::sim::random::Purpose;
 use crate::sim::setup::{Crowd, Household, Person};
 use crate::sim::world::World;
-use crate::sim::{AgentController, AgentId, Random, Registry, wall_radius};
+use crate::sim::{AgentController, AgentId, Random, wall_radius};
 use geo::Area;
 use glam::Vec2;
 use std::ops::Range;
@@ -26,7 +27,8 @@ const RADIUS: Distribution = Distribution { mean: 0.2, sd: 0.0, range: 0.05..=2.
 /// Weidmann's free walking speeds.
 const SPEED: Distribution = Distribution { mean: 1.34, sd: 0.26, range: 0.0..=15.0 };
 const FAMILY: Distribution = Distribution { mean: 1.0, sd: 0.0, range: 1.0..=50.0 };
-const COMMON_KEYS: [&str; 9] = ["name", "count", "area", "radius", "speed", "controller", "goals", "family", "follow"];
+const COMMON_KEYS: [&str; 10] =
+    ["name", "count", "area", "radius", "speed", "controller", "goals", "family", "follow", "avatar"];
 
 pub(super) struct Population {
     pub crowds: Vec<Crowd>,

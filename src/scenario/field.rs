@@ -6,6 +6,7 @@ use crate::input::{InputError, excerpt, line_and_column, suggestion};
 use glam::DVec2;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
+use std::path::Path;
 
 /// No survey's coordinates are larger, in metres.
 pub(super) const LARGEST_COORDINATE: f64 = 1e9;
@@ -54,6 +55,23 @@ impl<'a> Field<'a> {
             }
             None => InputError::new(file, format!("{}, as set on the command line, {rest}", self.path)),
         }
+    }
+
+    /// The file, the line and the key, for a message that comes later.
+    pub fn place(&self) -> String {
+        let Source { file, text, .. } = self.source;
+        let line = self.node.offset.map(|at| format!(":{}", line_and_column(text, at).0));
+        format!("{file}{}: {}", line.unwrap_or_default(), self.path)
+    }
+
+    /// The folder that a path here starts from: the scenario's, or the current one if it was set from outside.
+    pub fn base<'b>(&self, folder: &'b Path) -> &'b Path {
+        if self.is_in_the_file() { folder } else { Path::new("") }
+    }
+
+    /// The entries of a list. Any other value counts as a list of one.
+    pub fn one_or_more(&self) -> Vec<Self> {
+        self.items().unwrap_or_else(|_| vec![self.clone()])
     }
 
     pub fn must_be(&self, wanted: impl Display) -> InputError {

@@ -8,9 +8,9 @@ use super::places::Places;
 use super::plan::Plan;
 use super::scenery::Viewpoint;
 use super::tree::{Node, Value};
-use super::{Scenario, events, fittings, routing};
+use super::{Scenario, avatars, events, fittings, rendering, routing};
+use crate::Registry;
 use crate::input::InputError;
-use crate::sim::Registry;
 use crate::sim::doors::world_without;
 use crate::sim::setup::Setup;
 use crate::sim::simd::InstructionSet;
@@ -23,9 +23,9 @@ const DEFAULT_SEED: u64 = 1;
 const DEFAULT_STEP: f64 = 0.05; // s
 /// Short enough that the count of the shortest steps fits in 32 bits, in seconds.
 pub(super) const LONGEST_DURATION: f64 = 4_000_000.0;
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 18] = [
     "format", "seed", "step", "duration", "focus", "world", "obstacle", "door", "zone", "exit", "crowd", "source",
-    "event", "routing", "server", "camera",
+    "event", "routing", "server", "camera", "avatar", "render",
 ];
 
 /// Reads scenarios, with changes laid over them.
@@ -43,7 +43,7 @@ impl ScenarioLoader {
         Self::default()
     }
 
-    /// Takes controllers, graphs, pathfinders and heuristics from `registry`.
+    /// Takes controllers, representations and all else that has a name from `registry`.
     #[must_use]
     pub fn registry(self, registry: Registry) -> Self {
         Self { registry, ..self }
@@ -102,10 +102,12 @@ impl ScenarioLoader {
         let focus = root.optional("focus", |focus| Ok((focus.point()? - world.origin).as_vec2()))?;
         let world = Arc::new(world);
         let first_world = world_without(&world, doors.iter().filter(|door| door.starts_shut));
-        let (events, event_names) = events::read(&root, &exits, &doors)?;
+        let (events, event_names) = events::read(&root, &world, &exits, &doors)?;
         let (places, names) = (Places::new(&world, &exits), event_names.iter().map(String::as_str).collect());
         let crowd_reader = CrowdReader { first_world: &first_world, places, events: names, seed };
         let Population { crowds, controllers, places } = crowd_reader.read(&root, &self.registry, folder)?;
+        let casting = avatars::read(&root, &self.registry, folder)?;
+        let rendering = rendering::read(&root, folder, &crowds, &casting)?;
         let setup = Setup {
             seed,
             step,
@@ -128,6 +130,8 @@ impl ScenarioLoader {
             name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
             setup: Arc::new(setup),
             scenery,
+            casting,
+            rendering,
             text: text.into(),
             warnings,
         })

@@ -1,5 +1,6 @@
 //! The scenario file: reading it, checking it, and placing its people. `docs/scenarios.md` describes the format.
 
+mod avatars;
 pub(crate) mod built_in;
 mod cells;
 mod choice;
@@ -21,6 +22,8 @@ mod placement;
 mod places;
 mod plan;
 pub(crate) mod problems;
+#[cfg_attr(not(feature = "graphics"), expect(dead_code, reason = "only the renderer looks"))]
+pub(crate) mod rendering;
 mod routing;
 #[cfg_attr(not(feature = "graphics"), expect(dead_code, reason = "only the renderer looks"))]
 pub(crate) mod scenery;
@@ -29,12 +32,15 @@ mod starts;
 mod tree;
 mod wkt;
 
+pub(crate) use avatars::usual_detail;
 pub(crate) use ground::{find_footing, show_point};
 pub(crate) use import::is_character;
 pub use loader::ScenarioLoader;
 
+use crate::avatar::Casting;
 use crate::sim::Simulation;
 use crate::sim::setup::Setup;
+use rendering::Rendering;
 use scenery::Scenery;
 use std::sync::Arc;
 
@@ -44,6 +50,9 @@ pub struct Scenario {
     name: String,
     pub(crate) setup: Arc<Setup>,
     pub(crate) scenery: Scenery,
+    pub(crate) casting: Casting,
+    #[cfg_attr(not(feature = "graphics"), expect(dead_code, reason = "only the renderer looks"))]
+    pub(crate) rendering: Rendering,
     /// The TOML that it was read from, before any settings.
     pub(crate) text: Arc<str>,
     /// What was left out or changed in reading a world.

@@ -2,8 +2,8 @@
 
 use super::choice;
 use super::field::Field;
+use crate::Registry;
 use crate::input::InputError;
-use crate::sim::Registry;
 use crate::sim::nav::Routing;
 use crate::sim::nav::astar::{EUCLIDEAN, FIELDS, OCTILE};
 use crate::sim::nav::grid::GRID;

@@ -15,12 +15,18 @@ pub(crate) enum ObstacleKind {
     Building,
     Pool,
     Tree,
+    Stand,
 }
 
 impl ObstacleKind {
     /// With their names in a scenario. The first is the default.
-    pub const ALL: [(&'static str, Self); 4] =
-        [("block", Self::Block), ("building", Self::Building), ("pool", Self::Pool), ("tree", Self::Tree)];
+    pub const ALL: [(&'static str, Self); 5] = [
+        ("block", Self::Block),
+        ("building", Self::Building),
+        ("pool", Self::Pool),
+        ("tree", Self::Tree),
+        ("stand", Self::Stand),
+    ];
 
     pub fn usual_height(self, wall_height: f32) -> f32 {
         match self {
@@ -28,6 +34,7 @@ impl ObstacleKind {
             Self::Building => 13.0,
             Self::Pool => 0.5,
             Self::Tree => 6.0,
+            Self::Stand => 18.0,
         }
     }
 }

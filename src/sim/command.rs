@@ -18,6 +18,7 @@ pub(super) enum Change {
     Alarm { reaction: Distribution },
     Barrier { name: String, is_shut: bool },
     Event { name: String },
+    Kill { agents: Vec<AgentId> },
     Focus(Vec2),
     Control { agent: AgentId, is_taken: bool },
 }
@@ -57,6 +58,11 @@ impl Command {
     /// Tells controllers and goals of a named event, and sets off the scenario's events of that name.
     pub fn event(name: &str) -> Self {
         Self(Change::Event { name: name.into() })
+    }
+
+    /// The agents die where they are.
+    pub fn kill(agents: impl IntoIterator<Item = AgentId>) -> Self {
+        Self(Change::Kill { agents: agents.into_iter().collect() })
     }
 
     /// Moves the point that levels of detail measure from.

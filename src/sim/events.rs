@@ -2,6 +2,7 @@
 
 use super::AgentId;
 use super::distribution::Distribution;
+use super::geometry::Area;
 use super::simulation::Clock;
 
 /// The name by which controllers and goals know of an alarm. It is the first of a scenario's event names.
@@ -15,8 +16,8 @@ pub(crate) enum Barrier {
     Door(usize),
 }
 
-#[derive(Clone, Debug)]
 pub(crate) enum Effect {
+    Kill { area: Area },
     Alarm { reaction: Distribution },
     Set { barrier: Barrier, is_shut: bool },
 }

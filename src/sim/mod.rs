@@ -50,7 +50,7 @@ pub use live::{LiveSimulation, Moment};
 pub use nav::{Edge, Graph, Ground, Heuristic, Node, Outcome, Pathfinder, Problem};
 pub use parameters::{Parameter, ParameterValues};
 pub use random::Random;
-pub use registry::{ControllerKind, GraphKind, HeuristicKind, Kind, PathfinderKind, Registry};
+pub use registry::{ControllerKind, GraphKind, HeuristicKind, Kind, PathfinderKind};
 pub use simulation::Simulation;
 pub use snapshot::{Snapshot, Status, Tally};
 

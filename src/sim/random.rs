@@ -11,7 +11,6 @@ pub(crate) enum Purpose {
     Goal,
     Controller,
     Noise,
-    #[cfg_attr(not(feature = "graphics"), expect(dead_code, reason = "only the renderer looks"))]
     Looks,
     Task,
     Source,

@@ -1,7 +1,7 @@
-//! What scenarios can name: controllers, graphs, pathfinders and heuristics.
+//! The entries of a [`Registry`](crate::Registry).
 
-use super::controllers::{AgentController, orca, reynolds, social_force, user, wander, wander_avoid};
-use super::nav::{Graph, Ground, Heuristic, Pathfinder, astar, grid, navmesh};
+use super::controllers::AgentController;
+use super::nav::{Graph, Ground, Heuristic, Pathfinder};
 use super::{Parameter, ParameterValues};
 use std::sync::Arc;
 
@@ -18,17 +18,18 @@ pub struct Kind<T: ?Sized, On = ()> {
     build: Arc<Build<T, On>>,
 }
 
-/// A controller for a [`Registry`].
+/// A controller for a [`Registry`](crate::Registry).
 pub type ControllerKind = Kind<dyn AgentController>;
-/// A graph for a [`Registry`]. One is made for each size of body, and again when a door opens or shuts.
+/// A graph for a [`Registry`](crate::Registry). One is made for each size of body, and again when a door opens or
+/// shuts.
 pub type GraphKind = Kind<dyn Graph, Ground>;
-/// A pathfinder for a [`Registry`].
+/// A pathfinder for a [`Registry`](crate::Registry).
 pub type PathfinderKind = Kind<dyn Pathfinder>;
-/// A heuristic for a [`Registry`].
+/// A heuristic for a [`Registry`](crate::Registry).
 pub type HeuristicKind = Kind<dyn Heuristic>;
 
 impl<T: ?Sized, On> Kind<T, On> {
-    fn of(
+    pub(crate) fn of(
         name: &'static str,
         help: &'static str,
         parameters: &[Parameter],
@@ -37,7 +38,14 @@ impl<T: ?Sized, On> Kind<T, On> {
         Self { name, help, parameters: parameters.to_vec(), build: Arc::new(build) }
     }
 
-    fn replace_in(self, kinds: &mut Vec<Self>) {
+    /// With the default of each parameter.
+    #[cfg(test)]
+    pub(crate) fn with_defaults(self) -> Chosen<T, On> {
+        let values = ParameterValues(self.parameters.iter().map(|it| (it.name.clone(), it.default)).collect());
+        Chosen { kind: self, values }
+    }
+
+    pub(crate) fn replace_in(self, kinds: &mut Vec<Self>) {
         kinds.retain(|other| other.name != self.name);
         kinds.push(self);
     }
@@ -65,6 +73,8 @@ macro_rules! constructors {
     )*};
 }
 
+pub(crate) use constructors;
+
 constructors!(AgentController, Pathfinder, Heuristic);
 
 impl GraphKind {
@@ -85,6 +95,12 @@ pub(crate) struct Chosen<T: ?Sized, On = ()> {
     pub values: ParameterValues,
 }
 
+impl<T: ?Sized, On> Clone for Chosen<T, On> {
+    fn clone(&self) -> Self {
+        Self { kind: self.kind.clone(), values: self.values.clone() }
+    }
+}
+
 impl<T: ?Sized, On> Chosen<T, On> {
     pub fn build_on(&self, on: &On) -> Box<T> {
         (self.kind.build)(&self.values, on)
@@ -94,60 +110,5 @@ impl<T: ?Sized, On> Chosen<T, On> {
 impl<T: ?Sized> Chosen<T> {
     pub fn build(&self) -> Box<T> {
         self.build_on(&())
-    }
-}
-
-/// Everything that a scenario can choose by name. The default holds what comes with Throng.
-///
-/// What is added takes the place of any other of the same name.
-#[derive(Clone)]
-pub struct Registry {
-    pub(crate) controllers: Vec<ControllerKind>,
-    pub(crate) graphs: Vec<GraphKind>,
-    pub(crate) pathfinders: Vec<PathfinderKind>,
-    pub(crate) heuristics: Vec<HeuristicKind>,
-}
-
-impl Default for Registry {
-    fn default() -> Self {
-        Self {
-            controllers: vec![
-                orca::kind(),
-                social_force::kind(),
-                reynolds::kind(),
-                wander::kind(),
-                wander_avoid::kind(),
-                user::kind(),
-            ],
-            graphs: vec![navmesh::kind(), grid::kind()],
-            pathfinders: astar::kinds(),
-            heuristics: astar::heuristics(),
-        }
-    }
-}
-
-impl Registry {
-    /// Adds a controller.
-    pub fn add_controller(&mut self, kind: ControllerKind) -> &mut Self {
-        kind.replace_in(&mut self.controllers);
-        self
-    }
-
-    /// Adds a graph.
-    pub fn add_graph(&mut self, kind: GraphKind) -> &mut Self {
-        kind.replace_in(&mut self.graphs);
-        self
-    }
-
-    /// Adds a pathfinder.
-    pub fn add_pathfinder(&mut self, kind: PathfinderKind) -> &mut Self {
-        kind.replace_in(&mut self.pathfinders);
-        self
-    }
-
-    /// Adds a heuristic.
-    pub fn add_heuristic(&mut self, kind: HeuristicKind) -> &mut Self {
-        kind.replace_in(&mut self.heuristics);
-        self
     }
 }

@@ -21,6 +21,8 @@ pub enum Status {
     Stuck,
     /// It left in this step, and is in no later snapshot.
     Left,
+    /// It lies where it died, in every later snapshot. Nobody steers round it.
+    Dead,
 }
 
 impl Status {
@@ -40,6 +42,8 @@ pub struct Tally {
     pub left_by_exit: Vec<u64>,
     /// Agents that have left where they stood, by no exit.
     pub vanished: u64,
+    /// Agents that have died.
+    pub dead: u64,
     /// Moves that controllers proposed: one for each agent in each step.
     pub agent_steps: u64,
     /// Moves that the action server let stand as they were.
@@ -52,9 +56,9 @@ impl Tally {
         self.left_by_exit.iter().sum::<u64>() + self.vanished
     }
 
-    /// Agents that are still there.
+    /// Agents that are still there, and alive.
     pub fn remaining(&self) -> u64 {
-        self.placed - self.left()
+        self.placed - self.left() - self.dead
     }
 }
 
@@ -86,6 +90,10 @@ pub struct Snapshot {
     pub facings: Vec<Vec2>,
     /// How each agent is getting on.
     pub statuses: Vec<Status>,
+    /// The number of each agent's crowd, in the order of the scenario with the sources last.
+    pub crowds: Vec<u16>,
+    /// The number of its controller. Those with the same settings share one.
+    pub controllers: Vec<u16>,
 }
 
 impl Snapshot {

@@ -4,8 +4,12 @@ mod display;
 mod events;
 mod pilot;
 mod playback;
+mod scene_panel;
+mod stage;
 mod status;
+mod view_menu;
 mod viewport;
+mod watcher;
 mod window;
 mod workspace;
 

@@ -54,8 +54,18 @@ impl StatusLine {
     }
 }
 
-/// Says why a controller has paused the run.
-pub(super) fn show_fault(ui: &mut Ui, fault: &str) {
+/// Says what is wrong with a script or a shader, and what happens meanwhile.
+pub(super) fn show_fault(ui: &mut Ui, fault: &str, meanwhile: &str) {
     ui.label(RichText::new(fault).monospace().color(ui.visuals().warn_fg_color));
-    ui.label("The run is paused. Save the mended script, and it goes on.");
+    ui.label(meanwhile);
+}
+
+/// Shows a message until it is dismissed, which empties it.
+pub(super) fn show_notice(ui: &mut Ui, notice: &mut String) {
+    ui.horizontal_top(|ui| {
+        if ui.button("Dismiss").clicked() {
+            notice.clear();
+        }
+        ui.add(egui::Label::new(&*notice).wrap());
+    });
 }

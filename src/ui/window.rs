@@ -1,9 +1,9 @@
 //! The event loop.
 
 use super::display::Display;
+use super::stage::Stage;
 use super::workspace::Workspace;
-use crate::anim::Cast;
-use crate::render::{Quality, Renderer};
+use crate::avatar::Cast;
 use crate::scenario::Scenario;
 use std::sync::Arc;
 use std::time::Instant;
@@ -13,7 +13,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
 /// Shows a scenario, already playing, until the window is closed.
-pub(crate) fn run(event_loop: EventLoop<()>, scenario: Scenario, cast: Cast) -> anyhow::Result<()> {
+pub(crate) fn run(event_loop: EventLoop<()>, scenario: Scenario, cast: Arc<Cast>) -> anyhow::Result<()> {
     let mut application = Application { waiting: Some((scenario, cast)), open: None, outcome: Ok(()) };
     event_loop.run_app(&mut application)?;
     application.outcome
@@ -21,7 +21,7 @@ pub(crate) fn run(event_loop: EventLoop<()>, scenario: Scenario, cast: Cast) -> 
 
 struct Application {
     /// What to show, until the system lets a window open.
-    waiting: Option<(Scenario, Cast)>,
+    waiting: Option<(Scenario, Arc<Cast>)>,
     open: Option<OpenWindow>,
     outcome: anyhow::Result<()>,
 }
@@ -30,25 +30,24 @@ struct OpenWindow {
     window: Arc<Window>,
     input: egui_winit::State,
     display: Display,
-    renderer: Renderer,
     workspace: Workspace,
 }
 
 impl OpenWindow {
-    fn new(event_loop: &ActiveEventLoop, scenario: Scenario, cast: Cast) -> anyhow::Result<Self> {
+    fn new(event_loop: &ActiveEventLoop, scenario: Scenario, cast: Arc<Cast>) -> anyhow::Result<Self> {
         let attributes = Window::default_attributes().with_title("Throng");
         let window =
             Arc::new(event_loop.create_window(attributes.with_inner_size(winit::dpi::LogicalSize::new(1280, 720)))?);
         let display = Display::new(window.clone())?;
         let gpu = &display.gpu;
-        let renderer = Renderer::new(gpu, display.format(), Quality::interactive(gpu), &scenario, &cast);
         let (scale, largest) = (Some(window.scale_factor() as f32), Some(gpu.largest_picture() as usize));
         let input =
             egui_winit::State::new(Default::default(), egui::ViewportId::ROOT, &window, scale, window.theme(), largest);
         let watched = Arc::downgrade(&window);
         let redraw = move || drop(watched.upgrade().inspect(|window| window.request_redraw()));
-        let workspace = Workspace::new(scenario, cast, gpu.is_software(), redraw);
-        Ok(Self { window, input, display, renderer, workspace })
+        let workspace =
+            Workspace::new(Stage::new(gpu, display.format(), scenario, cast, Arc::new(redraw))?, gpu.is_software());
+        Ok(Self { window, input, display, workspace })
     }
 
     /// In a slow frame a button can go down and up again, which egui would not take for a drag. So whatever follows
@@ -69,8 +68,7 @@ impl OpenWindow {
         let mut output = context.run_ui(self.take_input(), |ui| self.workspace.ui(ui));
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
         let delay = output.viewport_output.get(&egui::ViewportId::ROOT)?.repaint_delay;
-        let is_shown =
-            self.display.show(&context, output, |gpu, target| self.workspace.draw(&mut self.renderer, gpu, target));
+        let is_shown = self.display.show(&context, output, |gpu, target| self.workspace.draw(gpu, target));
         // A hidden window waits for the system or the simulation to wake it.
         Instant::now().checked_add(delay).filter(|_| is_shown)
     }

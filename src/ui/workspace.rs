@@ -3,11 +3,12 @@
 use super::events::event_controls;
 use super::pilot::Pilot;
 use super::playback::{PlaybackPanel, Request, button};
-use super::status::{StatusLine, show_fault};
+use super::scene_panel::scene_panel;
+use super::stage::Stage;
+use super::status::{StatusLine, show_fault, show_notice};
+use super::view_menu::{show_legend, view_menu};
 use super::viewport::{View, steer_camera};
-use crate::anim::{Animator, Cast};
-use crate::render::{Camera, Gpu, Renderer};
-use crate::scenario::Scenario;
+use crate::render::{Camera, Gpu};
 use crate::sim::{Command, LiveSimulation, Moment};
 use egui::{Key, Panel, Sense, Ui};
 use glam::Vec2;
@@ -18,11 +19,9 @@ const BAR_HEIGHT: f32 = 34.0;
 const FOCUS_STEP: f32 = 0.5;
 
 pub(super) struct Workspace {
-    scenario: Scenario,
+    stage: Stage,
     simulation: LiveSimulation,
     moment: Moment,
-    cast: Cast,
-    animator: Animator,
     camera: Camera,
     playback: PlaybackPanel,
     status: StatusLine,
@@ -32,22 +31,20 @@ pub(super) struct Workspace {
 }
 
 impl Workspace {
-    /// The simulation calls `redraw` when it has something new.
-    pub fn new(scenario: Scenario, cast: Cast, is_software: bool, redraw: impl Fn() + Send + 'static) -> Self {
-        let simulation = LiveSimulation::spawn(scenario.simulation(), redraw);
+    pub fn new(stage: Stage, is_software: bool) -> Self {
+        let (scenario, wake) = (&stage.scenario, stage.wake.clone());
+        let simulation = LiveSimulation::spawn(scenario.simulation(), move || wake());
         let moment = simulation.now();
         simulation.set_playing(true);
         Self {
-            camera: Camera::opening(&scenario, &moment.snapshot, 16.0 / 9.0),
+            camera: Camera::opening(scenario, &moment.snapshot, 16.0 / 9.0),
             playback: PlaybackPanel::new(),
             pilot: Pilot::new(&scenario.setup),
             focus: None,
             status: StatusLine::new(scenario.name(), is_software),
-            animator: Animator::default(),
-            scenario,
+            stage,
             simulation,
             moment,
-            cast,
         }
     }
 
@@ -59,7 +56,20 @@ impl Workspace {
             ui.horizontal(|ui| self.status.ui(ui, &self.moment, self.playback.is_playing, &self.pilot.hint()));
         });
         if let Some(fault) = &self.moment.fault {
-            Panel::top("fault").frame(frame).show(ui, |ui| show_fault(ui, fault));
+            Panel::top("fault")
+                .frame(frame)
+                .show(ui, |ui| show_fault(ui, fault, "The run is paused. Save the mended script, and it goes on."));
+        }
+        if let Some(fault) = self.stage.shader_fault() {
+            Panel::top("shader").frame(frame).show(ui, |ui| show_fault(ui, &fault, "The last good shader goes on."));
+        }
+        self.take_dropped_files(ui);
+        if !self.stage.notice.is_empty() {
+            Panel::top("notice").frame(frame).show(ui, |ui| show_notice(ui, &mut self.stage.notice));
+        }
+        if let Some(tree) = &self.stage.tree {
+            let (census, placements) = (&self.stage.census, &mut self.stage.scenario.rendering.placements);
+            Panel::right("scene").default_size(340.0).show(ui, |ui| scene_panel(ui, tree, census, placements));
         }
         self.scene(ui);
         // Within a step the picture moves on by itself. After it, the simulation's next snapshot wakes the window.
@@ -71,34 +81,45 @@ impl Workspace {
     fn toolbar(&mut self, ui: &mut Ui) {
         for request in self.playback.ui(ui, &self.moment) {
             if matches!(request, Request::Reset) {
-                (self.pilot, self.focus) = (Pilot::new(&self.scenario.setup), None);
+                (self.pilot, self.focus) = (Pilot::new(&self.stage.scenario.setup), None);
             }
             request.send_to(&self.simulation);
         }
         if button(ui, "Show all", Key::F, "Frame the whole crowd") {
-            self.camera = Camera::on_crowd(&self.scenario, &self.moment.snapshot, ui.content_rect().aspect_ratio());
+            self.camera =
+                Camera::on_crowd(&self.stage.scenario, &self.moment.snapshot, ui.content_rect().aspect_ratio());
         }
-        if let Some(command) = event_controls(ui, &self.scenario.setup, &self.moment.snapshot) {
+        view_menu(ui, &mut self.stage);
+        if button(ui, "Scene", Key::T, "Show or hide the scene tree, with what is drawn") {
+            self.stage.tree = self.stage.tree.is_none().then(Vec::new);
+        }
+        if let Some(command) = event_controls(ui, &self.stage.scenario.setup, &self.moment.snapshot) {
             self.simulation.send(command);
+        }
+    }
+
+    fn take_dropped_files(&mut self, ui: &Ui) {
+        if let Some(file) = ui.input(|input| input.raw.dropped_files.last().map(|file| file.path().to_owned())) {
+            self.stage.cast_all_as(Some(&file));
         }
     }
 
     /// Takes the rest of `ui`.
     fn scene(&mut self, ui: &mut Ui) {
         let response = ui.allocate_rect(ui.available_rect_before_wrap(), Sense::click_and_drag());
+        show_legend(ui, response.rect, &self.stage);
         steer_camera(ui, &response, &mut self.camera);
         let view = View { camera: self.camera, screen: ui.content_rect() };
         for command in self.pilot.ui(ui, &response, view, &self.moment) {
             self.simulation.send(command);
         }
         let focus = self.camera.target.truncate();
-        if self.scenario.setup.has_levels() && self.focus.is_none_or(|last| last.distance(focus) > FOCUS_STEP) {
+        if self.stage.scenario.setup.has_levels() && self.focus.is_none_or(|last| last.distance(focus) > FOCUS_STEP) {
             self.simulation.send(Command::focus(*self.focus.insert(focus)));
         }
     }
 
-    pub fn draw(&mut self, renderer: &mut Renderer, gpu: &Gpu, target: &wgpu::TextureView) {
-        let poses = self.animator.advance(&self.cast, &self.moment.snapshot, self.moment.time);
-        renderer.draw(gpu, target, &self.camera, &self.moment.snapshot, poses);
+    pub fn draw(&mut self, gpu: &Gpu, target: &wgpu::TextureView) {
+        self.stage.draw(gpu, target, &self.camera, &self.moment);
     }
 }

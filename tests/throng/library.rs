@@ -4,8 +4,9 @@ use crate::support::*;
 use glam::Vec2;
 use std::sync::mpsc::channel;
 use std::time::Duration;
+use throng::Registry;
 use throng::scenario::ScenarioLoader;
-use throng::sim::{Command, ControllerKind, EachAgent, LiveSimulation, Registry, Simulation, Status, Surroundings};
+use throng::sim::{Command, ControllerKind, EachAgent, LiveSimulation, Simulation, Status, Surroundings};
 
 const HALL: &str =
     "duration = 20\nworld.walkable = [-5, -5, 5, 5]\nobstacle.area = [0, -5, 0.01, 3]\nexit.area = [4, -5, 5, 5]\n";

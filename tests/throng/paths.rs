@@ -4,8 +4,9 @@ use crate::support::*;
 use glam::Vec2;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use throng::Registry;
 use throng::scenario::ScenarioLoader;
-use throng::sim::{Command, Edge, Graph, GraphKind, HeuristicKind, Node, Registry, Status};
+use throng::sim::{Command, Edge, Graph, GraphKind, HeuristicKind, Node, Status};
 
 const MAP: &str = "type octile\nheight 4\nwidth 6\nmap\n......\n.@@@@.\n.@....\n.@.@@@\n";
 const WALL: &str = "world.walkable = [-10, -10, 10, 10]\nobstacle.area = [0, -10, 0.01, 4]\n";

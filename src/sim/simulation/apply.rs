@@ -59,6 +59,7 @@ impl Simulation {
                 }
                 events.flat_map(|event| &event.effects).for_each(|effect| self.take_effect(effect, changed));
             }
+            Change::Kill { agents } => self.kill(Vec::from_iter(agents.into_iter().filter_map(|id| self.slot_of(id)))),
             Change::Focus(point) => self.focus = self.focus.map(|old| if point.is_finite() { point } else { old }),
             Change::Control { agent, is_taken } => self.hand_over(agent, is_taken),
         }
@@ -66,6 +67,8 @@ impl Simulation {
 
     fn take_effect(&mut self, effect: &Effect, changed: &mut Changed) {
         match *effect {
+            Effect::Kill { ref area } => self
+                .kill((0..self.agents.len()).filter(|&it| area.contains(self.agents.motions[it].position)).collect()),
             Effect::Alarm { ref reaction } => self.sound_alarm(reaction),
             Effect::Set { barrier: Barrier::Door(door), is_shut } => changed.doors |= self.doors.set(door, is_shut),
             Effect::Set { barrier: Barrier::Exit(exit), is_shut } => {

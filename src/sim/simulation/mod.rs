@@ -1,6 +1,7 @@
 //! The step, and the state that it works on.
 
 mod apply;
+mod death;
 mod population;
 mod report;
 
@@ -72,6 +73,8 @@ pub struct Simulation {
     commands: Vec<Command>,
     /// Those of the last step, who are still in the columns.
     departures: Vec<Departure>,
+    /// By id.
+    corpses: Vec<death::Corpse>,
     fault: Option<String>,
     tally: Tally,
     hash_of_the_departed: u64,
@@ -102,6 +105,7 @@ impl Simulation {
             focus: setup.has_levels().then_some(setup.focus),
             commands: Vec::new(),
             departures: Vec::new(),
+            corpses: Vec::new(),
             fault: None,
             tally: Tally { left_by_exit: vec![0; setup.exits.len()], ..Tally::default() },
             hash_of_the_departed: 0,

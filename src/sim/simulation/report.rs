@@ -85,7 +85,7 @@ impl Simulation {
     pub fn snapshot(&self) -> Snapshot {
         let slots = || self.roll().iter().map(|&(_, slot)| slot as usize);
         let motions = || slots().map(|slot| self.agents.motions[slot]);
-        Snapshot {
+        let living = Snapshot {
             step: self.steps(),
             time: self.time(),
             dt: self.setup.step,
@@ -98,7 +98,10 @@ impl Simulation {
             velocities: motions().map(|motion| motion.velocity).collect(),
             facings: slots().map(|slot| self.facing(slot)).collect(),
             statuses: slots().map(|slot| self.status(slot)).collect(),
-        }
+            crowds: slots().map(|slot| self.agents.bodies[slot].crowd).collect(),
+            controllers: slots().map(|slot| self.agents.bodies[slot].controller).collect(),
+        };
+        self.with_the_dead(living)
     }
 
     pub(crate) fn setup(&self) -> &Arc<Setup> {
@@ -128,7 +131,7 @@ impl Simulation {
     }
 
     /// Mostly the way it moves; but someone jostled in a queue keeps facing the way that they want to go.
-    fn facing(&self, slot: usize) -> Vec2 {
+    pub(super) fn facing(&self, slot: usize) -> Vec2 {
         const WEIGHT_OF_INTENT: f32 = 0.4;
         const SHUFFLING: f32 = 0.15; // m/s
         let journey = &self.agents.journeys[slot];

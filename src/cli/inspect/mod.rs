@@ -1,14 +1,22 @@
 //! `throng inspect`: says what Throng reads in a file.
 
+mod character;
+
 use super::list::{parameter_as_json, parameter_as_text};
 use super::options::ScenarioOptions;
 use super::{people, print};
+use crate::Registry;
+use crate::anim::Source;
+use crate::avatar::library;
+use crate::avatar::recipe::Recipe;
 use crate::input::has_extension;
-use crate::scenario::{Scenario, is_character, show_point};
+use crate::scenario::built_in::BUILT_IN;
+use crate::scenario::{Scenario, is_character, show_point, usual_detail};
 use crate::script::ScriptFile;
+use crate::sim::Status;
 use crate::sim::distribution::Distribution;
 use crate::sim::setup::{Crowd, Setup};
-use crate::sim::{Registry, Status};
+use character::character;
 use geo::{Area, LinesIter};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -23,6 +31,9 @@ pub(super) struct Arguments {
     /// Print the scenario that the file stands for, to save beside it and edit
     #[arg(long, conflicts_with = "json")]
     scenario: bool,
+    /// Read a glTF file as a character, even if it looks like a level
+    #[arg(long, conflicts_with = "scenario")]
+    character: bool,
     #[command(flatten)]
     options: ScenarioOptions,
 }
@@ -35,18 +46,24 @@ struct Report {
 
 pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<()> {
     let file = &arguments.file;
-    let is_gltf = has_extension(file, "gltf") || has_extension(file, "glb");
-    let open = || arguments.options.open(file, registry);
+    let is_gltf = library::is_gltf(file);
+    let open = || arguments.options.open(file, registry.clone());
+    let is_named = |(name, _): &(String, Source)| file.as_os_str().eq_ignore_ascii_case(name);
+    let is_scenario = file.exists() || BUILT_IN.iter().any(|it| file.as_os_str().eq_ignore_ascii_case(it.name));
+    let named = library::all(Path::new("")).into_iter().find(is_named).filter(|_| !is_scenario);
+    let usual = |source| usual_detail(&registry).map(|detail| Recipe::new(library::name_of(&source), source, detail));
     let report = if arguments.scenario {
         return print(open()?.text.trim_end());
     } else if has_extension(file, "lua") {
         script(file)?
-    } else if is_gltf && is_character(file)? {
-        character(file)?
+    } else if let Some((_, source)) = named {
+        character(&usual(source)?)?
+    } else if is_gltf && (arguments.character || is_character(file)?) {
+        character(&usual(Source::File(file.clone()))?)?
     } else if is_gltf || has_extension(file, "wkt") || has_extension(file, "map") {
         plan(&open()?)
     } else {
-        scenario(&open()?)
+        scenario(&open()?)?
     };
     if arguments.json { print(report.json) } else { print(report.lines.join("\n")) }
 }
@@ -93,7 +110,7 @@ fn plan(scenario: &Scenario) -> Report {
     }
 }
 
-fn scenario(scenario: &Scenario) -> Report {
+fn scenario(scenario: &Scenario) -> anyhow::Result<Report> {
     let setup = &*scenario.setup;
     let (world, start) = (world(setup), scenario.simulation().snapshot());
     let no_route = start.statuses.iter().filter(|&&status| status == Status::NoRoute).count();
@@ -115,6 +132,9 @@ fn scenario(scenario: &Scenario) -> Report {
     ));
     lines.extend(crowds.iter().flat_map(|crowd| crowd.lines.clone()));
     lines.push(format!("in all: {}, {no_route} with no route to their first goal", people(start.tally.placed)));
+    let own = scenario.casting.recipes.iter().filter(|it| it.place.is_some() || matches!(it.source, Source::File(_)));
+    let avatars = own.map(character).collect::<Result<Vec<_>, _>>()?;
+    lines.extend(avatars.iter().flat_map(|avatar| avatar.lines.clone()));
     let json = json!({
         "kind": "scenario",
         "seed": setup.seed,
@@ -127,8 +147,9 @@ fn scenario(scenario: &Scenario) -> Report {
         "crowds": crowds.into_iter().map(|crowd| crowd.json).collect::<Vec<_>>(),
         "agents": start.tally.placed,
         "no_route": no_route,
+        "avatars": Vec::from_iter(avatars.into_iter().map(|avatar| avatar.json)),
     });
-    Report { lines, json }
+    Ok(Report { lines, json })
 }
 
 fn crowd(crowd: &Crowd) -> Report {
@@ -155,34 +176,4 @@ fn crowd(crowd: &Crowd) -> Report {
         ],
         json: json!({ "name": name, "count": crowd.people.len(), "controller": levels[0].name, "rate": rate }),
     }
-}
-
-#[cfg(feature = "graphics")]
-fn character(file: &std::path::Path) -> anyhow::Result<Report> {
-    let character = super::render::open_avatar(file)?;
-    let (triangles, joints) = (character.mesh.indices.len() / 3, character.animations.joints);
-    let mut lines = vec![
-        format!("character {}: {triangles} triangles, {joints} joints", character.name),
-        format!("height: {:.2} units in the file, drawn {:.2} m tall", character.file_height, character.height),
-        format!("clips: {}", character.clip_names.join(", ")),
-    ];
-    let mut gaits = Vec::new();
-    for gait in &character.animations.gaits {
-        lines.push(format!("  {}: {}, {:.2} s, at {:.2} m/s", gait.role, gait.clip_name, gait.duration, gait.speed));
-        gaits.push(json!({ "role": gait.role, "clip": gait.clip_name, "seconds": gait.duration, "speed": gait.speed }));
-    }
-    let json = json!({
-        "kind": "character",
-        "triangles": triangles,
-        "joints": joints,
-        "height": character.height,
-        "clips": character.clip_names,
-        "gaits": gaits,
-    });
-    Ok(Report { lines, json })
-}
-
-#[cfg(not(feature = "graphics"))]
-fn character(file: &std::path::Path) -> anyhow::Result<Report> {
-    anyhow::bail!("{}: this build reads no characters; build with the default features", file.display())
 }

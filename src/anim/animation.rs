@@ -1,11 +1,11 @@
-//! Animation clips as the file has them.
+//! A clip as the file has it: keys for the nodes of a skeleton.
 
 use super::skeleton::Transform;
 use glam::{Quat, Vec3, Vec4};
 use gltf::animation::util::ReadOutputs;
 use gltf::animation::{Interpolation, Property};
 
-pub(super) struct Clip {
+pub(super) struct Animation {
     pub name: String,
     /// The times of its first and last keys, in seconds.
     start: f32,
@@ -24,7 +24,7 @@ struct Channel {
     values: Vec<Vec4>,
 }
 
-impl Clip {
+impl Animation {
     pub fn new(animation: &gltf::Animation<'_>, buffers: &[gltf::buffer::Data]) -> Result<Self, String> {
         let name = animation.name().map_or(format!("clip-{}", animation.index()), Into::into);
         let mut channels = Vec::new();

@@ -1,0 +1,205 @@
+//! Which avatars a scenario uses, and who is drawn as which.
+
+use super::recipe::{Detail, LevelRecipe, Reach, Recipe};
+use super::{Look, library};
+use crate::anim::{AnimationController, Character, Fit, Source};
+use crate::input::{InputError, suggestion};
+use crate::sim::AgentId;
+use rayon::prelude::*;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// An avatar's number fits in a byte.
+const MOST_AVATARS: usize = 256;
+
+/// The avatars of one crowd, by their numbers.
+#[derive(Clone)]
+pub(crate) enum Mix {
+    /// At random, each as often as its file says.
+    ByShare(Arc<[usize]>),
+    InTurn(Arc<[usize]>),
+}
+
+impl Mix {
+    pub fn members(&self) -> &[usize] {
+        let (Self::ByShare(members) | Self::InTurn(members)) = self;
+        members
+    }
+}
+
+/// The avatars that a scenario names, not yet loaded.
+#[derive(Clone)]
+pub(crate) struct Casting {
+    pub recipes: Vec<Recipe>,
+    /// For avatars that have no table of their own.
+    pub usual: Detail,
+    /// The scenario's.
+    pub folder: PathBuf,
+    /// By crowd.
+    pub mixes: Vec<Mix>,
+}
+
+impl Casting {
+    /// The avatars that a name or the path of a file stands for, or why there are none. A path starts at `folder`.
+    pub fn find(&mut self, name: &str, folder: &Path) -> Result<Mix, String> {
+        let number = |it: &Self, name: &str| it.recipes.iter().position(|it| it.name.eq_ignore_ascii_case(name));
+        if let Some(known) = number(self, name) {
+            return Ok(Mix::InTurn([known].into()));
+        }
+        if name.eq_ignore_ascii_case(library::PEOPLE) {
+            let person = |source: Source| number(self, &source.to_string()).map_or_else(|| self.add(source), Ok);
+            return library::built_in().map(person).collect::<Result<_, _>>().map(Mix::ByShare);
+        }
+        Ok(Mix::InTurn([self.add(self.source(name, folder)?)?].into()))
+    }
+
+    /// The character of this name in the library, or else at this path.
+    pub fn source(&self, name: &str, folder: &Path) -> Result<Source, String> {
+        let (library, path) = (library::all(&self.folder), folder.join(name));
+        match library.iter().find(|(other, _)| other.eq_ignore_ascii_case(name)) {
+            Some((_, source)) => Ok(source.clone()),
+            None if path.is_file() => Ok(Source::File(path)),
+            None if path.extension().is_some() => Err(format!("there is no file {}", path.display())),
+            None => {
+                let known = self.recipes.iter().map(|it| &*it.name).chain(library.iter().map(|it| &*it.0));
+                let mut known = Vec::from_iter(known.chain([library::PEOPLE]));
+                known.sort_unstable();
+                known.dedup();
+                Err(format!("there is no such avatar or glTF file; {}", suggestion(name, known)))
+            }
+        }
+    }
+
+    /// Draws every crowd as the avatar of this name, or as the file at this path.
+    pub fn cast_all_as(&mut self, name: &Path) -> Result<(), InputError> {
+        let mix = match name.is_file() {
+            true => self.add(Source::File(name.into())).map(|number| Mix::InTurn([number].into())),
+            false => self.find(&name.to_string_lossy(), Path::new("")),
+        };
+        self.mixes.fill(mix.map_err(|cause| InputError::new(name.display(), cause))?);
+        Ok(())
+    }
+
+    /// The number of the first avatar that is made from `source`, which is a new one if there is none.
+    fn add(&mut self, source: Source) -> Result<usize, String> {
+        match self.recipes.iter().position(|recipe| recipe.place.is_none() && recipe.source == source) {
+            Some(known) => Ok(known),
+            None => self.declare(Recipe::new(library::name_of(&source), source, self.usual.clone())),
+        }
+    }
+
+    pub fn declare(&mut self, recipe: Recipe) -> Result<usize, String> {
+        if self.recipes.len() == MOST_AVATARS {
+            return Err(format!("a scenario may have {MOST_AVATARS} avatars at most"));
+        }
+        self.recipes.push(recipe);
+        Ok(self.recipes.len() - 1)
+    }
+}
+
+/// One of an avatar's representations.
+pub(crate) struct Level {
+    pub name: &'static str,
+    pub look: Look,
+    pub reach: Reach,
+    /// In place of its own: the name of one, or the path of a file.
+    pub shader: Option<String>,
+    /// The model that it was made from, unless that is the avatar's.
+    pub model: Option<Character>,
+}
+
+pub(crate) struct AnimationLevel {
+    pub name: &'static str,
+    pub controller: Box<dyn AnimationController>,
+    pub reach: Reach,
+}
+
+/// Shared by many agents. Both lists are finest first.
+pub(crate) struct Avatar {
+    pub name: String,
+    pub character: Character,
+    pub levels: Vec<Level>,
+    pub animation: Vec<AnimationLevel>,
+    pub height_spread: f32,
+    pub warnings: Vec<String>,
+}
+
+impl Avatar {
+    pub fn load(recipe: &Recipe) -> Result<Self, InputError> {
+        let placed = |error: InputError| recipe.place.iter().fold(error, |error, place| InputError::new(place, error));
+        let character = Character::open(&recipe.source, &recipe.fit).map_err(placed)?;
+        let levels = recipe.detail.levels.par_iter().map(|level| Level::build(level, &character));
+        let levels = levels.collect::<Result<_, _>>().map_err(placed)?;
+        let animation = recipe.detail.animation.iter().map(|it| AnimationLevel {
+            name: it.controller.kind.name,
+            controller: it.controller.build(),
+            reach: it.reach,
+        });
+        Ok(Self {
+            name: recipe.name.clone(),
+            warnings: character.warnings.iter().map(|warning| format!("{}: {warning}", recipe.source)).collect(),
+            character,
+            levels,
+            animation: animation.collect(),
+            height_spread: recipe.height_spread,
+        })
+    }
+}
+
+impl Level {
+    /// Tells two of one kind apart.
+    pub fn title(&self) -> String {
+        format!("{} ({} triangles)", self.name, self.look.triangles())
+    }
+
+    fn build(recipe: &LevelRecipe, character: &Character) -> Result<Self, InputError> {
+        let fit = Fit { height: Some(character.height()), ..Fit::default() };
+        let model = recipe.model.as_ref().map(|source| Character::open(source, &fit)).transpose()?;
+        let look = recipe.representation.build().build(model.as_ref().unwrap_or(character));
+        Ok(Self {
+            name: recipe.representation.kind.name,
+            look,
+            reach: recipe.reach,
+            shader: recipe.shader.clone(),
+            model,
+        })
+    }
+}
+
+/// The avatars that are in use, loaded.
+pub(crate) struct Cast {
+    pub avatars: Vec<Avatar>,
+    /// By crowd.
+    pub mixes: Vec<Mix>,
+}
+
+impl Cast {
+    pub fn load(casting: &Casting) -> Result<Self, InputError> {
+        let is_used = |number: &usize| casting.mixes.iter().any(|mix| mix.members().contains(number));
+        let used: Vec<usize> = (0..casting.recipes.len()).filter(is_used).collect();
+        let renumbered =
+            |members: &[usize]| members.iter().map(|it| used.partition_point(|other| other < it)).collect();
+        let mixes = casting.mixes.iter().map(|mix| match mix {
+            Mix::ByShare(members) => Mix::ByShare(renumbered(members)),
+            Mix::InTurn(members) => Mix::InTurn(renumbered(members)),
+        });
+        let avatars: Vec<_> = used.par_iter().map(|&number| Avatar::load(&casting.recipes[number])).collect();
+        Ok(Self { avatars: avatars.into_iter().collect::<Result<_, _>>()?, mixes: mixes.collect() })
+    }
+
+    /// The number of someone's avatar. `chance` is their own, from 0 to 1.
+    pub(super) fn choose(&self, id: AgentId, crowd: usize, chance: f32) -> usize {
+        match &self.mixes[crowd] {
+            Mix::InTurn(members) => members[id.saturating_sub(1) as usize % members.len()],
+            Mix::ByShare(members) => {
+                let share = |member: &usize| self.avatars[*member].character.share;
+                let mut left = chance * members.iter().map(share).sum::<f32>();
+                let is_drawn = |member: &&usize| {
+                    left -= share(member);
+                    left < 0.0
+                };
+                *members.iter().find(is_drawn).unwrap_or(&members[0])
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! All that a scenario can choose by name.
+
+use crate::anim::{self, AnimationController, AnimationKind};
+use crate::avatar::{CharacterRepresentation, RepresentationKind, representations};
+use crate::sim::controllers::{orca, reynolds, social_force, user, wander, wander_avoid};
+use crate::sim::nav::{astar, grid, navmesh};
+use crate::sim::registry::constructors;
+use crate::sim::{ControllerKind, GraphKind, HeuristicKind, Kind, Parameter, ParameterValues, PathfinderKind};
+
+constructors!(AnimationController, CharacterRepresentation);
+
+/// Everything that a scenario can choose by name. The default holds what comes with Throng.
+///
+/// What is added takes the place of any other of the same name.
+#[derive(Clone)]
+pub struct Registry {
+    pub(crate) controllers: Vec<ControllerKind>,
+    pub(crate) graphs: Vec<GraphKind>,
+    pub(crate) pathfinders: Vec<PathfinderKind>,
+    pub(crate) heuristics: Vec<HeuristicKind>,
+    pub(crate) representations: Vec<RepresentationKind>,
+    pub(crate) animations: Vec<AnimationKind>,
+}
+
+impl Default for Registry {
+    fn default() -> Self {
+        Self {
+            controllers: vec![
+                orca::kind(),
+                social_force::kind(),
+                reynolds::kind(),
+                wander::kind(),
+                wander_avoid::kind(),
+                user::kind(),
+            ],
+            graphs: vec![navmesh::kind(), grid::kind()],
+            pathfinders: astar::kinds(),
+            heuristics: astar::heuristics(),
+            representations: representations::kinds(),
+            animations: anim::controllers::kinds(),
+        }
+    }
+}
+
+impl Registry {
+    /// Adds a controller.
+    pub fn add_controller(&mut self, kind: ControllerKind) -> &mut Self {
+        kind.replace_in(&mut self.controllers);
+        self
+    }
+
+    /// Adds a graph.
+    pub fn add_graph(&mut self, kind: GraphKind) -> &mut Self {
+        kind.replace_in(&mut self.graphs);
+        self
+    }
+
+    /// Adds a pathfinder.
+    pub fn add_pathfinder(&mut self, kind: PathfinderKind) -> &mut Self {
+        kind.replace_in(&mut self.pathfinders);
+        self
+    }
+
+    /// Adds a heuristic.
+    pub fn add_heuristic(&mut self, kind: HeuristicKind) -> &mut Self {
+        kind.replace_in(&mut self.heuristics);
+        self
+    }
+
+    /// Adds a way to draw characters.
+    pub fn add_representation(&mut self, kind: RepresentationKind) -> &mut Self {
+        kind.replace_in(&mut self.representations);
+        self
+    }
+
+    /// Adds an animation controller.
+    pub fn add_animation(&mut self, kind: AnimationKind) -> &mut Self {
+        kind.replace_in(&mut self.animations);
+        self
+    }
+}

@@ -1,0 +1,64 @@
+//! The dead. They leave the columns, so that no stage spends time on them, and stay in the snapshots.
+
+use super::Simulation;
+use crate::sim::columns::Body;
+use crate::sim::commit::{Departure, agent_hash};
+use crate::sim::journey::Way;
+use crate::sim::{Snapshot, Status};
+use glam::Vec2;
+
+#[derive(Clone, Copy)]
+pub(super) struct Corpse {
+    body: Body,
+    position: Vec2,
+    facing: Vec2,
+}
+
+impl Simulation {
+    /// Only in the apply stage: the index stage then drops them from the columns.
+    pub(super) fn kill(&mut self, slots: Vec<usize>) {
+        for slot in slots {
+            let (body, motion, journey) =
+                (self.agents.bodies[slot], self.agents.motions[slot], self.agents.journeys[slot]);
+            if journey.way == Way::Left {
+                continue;
+            }
+            // Before the first step, nobody has a preferred velocity to face along.
+            let facing = if slot < self.preferred.len() { self.facing(slot) } else { Vec2::ZERO };
+            let hash = agent_hash(body.id, motion);
+            self.corpses.push(Corpse { body, position: motion.position, facing });
+            self.departures.push(Departure { id: body.id, plan: journey.plan, exit: None, hash });
+            self.agents.journeys[slot].way = Way::Left;
+            self.hash_of_the_departed = self.hash_of_the_departed.wrapping_add(hash);
+            self.groups.note_departure(body.id, None);
+            self.grid.note_change();
+            self.tally.dead += 1;
+        }
+        self.corpses.sort_by_key(|corpse| corpse.body.id);
+    }
+
+    /// Puts the dead among the living, in the order of the ids.
+    pub(super) fn with_the_dead(&self, mut snapshot: Snapshot) -> Snapshot {
+        fn merge<T: Copy>(column: &mut Vec<T>, dead: &[(usize, &Corpse)], value: impl Fn(&Corpse) -> T) {
+            let (living, mut taken) = (std::mem::take(column), 0);
+            for &(before, corpse) in dead {
+                column.extend(&living[std::mem::replace(&mut taken, before)..before]);
+                column.push(value(corpse));
+            }
+            column.extend(&living[taken..]);
+        }
+        if self.corpses.is_empty() {
+            return snapshot;
+        }
+        let Snapshot { ids, positions, velocities, facings, statuses, crowds, controllers, .. } = &mut snapshot;
+        let dead = Vec::from_iter(self.corpses.iter().map(|it| (ids.partition_point(|&id| id < it.body.id), it)));
+        merge(ids, &dead, |it| it.body.id);
+        merge(positions, &dead, |it| it.position.extend(0.0));
+        merge(velocities, &dead, |_| Vec2::ZERO);
+        merge(facings, &dead, |it| it.facing);
+        merge(statuses, &dead, |_| Status::Dead);
+        merge(crowds, &dead, |it| it.body.crowd);
+        merge(controllers, &dead, |it| it.body.controller);
+        snapshot
+    }
+}
