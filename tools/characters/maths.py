@@ -38,6 +38,12 @@ def unit(vectors: Array) -> Array:
     return vectors / (norm(vectors)[..., None] + 1e-20)
 
 
+def area_normals(vertices: Array, triangles: Indices) -> Array:
+    """Each triangle's normal, as long as twice its area."""
+    a, b, c = (vertices[corner] for corner in triangles.T)
+    return cross(b - a, c - a)
+
+
 def ramp(start: float, end: float, values: Array) -> Array:
     """Rises smoothly from 0 at `start` to 1 at `end`, which may be the smaller of the two."""
     t = np.clip((values - start) / (end - start), 0, 1)

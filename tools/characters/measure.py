@@ -6,8 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from characters.maths import FORWARD, Array, norm
-from characters.meshing.surface import area_normals
+from characters.maths import FORWARD, Array, area_normals, norm
 from characters.playback import Character
 
 SAMPLES = 120
@@ -57,6 +56,14 @@ def rest(character: Character) -> Rest:
     return Rest(float(end[:, 1].max()), float(norm(centre[::2])), last_movement)
 
 
+def open_edges(character: Character) -> int:
+    """How many edges lack exactly two triangles, once vertices in the same place are joined."""
+    _, joined = np.unique(character.positions, axis=0, return_inverse=True)
+    corners = joined.ravel()[character.triangles]
+    edges = np.sort(np.c_[corners.ravel(), np.roll(corners, 1, axis=1).ravel()], axis=1)
+    return int((np.unique(edges, axis=0, return_counts=True)[1] != 2).sum())
+
+
 def furthest_apart(a: Array, b: Array) -> float:
     return float(norm(a - b).max())
 
@@ -68,9 +75,8 @@ def main() -> None:
         print(f"{character.name}: {character.height:.2f} m, {len(character.triangles)} triangles")
         for clip, animation in character.clips.items():
             found = contact(character, clip)
-            print(
-                f"  {clip:9} {animation.speed:.2f} m/s, slides {found.slide * 1e3:4.1f}, sinks {found.sinking * 1e3:4.1f}"
-            )
+            millimetres = f"slides {found.slide * 1e3:4.1f}, sinks {found.sinking * 1e3:4.1f}"
+            print(f"  {clip:9} {animation.speed:.2f} m/s, {millimetres}")
         end, near_ground = rest(character), contact(character, "fall", touching=0.01)
         print(f"  the fall slides {near_ground.slide * 1e3:.1f} within 10 of the ground,", end=" ")
         print(f"and ends {end.height * 1e3:.0f} high and {end.distance * 1e3:.0f} away")

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from characters.maths import Array, Flags, Indices, dot, ramp, unit
-from characters.meshing.surface import area_normals
+from characters.maths import Array, Flags, Indices, area_normals, dot, ramp, unit
 from characters.person import Person
 
 RAYS = 24

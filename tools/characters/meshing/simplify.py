@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from characters.maths import Array, Flags, Indices, cross, dot, norm, unit
-from characters.meshing.surface import Surface, area_normals
+from characters.maths import Array, Flags, Indices, area_normals, cross, dot, norm, unit
+from characters.meshing.surface import Surface
 
 PULL_TO_OLD_POSITION = 0.0015
 """Weak, but enough to prevent slivers."""

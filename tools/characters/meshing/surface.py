@@ -8,7 +8,7 @@ import numpy as np
 from scipy import ndimage, sparse
 from skimage import measure
 
-from characters.maths import Array, Flags, Indices, cross, ease, ramp
+from characters.maths import Array, Flags, Indices, ease, ramp
 
 CELL = 0.006
 """The grid's spacing below the neck, in metres."""
@@ -37,12 +37,6 @@ class Surface:
         return np.isin(np.arange(len(self.vertices)), self.triangles[triangles])
 
 
-def area_normals(vertices: Array, triangles: Indices) -> Array:
-    """Each triangle's normal, as long as twice its area."""
-    a, b, c = (vertices[corner] for corner in triangles.T)
-    return cross(b - a, c - a)
-
-
 def polygonise(distance: Callable[[Array], Array], height: float) -> Surface:
     """Marching cubes, keeping the largest shell."""
     levels = [-0.0205]
@@ -58,7 +52,7 @@ def polygonise(distance: Callable[[Array], Array], height: float) -> Surface:
 
     shape = (2 * HALF_COLUMNS + 1, len(levels), 2 * HALF_COLUMNS + 1)
     blocks = np.array(np.meshgrid(*(np.arange(0, size, BLOCK) for size in shape), indexing="ij"))
-    coarse = distance(place(blocks.reshape(3, -1))).reshape(blocks.shape[1:])
+    coarse = distance(place(blocks.reshape(3, -1).astype(float))).reshape(blocks.shape[1:])
     grid = coarse[np.ix_(*((np.arange(size) + BLOCK // 2) // BLOCK for size in shape))]
     near = np.nonzero(abs(grid) < (BLOCK + 0.5) * cell_size(np.array(levels))[:, None])
     grid[near] = distance(place(np.array(near, dtype=float)))

@@ -38,7 +38,7 @@ def skin_weights(build: Build, surface: Surface, bound: Mapping[Binding, Flags])
         arm_joints = [side.joint(name) for name in ("upper_arm", "forearm", "hand", "fingers")]
         leg_joints = [side.joint(name) for name in ("thigh", "shin", "foot", "toe")]
         weights |= along_chain(arm * here, arm_joints, arm_ramps(body))
-        weights |= along_chain(leg * here, leg_joints, leg_ramps(body))
+        weights |= along_chain(leg * here, leg_joints, leg_ramps(body, bound[Binding.SKIRT]))
 
     table = np.stack([weights[name] for name in skeleton(build)], axis=1)
     return strongest(blurred(table, surface, where=(y > 0.7) & (y < 1.5)))
@@ -60,10 +60,10 @@ def arm_ramps(body: Body) -> list[Array]:
     return [elbow, ramp(-0.02, 0.025, along), ramp(0.07, 0.12, along) * (1 - thumb)]
 
 
-def leg_ramps(body: Body) -> list[Array]:
-    """Across the knee, ankle and ball of the foot."""
+def leg_ramps(body: Body, in_skirt: Flags) -> list[Array]:
+    """Across the knee, ankle and ball of the foot. A skirt hangs from the thighs alone."""
     toe = ramp(-0.02, 0.02, body.z - TO_BALL_OF_FOOT * body.build.foot_size)
-    return [ramp(0.06, -0.06, body.y - KNEE_HEIGHT), ramp(0.135, 0.07, body.y), toe]
+    return [ramp(0.06, -0.06, body.y - KNEE_HEIGHT) * ~in_skirt, ramp(0.135, 0.07, body.y), toe]
 
 
 def along_chain(share: Array, joints: Sequence[str], ramps: Sequence[Array]) -> dict[str, Array]:

@@ -28,15 +28,28 @@ class Limbs:
     foot_lifts: float
     heel_lands: float
     leg_reach: float
-    """In leg lengths, at the end."""
+    """From the root joint to the ankle at the end, in leg lengths."""
     arm_lands: float
     arm_at_rest: Arm
 
 
 LIMBS = {
-    Side.LEFT: Limbs(0.16, 1.2, 0.985, 1.22, Arm(swing=0, spread=48, elbow=14, twist=-50, curl=25)),
-    Side.RIGHT: Limbs(0.40, 1.3, 0.94, 1.3, Arm(swing=0, spread=28, elbow=12, twist=50, curl=5)),
+    Side.LEFT: Limbs(
+        foot_lifts=0.16,
+        heel_lands=1.2,
+        leg_reach=1.025,
+        arm_lands=1.22,
+        arm_at_rest=Arm(swing=0, spread=48, elbow=14, twist=-50, curl=25),
+    ),
+    Side.RIGHT: Limbs(
+        foot_lifts=0.40,
+        heel_lands=1.3,
+        leg_reach=0.98,
+        arm_lands=1.3,
+        arm_at_rest=Arm(swing=0, spread=32, elbow=12, twist=50, curl=5),
+    ),
 }
+# The joints that move each part which comes to rest on the ground.
 PARTS = {
     "seat": ("hips", "thigh.L", "thigh.R"),
     "back": ("spine", "chest", "clavicle.L", "clavicle.R"),
@@ -111,50 +124,42 @@ class Fall:
     def trunk(self, time: float) -> dict[str, Array]:
         """The chest slumps and trails behind the pelvis, and the head behind the chest."""
         back, skull = self.rest["back"], self.rest["head"]
-        lying = max(back - 6, -88) if back > -82 else -88  # On a rucksack, the pelvis cannot lie quite flat.
-        pelvis = turn(
-            keyed(time, (0, 0), (0.28, 4), (SEAT_LANDS, -38), (PELVIS_STOPS - 0.06, lying + 6), (PELVIS_STOPS, lying))
-        )
-        pitch = keyed(
-            time, (0, 0), (0.3, 20), (SEAT_LANDS, 0), (0.72, -14), (BACK_LANDS - 0.05, back + 4), (BACK_LANDS, back)
-        )
-        chest = turn(pitch) @ turn(yaw=keyed(time, (0, 0), (0.45, -12), (0.85, 0)))
-        nod = keyed(
-            time, (0, 0), (0.2, -6), (SEAT_LANDS, 10), (0.74, 12), (BACK_LANDS, skull + 17), (HEAD_LANDS, skull)
-        )
-        head = turn(nod) @ turn(yaw=42 * ease(0.6, HEAD_LANDS - 0.06, time))
-        neck = turn(nod) @ turn(yaw=18 * ease(0.6, HEAD_LANDS - 0.06, time))
+        seat = max(back - 6, -88)  # On a rucksack, the pelvis cannot lie quite flat.
+        tilt = keyed(time, (0, 0), (0.28, 4), (SEAT_LANDS, -38), *arriving(PELVIS_STOPS, seat, 6))
+        lean = keyed(time, (0, 0), (0.3, 20), (SEAT_LANDS, 0), (0.72, -14), *arriving(BACK_LANDS, back, 4))
+        nod = keyed(time, (0, 0), (0.2, -6), (0.74, 12), (BACK_LANDS, skull + 17), (HEAD_LANDS, skull))
+        twist = keyed(time, (0, 0), (0.45, -12), (0.85, 0))
+        loll = ease(SEAT_LANDS, HEAD_LANDS - 0.06, time)
+        pelvis, chest = turn(tilt), turn(lean) @ turn(yaw=twist)
+        neck, head = turn(nod) @ turn(yaw=18 * loll), turn(nod) @ turn(yaw=42 * loll)
         return {"hips": pelvis, "spine": slerp(pelvis, chest, 0.6), "chest": chest, "neck": neck, "head": head}
 
     def arm(self, time: float, side: Side) -> Arm:
         """Thrown forwards for balance, then dropped."""
-        lands, at_rest, swing = LIMBS[side].arm_lands, LIMBS[side].arm_at_rest, self.rest[side.joint("arm")]
-        thrown = 58 + 12 * side.sign
+        lands, at_rest = LIMBS[side].arm_lands, LIMBS[side].arm_at_rest
+        thrown, dropped = 68 + 10 * side.sign, arriving(lands, self.rest[side.joint("arm")], 5)
         return replace(
             at_rest,
-            swing=keyed(
-                time, (0, 0), (0.5, thrown), (0.72, thrown - 14), (0.98, 34), (lands - 0.04, swing + 4), (lands, swing)
-            ),
-            spread=keyed(time, (0, 10), (0.5, 26), (lands - 0.12, at_rest.spread)),
+            swing=keyed(time, (0, 0), (0.5, thrown), (0.72, thrown - 14), (0.98, 34), *dropped),
+            spread=keyed(time, (0, 10), (0.45, 36), (lands - 0.12, at_rest.spread)),
             elbow=keyed(time, (0, 15), (0.4, 48), (0.7, 30), (1.0, 42), (lands, at_rest.elbow)),
             twist=keyed(time, (0, 15), (0.7, 10), (lands - 0.1, at_rest.twist)),
         )
 
     def foot(self, time: float, side: Side, hips: Array) -> Foot:
-        rig, limbs, planted = self.rig, LIMBS[side], standing_foot(self.rig, side)
-        lifts, lands, resting = limbs.foot_lifts, limbs.heel_lands, self.rest[side.joint("heel")]
-        low, high = rig.ankle_height + 0.07 * rig.leg, rig.ankle_height + (0.3 + 0.05 * side.sign) * rig.leg
-        height = keyed(
-            time,
-            (lifts - 0.01, rig.ankle_height),
-            (lifts, rig.ankle_height),
-            (lifts + 0.12, low),
-            (0.94, high),
-            (lands - 0.03, resting + 0.015),
-            (lands, resting),
-        )
-        travel = keyed(time, (lifts + 0.03, 0), (lifts + 0.05, 0), (0.68, 0.76), (lands - 0.12, 1), (lands, 1))
-        end = hips + vector(side.sign * 0.2, 0, limbs.leg_reach + 0.04) * rig.leg
+        """Lifted, flung forwards, then dropped."""
+        leg, limbs, planted = self.rig.leg, LIMBS[side], standing_foot(self.rig, side)
+        lifts, lands, ground = limbs.foot_lifts, limbs.heel_lands, self.rig.ankle_height
+        lifted, flung = ground + 0.07 * leg, ground + (0.3 + 0.05 * side.sign) * leg
+        dropped = arriving(lands, self.rest[side.joint("heel")], 0.03)
+        height = keyed(time, (0, ground), (lifts, ground), (lifts + 0.12, lifted), (0.94, flung), *dropped)
+        travel = keyed(time, (0, 0), (lifts + 0.05, 0), (0.68, 0.76), (lands - 0.12, 1), (lands, 1))
+        end = hips + vector(side.sign * 0.2, 0, limbs.leg_reach) * leg
         x, _, z = planted.ankle + (end - planted.ankle) * travel
-        pitch = -58 * ease(lifts + 0.05, 0.9, time)
+        pitch = -58 * ease(lifts + 0.05, PELVIS_STOPS, time)
         return Foot(vector(x, height, z), pitch, pitch, planted.splay + 8 * travel)
+
+
+def arriving(time: float, value: float, short_by: float) -> list[tuple[float, float]]:
+    """The last two keys of a track that stops abruptly, as a part does when it hits the ground."""
+    return [(time - 0.05, value + short_by), (time, value)]

@@ -54,7 +54,7 @@ def hanging_arm(rig: Rig, side: Side, shift: float, breath: float, fidget: float
     loaded = side.sign * shift
     return Arm(
         swing=rig.manner.stoop * 0.8 - 3 + loaded + 1.3 * breath + 2 * fidget + drift,
-        spread=rig.manner.arm_clearance + 1 + 3 * loaded + 0.6 * breath,
+        spread=rig.manner.arm_clearance + 2 + 2 * loaded + 0.6 * breath,
         elbow=14 + 1.5 * breath + 18 * fidget,
         twist=16 + 8 * fidget,
         curl=18 + 30 * fidget,

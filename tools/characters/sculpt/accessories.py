@@ -1,7 +1,5 @@
 """Things worn over hair and clothes."""
 
-import numpy as np
-
 from characters.maths import ramp
 from characters.palettes import Material
 from characters.sculpt.body import Body
@@ -36,14 +34,13 @@ def headscarf(body: Body) -> list[Layer]:
     """Wrapped round the face and neck, and draped over the shoulders."""
     x, y, z = body.head_space
     size = body.build.face.size
-    hood = loft(body.head_space, SCARF, (0.03, 0.088), 2.1) * size
-    folds = 0.002 * np.sin(170 * (body.collar_height + 0.25 * body.points[0]))
-    wrap = blend(body.neck - 0.018, body.trunk - 0.016, 0.02) + folds
+    crown = loft(body.head_space, SCARF, (0.03, 0.088), 2.1) * size
+    wrap = blend(body.neck - 0.018, body.trunk - 0.023, 0.03)
     opening = intersection(oval(x, y + 0.019, 0.061, 0.076), 0.02 - z) * size
-    hem = 1.355 + 6.5 * body.x**2 - body.y
+    hem = 1.345 + 6.5 * body.x**2 - body.y
     mask = intersection(-opening, hem)
     under_cap = Mark(intersection(opening - 0.012, 0.025 - y), 0.6)
-    return [Layer(Material.ACCENT, blend(hood, wrap, 0.014), mask, [under_cap], Binding.NAPE)]
+    return [Layer(Material.ACCENT, blend(crown, wrap, 0.02), mask, [under_cap], Binding.NAPE)]
 
 
 def hood(body: Body) -> list[Layer]:
@@ -55,7 +52,7 @@ def hood(body: Body) -> list[Layer]:
         (0.066, 1.516, -0.062, 0.030),
         (0, 1.512, -0.104, 0.036),
     )
-    pouch = ball(body.points, (0, 1.455, -0.112), (0.088, 0.060, 0.040))
+    pouch = ball(body.points, (0, 1.468, -0.104), (0.094, 0.070, 0.048))
     return [Layer(Material.TOP, blend(roll, pouch, 0.02), binding=Binding.TRUNK, tint=0.88)]
 
 

@@ -81,19 +81,20 @@ def beard(body: Body) -> list[Layer]:
 
 def afro(body: Body) -> list[Layer]:
     x, y, z = body.head_space
-    curls = 0.003 * np.sin(x * 120) * np.sin(y * 120) * np.sin(z * 120)
-    halo = ball(body.head_space, (0, 0.060, -0.016), (0.102, 0.086, 0.112)) + curls
+    curls = 0.0015 * np.sin(x * 120) * np.sin(y * 120) * np.sin(z * 120)
+    halo = ball(body.head_space, (0, 0.062, -0.016), (0.104, 0.092, 0.114)) + curls
     return hair(body, blend(scalp(body), halo, 0.015), above(body, SHORT_SIDES))
 
 
 def mop(body: Body) -> list[Layer]:
-    volume = blend(scalp(body), ball(body.head_space, (0, 0.058, 0.006), (0.083, 0.060, 0.095)), 0.012)
+    volume = blend(scalp(body), ball(body.head_space, (0, 0.052, 0.004), (0.083, 0.072, 0.095)), 0.012)
     for x in (-0.04, -0.005, 0.032):
         tuft = stick(
             body.head_space, (x * 0.5, 0.10, 0, 0.02), (x, 0.086, 0.062, 0.02), (x + 0.012, 0.05, 0.092, 0.009)
         )
         volume = blend(volume, tuft, 0.008)
-    return hair(body, volume, above(body, FRINGE))
+    ragged = 0.005 * np.sin(170 * body.head_space[0]) * ramp(0.04, 0.07, body.head_space[2])
+    return hair(body, volume, above(body, FRINGE) + ragged)
 
 
 def tied(body: Body, volume: Array, hairline: Array, gathered: Array) -> list[Layer]:
@@ -120,11 +121,15 @@ def ponytail(body: Body) -> list[Layer]:
         body.head_space,
         (0, 0.062, -0.088, 0.016),
         (0, 0.068, -0.120, 0.020),
-        (0, 0.020, -0.142, 0.027),
-        (0, -0.050, -0.134, 0.021),
-        (0, -0.110, -0.120, 0.007),
+        (0, 0.020, -0.144, 0.031),
+        (0, -0.055, -0.138, 0.025),
+        (0, -0.125, -0.122, 0.008),
     )
-    return tied(body, scalp(body) - 0.001, above(body, DRAWN_BACK), tail)
+    crown = ball(body.head_space, (0, 0.050, 0), (0.085, 0.072, 0.098))
+    # A fringe is swept to the right of a side parting.
+    x, _, z = body.head_space
+    fringe = 0.4 * np.clip(0.022 - x, 0, 0.05) * ramp(0.02, 0.06, z)
+    return tied(body, blend(scalp(body), crown, 0.008), above(body, DRAWN_BACK) - fringe, tail)
 
 
 def bun(body: Body) -> list[Layer]:

@@ -25,7 +25,7 @@ TOP_OF_COLLAR = 1.536
 
 def undershirt(body: Body, hem: float) -> Layer:
     """Only the strip that shows through an open front."""
-    mask = intersection(body.collar_height - 1.51, hem - body.y, body.x - 0.1, -body.z)
+    mask = intersection(crew_neck(body) + 0.002, hem - body.y, body.x - 0.1, -body.z)
     return Layer(Material.TRIM, body.trunk - 0.005, mask)
 
 
@@ -46,13 +46,14 @@ def open_jacket(body: Body) -> list[Layer]:
 def suit_jacket(body: Body) -> list[Layer]:
     """Buttoned, over a shirt and tie."""
     x, y, z = body.x, body.y, body.z
-    tie_width = np.interp(y, (1.2, 1.44, 1.455, 1.478, 1.49), (0.027, 0.010, 0.009, 0.016, 0))
+    tie_width = np.interp(y, (1.2, 1.43, 1.452, 1.476), (0.03, 0.013, 0.007, 0.017))
     tie = Mark(intersection(x - tie_width, y - 1.488, -z), material=Material.ACCENT)
     shirt = collared_shirt(body, (y - 1.487) * 0.9 - x, tie)
 
     top = Top(body, Cut(hem=0.875, ease=0.013))
+    top.add_collar()
     half_gap = (y - 1.17) * 0.19
-    neckline = intersection(body.collar_height - 1.508, open_front(body, half_gap))
+    neckline = intersection(body.collar_height - 1.52, open_front(body, half_gap))
     tails = Mark(intersection(x - 0.003 - 0.2 * np.maximum(1.0 - y, 0), y - 1.04, -z), 0.5)
     handkerchief = Mark(intersection(band(body.points[0], 0.108, 0.02), band(y, 1.32, 0.008), -z), 1, Material.TRIM)
     details = (lapels(body, half_gap, 1.16), pocket_flaps(body, 1.0), buttons(body, 0, 1.07, 1.14), tails, handkerchief)
@@ -68,7 +69,7 @@ def v_neck(body: Body) -> list[Layer]:
 
 def cardigan(body: Body) -> list[Layer]:
     top = Top(body, Cut(hem=0.96, sleeve=0.49))
-    half_gap = (body.y - 1.27) * 0.3
+    half_gap = (body.y - 1.27) * 0.34
     neckline = intersection(crew_neck(body), open_front(body, half_gap))
     placket = Mark(intersection(body.x - np.maximum(half_gap, 0) - 0.018, -body.z), 0.74)
     return [undershirt(body, 1.2), top.layer(neckline, top.ribbing(), placket, buttons(body, 0, 1.05, 1.13, 1.21))]
@@ -86,9 +87,8 @@ def striped_t_shirt(body: Body) -> list[Layer]:
 
 def t_shirt(body: Body) -> list[Layer]:
     top = Top(body, Cut(hem=0.94, sleeve=SHORT_SLEEVE + 0.02))
-    neckband = Mark(1.488 - body.collar_height, 0.7)
     pocket = Mark(intersection(band(body.points[0], 0.09, 0.032), band(body.y, 1.31, 0.034), -body.z), 0.78)
-    return [top.layer(crew_neck(body), neckband, pocket)]
+    return [top.layer(crew_neck(body) - 0.008, top.cuffs(), pocket)]
 
 
 def baseball_shirt(body: Body) -> list[Layer]:
