@@ -21,7 +21,7 @@ fn vertex(in: Vertex, instance: Instance) -> Fragment {
         albedo += data[patch_number].rgb * colour_of(person, u32(data[patch_number].w));
     }
     // The side of a round body that shows is lit by about this much.
-    let sun = 0.3 + 0.3 * dot(to_eye, view.to_sun);
+    let sun = 0.38 + 0.3 * dot(to_eye, view.to_sun);
     let lit = select(albedo, view.tints[person.tint].rgb, person.tint > 0u)
         * (ambient(0.6 * to_eye.z) + SUN * sun * sunshine(middle, view.to_sun));
     return Fragment(view.clip_from_world * vec4f(position, 1.0), to_screen(mix(HORIZON, lit, clearness(middle))));

@@ -55,7 +55,8 @@ fn foreshortening(sine: f32) -> f32 {
 fn vertex(in: Vertex, instance: Instance) -> Fragment {
     let person = person_of(instance);
     let height = avatar.height * person.scale;
-    let waist = person.position + vec3f(0.0, 0.0, 0.5 * height);
+    let middle = mix(0.5, 0.1, fallen(person)) * height;
+    let waist = person.position + vec3f(0.0, 0.0, middle);
     let to_eye = normalize(view.eye - waist);
     let left = turned(vec3f(0.0, 1.0, 0.0), person);
 
@@ -66,13 +67,14 @@ fn vertex(in: Vertex, instance: Instance) -> Fragment {
     let tile = u32(data[1].w) + 2u * (nearest_pose(person.keyframes.x) * DIRECTIONS + direction);
     let axes = card_axes(to_eye, left, is_above || abs(to_eye.z) > 0.999);
 
-    // The picture is stretched to the height that the body has from here, about its feet.
-    var across = (data[tile].xy + in.position.xy * data[tile].zw) * person.scale;
-    across.y *= select(mix(foreshortening(to_eye.z) / foreshortening(ring.x), 1.0, fallen(person)), 1.0, is_above);
+    // The picture is stretched about the waist, to the height that the body has from here.
+    let baked = (data[tile].xy + in.position.xy * data[tile].zw) * person.scale;
+    let stretch = select(foreshortening(to_eye.z) / foreshortening(ring.x), 1.0, is_above || fallen(person) > 0.5);
+    let across = vec2f(baked.x, (baked.y - middle * cosine_of(ring.x)) * stretch);
     // Its top stands where the head is, and its bottom is pulled out of the ground.
-    let out_of_the_ground = clamp(-across.y * cosine_of(ring.x) / ring.x, 0.0, 0.17 * height);
-    let lean = select(mix(out_of_the_ground, 0.9 * height * to_eye.z, in.position.y), 0.0, is_above) + 0.06 * height;
-    let position = select(person.position, waist, is_above) + axes * across + to_eye * lean;
+    let out_of_the_ground = clamp(-baked.y * cosine_of(ring.x) / ring.x, 0.0, 0.17 * height);
+    let lean = select(mix(out_of_the_ground - middle * to_eye.z, 0.8 * middle * to_eye.z, in.position.y), 0.0, is_above);
+    let position = waist + axes * across + to_eye * (lean + 0.06 * height);
 
     let card_from_world = transpose(mat3x3f(axes[0], axes[1], to_eye));
     let texels_in_a_pixel = data[1].z / person.scale * view.pixel * distance(view.eye, waist);
@@ -81,7 +83,7 @@ fn vertex(in: Vertex, instance: Instance) -> Fragment {
         data[tile + 1u].xy + in.position.xy * data[tile + 1u].zw,
         vec4f(card_from_world * view.to_sun, sunshine(waist, view.to_sun)),
         vec4f(card_from_world[2], clearness(waist)),
-        vec4f(colour_of(person, u32(data[0].x)), clamp(log2(texels_in_a_pixel) - 0.5, 0.0, 3.0)),
+        vec4f(colour_of(person, u32(data[0].x)), clamp(log2(texels_in_a_pixel) - 0.5, 0.0, 2.0)),
         vec4f(colour_of(person, u32(data[0].y)), f32(person.tint > 0u)),
         colour_of(person, u32(data[0].z)),
         colour_of(person, u32(data[0].w)),

@@ -29,7 +29,7 @@ struct View {
 
 const SUN = vec3f(0.95, 0.88, 0.78);
 const FROM_BELOW = vec3f(0.36, 0.32, 0.28);
-const FROM_ABOVE = vec3f(0.50, 0.56, 0.68);
+const FROM_ABOVE = vec3f(0.56, 0.61, 0.70);
 const HORIZON = vec3f(0.74, 0.82, 0.90);
 
 // Stepping off the surface keeps it from shading itself.

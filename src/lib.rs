@@ -14,7 +14,6 @@
 //! To try a steering model, an animation controller or a representation of your own, add it to a [`Registry`] and hand
 //! that to [`cli::main`]: it then works in the window and in every command.
 
-#[cfg_attr(not(feature = "graphics"), expect(dead_code, unused_imports, reason = "much is only for the renderer"))]
 pub mod anim;
 #[cfg_attr(not(feature = "graphics"), expect(dead_code, unused_imports, reason = "much is only for the renderer"))]
 pub mod avatar;

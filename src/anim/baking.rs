@@ -112,7 +112,8 @@ impl<'a> Baker<'a> {
             let stride = stated.or_else(|| self.stride(animation).map(Vec2::length)).filter(|it| it.is_normal());
             clip.speed =
                 stride.map(|it| it / clip.duration).filter(|&it| it > 0.2 * usual_speed).unwrap_or(usual_speed);
-            clip.file_phases = paced(&footwork);
+            let start = footwork.left_foot_forward() as f32 / KEYFRAMES as f32;
+            clip.file_phases.iter_mut().for_each(|phase| *phase = (start + *phase).fract());
         }
         let lift = Some(-footwork.ground()).filter(|lift| lift.abs() > 0.015 * self.height).unwrap_or(0.0);
         let shift = |phase: f32| (-travel * phase - self.off_centre(footwork.centre())).extend(lift);
@@ -179,12 +180,6 @@ impl Clip {
 
 fn even_phases() -> impl Iterator<Item = f32> {
     (0..=KEYFRAMES).map(|keyframe| keyframe as f32 / KEYFRAMES as f32)
-}
-
-/// The phases of a gait's keyframes, from where the left foot is forward.
-fn paced(footwork: &Footwork) -> Vec<f32> {
-    let start = footwork.left_foot_forward() as f32 / KEYFRAMES as f32;
-    even_phases().map(|phase| (start + phase).fract()).collect()
 }
 
 fn shifted(mut palette: Vec<Mat4>, shift: Vec3) -> Vec<Mat4> {

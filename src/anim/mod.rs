@@ -31,5 +31,7 @@ pub(crate) use animation_set::KEYFRAMES;
 pub(crate) use bounds::corners;
 pub(crate) use character::{Fit, Source};
 pub(crate) use import::linear;
-pub(crate) use mesh::{Material, Mesh};
+#[cfg(feature = "graphics")]
+pub(crate) use mesh::Material;
+pub(crate) use mesh::Mesh;
 pub(crate) use still::Still;

@@ -45,7 +45,7 @@ pub(crate) struct ShaderChoice {
 
 impl Look {
     /// The levels of a mipmap. An image of many pictures would run together in more.
-    pub(crate) const MIP_LEVELS: u32 = 4;
+    pub(crate) const MIP_LEVELS: u32 = 3;
 
     /// Some of a character's own vertices, which move with its skeleton. There are three indices for each triangle.
     pub fn skinned(character: &Character, vertices: Vec<Vertex>, indices: Vec<u32>) -> Self {

@@ -22,7 +22,6 @@ mod placement;
 mod places;
 mod plan;
 pub(crate) mod problems;
-#[cfg_attr(not(feature = "graphics"), expect(dead_code, reason = "only the renderer looks"))]
 pub(crate) mod rendering;
 mod routing;
 #[cfg_attr(not(feature = "graphics"), expect(dead_code, reason = "only the renderer looks"))]

@@ -135,3 +135,21 @@ fn events_that_make_no_sense_are_refused_with_the_reason() {
         assert!(message.starts_with("scenario:7: event.0") && message.contains(reason), "{message}");
     }
 }
+
+#[test]
+fn the_dead_stay_where_they_fell_and_the_run_ends_without_them() {
+    let mut simulation = simulation(
+        "world.walkable = [0, 0, 30, 10]\nexit.area = [29, 0, 30, 10]\nevent = { time = 2, kill = [0, 4, 30, 6] }
+         crowd = { positions = [[1, 1], [1, 5], [1, 9], [9, 1]], speed = 1, goals.exit = 'nearest' }",
+    );
+    run_until(&mut simulation, 5.0);
+    simulation.send(Command::kill([4, 4, 2, 77]));
+    let tracks = tracks(&mut simulation);
+    let (last, tally) = (simulation.snapshot(), simulation.tally());
+    assert_eq!((tally.left(), tally.dead, tally.remaining()), (2, 2, 0));
+    let dead = last.ids.iter().zip(&last.statuses).filter(|(_, status)| **status == Status::Dead);
+    assert!(dead.map(|(id, _)| *id).eq([2, 4]) && last.ids.is_sorted() && simulation.agent(2).is_none());
+    for (id, x) in [(2, 3.0), (4, 14.0)] {
+        assert!(tracks[id - 1].iter().all(|position| (position.x - x).abs() < 0.1), "{id}");
+    }
+}

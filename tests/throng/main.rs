@@ -1,6 +1,10 @@
 //! Throng as its users meet it. These are one binary, as each takes long to link.
 
+#[cfg(feature = "graphics")]
+mod avatars;
 mod command_line;
+#[cfg(feature = "graphics")]
+mod detail;
 mod events;
 mod export;
 mod giving_way;

@@ -1,7 +1,6 @@
 //! `throng render`, and characters.
 
 use crate::support::*;
-use image::RgbImage;
 
 const MAN: &[u8] = include_bytes!("../../assets/characters/man.glb");
 
@@ -15,16 +14,11 @@ fn side_view(direction: i32) -> String {
     )
 }
 
-fn render(folder: &Folder, arguments: &str) -> RgbImage {
-    folder.run(&format!("render {arguments} --out a.png"));
-    image::open(folder.path("a.png")).unwrap().into_rgb8()
-}
-
 /// The pixels that the walker changes, as metres east and up where it walks.
 fn silhouette(avatar: &str, direction: i32) -> Vec<(f32, f32)> {
     let folder = Folder::new().with("a.toml", side_view(direction));
-    let with = render(&folder, &format!("a.toml --size 600x600 --avatar {avatar}"));
-    let without = render(&folder, "a.toml --size 600x600 --set crowd.0.positions=[[0,-20]]");
+    let with = folder.render(&format!("a.toml --size 600x600 --avatar {avatar}"));
+    let without = folder.render("a.toml --size 600x600 --set crowd.0.positions=[[0,-20]]");
     let metres = |pixel: u32| (pixel as f32 - 299.5) / 300.0 * 10.0 * 20_f32.to_radians().tan();
     let changed = with.enumerate_pixels().filter(|(x, y, pixel)| without.get_pixel(*x, *y) != *pixel);
     changed.map(|(x, y, _)| (metres(x), 0.9 - metres(y))).collect()
@@ -49,10 +43,8 @@ fn a_walker_shows_its_face_to_where_it_goes() {
     let folder = Folder::new().with("a.toml", side_view(1));
     // Skin is much redder than it is blue; the sky and this walker's hair are not.
     let skin = |from: i32| {
-        let head = render(
-            &folder,
-            &format!("a.toml --size 99x99 --avatar man --set camera={{from=[{from},0,1.68],at=[0,0,1.68]}}"),
-        );
+        let head = folder
+            .render(&format!("a.toml --size 99x99 --avatar man --set camera={{from=[{from},0,1.68],at=[0,0,1.68]}}"));
         let top = head.enumerate_pixels().filter(|&(_, y, _)| y < 56);
         top.filter(|(.., pixel)| pixel[0] > 110 && pixel[0] > pixel[2].saturating_add(35)).count()
     };
@@ -75,7 +67,7 @@ fn the_whole_crowd_is_framed_and_draw_calls_do_not_grow_with_it() {
 fn with_no_display_the_demo_is_drawn_to_a_file() {
     let folder = Folder::new();
     assert!(folder.run("").contains("throng-square.png"));
-    let picture = image::open(folder.path("throng-square.png")).unwrap().into_rgb8();
+    let picture = folder.picture("throng-square.png");
     assert!(picture.pixels().collect::<std::collections::HashSet<_>>().len() > 10_000);
 }
 
@@ -106,8 +98,8 @@ mod with_data {
     fn the_mannequin_walks_upright_with_the_right_clips() {
         let mannequin = data("characters/mannequin.gltf");
         assert_walks_upright(&mannequin);
-        let gaits = Folder::new().json(&format!("inspect {mannequin}"))["gaits"].take();
-        assert_eq!([0, 1, 2].map(|gait| &gaits[gait]["clip"]), ["Idle_Loop", "Walk_Loop", "Jog_Fwd_Loop"]);
+        let roles = Folder::new().json(&format!("inspect {mannequin}"))["roles"].take();
+        assert_eq!([1, 2, 3].map(|role| &roles[role]["clip"]), ["Idle_Loop", "Walk_Loop", "Jog_Fwd_Loop"]);
     }
 
     #[test]

@@ -1,7 +1,7 @@
 use glam::DVec2;
 use serde_json::Value;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use throng::scenario::ScenarioLoader;
 use throng::sim::{Simulation, Snapshot};
@@ -103,7 +103,12 @@ impl Folder {
     }
 
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_throng"));
+        self.command_of(env!("CARGO_BIN_EXE_throng").as_ref(), arguments)
+    }
+
+    pub fn command_of(&self, program: &Path, arguments: &str) -> Command {
+        let mut command = Command::new(program);
+        command.env("THRONG_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache")).env("THRONG_AVATARS", "none");
         command.args(arguments.split_whitespace()).current_dir(&self.0).env("XDG_RUNTIME_DIR", self.0.path());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command
@@ -118,6 +123,17 @@ impl Folder {
 
     pub fn json(&self, arguments: &str) -> Value {
         serde_json::from_str(&self.run(&format!("{arguments} --json"))).unwrap()
+    }
+
+    #[cfg(feature = "graphics")]
+    pub fn picture(&self, name: &str) -> image::RgbImage {
+        image::open(self.path(name)).unwrap().into_rgb8()
+    }
+
+    #[cfg(feature = "graphics")]
+    pub fn render(&self, arguments: &str) -> image::RgbImage {
+        self.run(&format!("render {arguments} --out a.png"));
+        self.picture("a.png")
     }
 
     /// The message with which a command refuses bad input.

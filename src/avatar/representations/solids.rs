@@ -43,8 +43,8 @@ pub(super) fn dot() -> RepresentationKind {
             patches.truncate(MOST_MATERIALS);
             let (area, width) = (patches.iter().map(|it| it.area).sum::<f32>(), half_size(character).element_sum());
             let colours = patches.iter().map(|it| (it.tint * it.area / area).extend(it.material as f32));
-            // It shows as much as a body does, which is about two thirds of its outline's box.
-            let size = Vec4::new(0.7 * width, 0.95 * character.height(), 0.0, 0.0);
+            // It shows as much as a body does, which is about half of its outline's box.
+            let size = Vec4::new(0.58 * width, 0.85 * character.height(), 0.0, 0.0);
             let reach = Vec3::splat(0.55 * character.height().max(width));
             card(character, "dot")
                 .with_data([size].into_iter().chain(colours).collect())

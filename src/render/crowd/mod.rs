@@ -6,6 +6,8 @@ mod cull;
 mod instance;
 mod looks;
 #[cfg(test)]
+mod reference;
+#[cfg(test)]
 mod tests;
 
 pub(crate) use census::Census;

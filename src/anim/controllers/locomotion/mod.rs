@@ -17,6 +17,9 @@ const GAIT_CHANGE: f32 = 0.25;
 /// The speeds over which standing becomes walking, in m/s.
 const STARTING: [f32; 2] = [0.04, 0.4];
 const SPEED_LAG: f32 = 0.12; // s
+/// A simulation may reach full speed in one step, but a body gains no more than this many m/s², and this many more for
+/// each m/s that it has.
+const ACCELERATION: (f32, f32) = (2.0, 5.0);
 
 const PARAMETERS: [Parameter; 2] = [
     Parameter::new("run_from", "m/s", 0.5..=20.0, RUN_FROM as f64, "the speed at which walking becomes running"),
@@ -39,7 +42,8 @@ struct Locomotion {
 impl AnimationController for Locomotion {
     fn animate(&self, clips: &AnimationSet, movement: &Movement, pose: &mut Pose) {
         let speed = movement.velocity.length();
-        pose.speed = pose.speed.lerp(speed, movement.easing(SPEED_LAG));
+        let most = (ACCELERATION.0 + ACCELERATION.1 * pose.speed) * movement.elapsed;
+        pose.speed += ((speed - pose.speed) * movement.easing(SPEED_LAG)).min(most);
         pose.turn_towards(movement.heading, movement.easing(self.turn_lag));
         let (slower, faster, share) = self.choose(clips, movement, pose);
         if faster.speed() > 0.0 {
@@ -47,7 +51,8 @@ impl AnimationController for Locomotion {
             let is_backing = movement.velocity.dot(pose.facing) < -0.5 * speed;
             // Blended with standing, the steps shorten too; but not so far that the feet patter.
             let stride = slower.stride().lerp(faster.stride(), share).max(0.3 * faster.stride());
-            pose.step(if is_backing { -speed } else { speed } * movement.elapsed, stride);
+            let distance = speed.min(2.0 * pose.speed) * movement.elapsed;
+            pose.step(if is_backing { -distance } else { distance }, stride);
         }
         let [first, second] =
             [slower, faster].map(|clip| if clip.speed() > 0.0 { pose.stride_phase } else { movement.phase_of(clip) });

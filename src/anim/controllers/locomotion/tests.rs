@@ -52,7 +52,7 @@ fn assert_feet_stay_put(source: &Source) {
     let (character, joints) = (open(source), foot_joints(source));
     assert_eq!(joints.len(), 4);
     let slides = Vec::from_iter((5..=30).map(|tenths| slide(&character, &joints, tenths as f32 / 10.0)));
-    println!("{source}: {:.3?}", slides);
+    println!("{source}: {:.1} % at worst", 100.0 * slides.iter().map(|it| it.0).fold(0.0, f32::max));
     for (tenths, (slide, planted)) in (5..).zip(slides) {
         assert!(slide < 0.1 && planted > 0.15, "{source} at {tenths} dm/s: slides by {slide}, planted for {planted}");
     }

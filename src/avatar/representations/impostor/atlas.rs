@@ -1,11 +1,8 @@
 //! Packs an impostor's pictures into images, on shelves from the tallest down.
 
-use super::sketch::{CHANNELS, Sketch};
+use super::sketch::{CHANNELS, GRAIN, Sketch};
 use glam::{UVec2, Vec4};
 use std::cmp::Reverse;
-
-/// Sides are multiples of this, so that every mipmap halves them exactly.
-const GRAIN: u32 = 1 << (crate::avatar::Look::MIP_LEVELS - 1);
 
 pub(super) struct Atlas {
     pub size: UVec2,
@@ -31,7 +28,7 @@ impl Atlas {
             (cursor.x, height) = (cursor.x + size.x, height.max(cursor.y + size.y));
         }
 
-        let size = UVec2::new(width, height.next_multiple_of(GRAIN));
+        let size = UVec2::new(width, height);
         let (mut layers, mut tiles) = (vec![vec![[0; 4]; size.element_product() as usize]; CHANNELS / 4], Vec::new());
         for (sketch, place) in sketches.iter().zip(places) {
             for (y, row) in (place.y..).zip(sketch.texels.chunks(sketch.size.x as usize)) {

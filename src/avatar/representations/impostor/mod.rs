@@ -55,8 +55,8 @@ fn bake(character: &Character, resolution: f32, frames: usize) -> Look {
     }
     let bounds = character.bounds_of(&vertices);
     let (radius, [bottom, top]) = bounds.cylinder();
-    // Something far longer than tall gets no more texels than a person who lies down.
-    let density = resolution / character.height().max(radius).max(0.6 * (top - bottom));
+    // Something far longer than tall, or that swells, gets fewer texels to the metre.
+    let density = resolution / character.height().max(0.4 * radius.max(top - bottom));
     let sketches = poses.par_iter().flat_map_iter(|&(clip, phase)| {
         let vertices = character.posed(&vertices, clip, phase);
         let sitter = Sitter { mesh: &character.mesh, vertices: &vertices, indices: &indices, slots: &slots };

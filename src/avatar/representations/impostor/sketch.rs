@@ -12,8 +12,8 @@ pub(super) const CHANNELS: usize = 3 + SLOTS + 3;
 
 /// The samples across a texel.
 const FINENESS: usize = 2;
-/// Sizes are multiples of this, so that the finer mipmaps keep pictures apart.
-const GRAIN: f32 = 4.0;
+/// Sizes are multiples of this, so that mipmaps keep pictures apart.
+pub(super) const GRAIN: u32 = 1 << (crate::avatar::Look::MIP_LEVELS - 1);
 
 pub(super) struct Sketch {
     /// Its lower left corner, in metres across and up from the character's origin, and its size in metres.
@@ -50,7 +50,7 @@ impl Sitter<'_> {
             self.vertices.iter().map(|it| view_from_character * it.position * density).collect();
         let [min, max] =
             [Vec3::min, Vec3::max].map(|pick| points.iter().copied().reduce(pick).unwrap_or_default().xy());
-        let size = ((max - min + 2.0) / GRAIN).ceil() * GRAIN;
+        let size = ((max - min + 2.0) / GRAIN as f32).ceil() * GRAIN as f32;
         let corner = min.midpoint(max) - 0.5 * size;
         points.iter_mut().for_each(|point| *point = (*point - corner.extend(0.0)) * FINENESS as f32 - 0.5);
 

@@ -192,3 +192,6 @@ fn keep_what_shows(model: &mut Model, hidden: &[String]) -> Result<(), String> {
     mesh.vertices = meshopt::optimize_vertex_fetch(&mut mesh.indices, &mesh.vertices);
     Ok(())
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,41 @@
+//! What levels of detail and culling save, and what a frame costs the processor.
+//!
+//! `cargo bench --bench crowd`
+
+#[expect(dead_code, reason = "it needs no maps")]
+mod support;
+
+use anyhow::{Context, Result};
+
+const FULL: &str = "--set render.lod=false";
+/// All of the plaza's 10,000, from its edge: the nearest are 60 pixels high and the furthest 12.
+const OVER_THE_PLAZA: &str = "plaza --set camera={from=[50,-68,42],at=[50,36,0]}";
+const IN_A_STREET: &str = "city-evacuation --set camera={from=[48,3,1.7],at=[52,60,2]}";
+
+fn main() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let (picture, mut adapter) = (folder.path().join("frame.png").display().to_string(), String::new());
+    println!("| | drawn | triangles | draw calls | ms a frame | of that on the processor |\n|---|---|---|---|---|---|");
+    let mut measure = |name: &str, arguments: &str| -> Result<f64> {
+        let size = if arguments.contains("--size") { "" } else { "--size 1280x720" };
+        let words = format!("render {arguments} {size} --out");
+        let result = support::throng(&Vec::from_iter(words.split_whitespace().chain([&*picture])))?;
+        let time = |key: &str| result[key].as_f64().context("no time");
+        let (whole, processor) = (time("ms_per_frame")?, time("cpu_ms_per_frame")?);
+        let [drawn, triangles, calls] = ["visible", "triangles", "draw_calls"].map(|key| &result[key]);
+        println!("| {name} | {drawn} | {triangles} | {calls} | {whole:.0} | {processor:.1} |");
+        adapter = result["adapter"].to_string();
+        Ok(whole)
+    };
+    let full = measure("`plaza`, full meshes", &format!("{OVER_THE_PLAZA} {FULL}"))?;
+    let gain = full / measure("`plaza`", OVER_THE_PLAZA)?;
+    measure("`thousand`, full meshes", &format!("thousand {FULL}"))?;
+    measure("`thousand`", "thousand")?;
+    measure("a street of the city, no culling", &format!("{IN_A_STREET} --set render.culling=false"))?;
+    measure("a street of the city", IN_A_STREET)?;
+    measure("`stadium` with 1,000", "stadium --set crowd.0.count=1000")?;
+    measure("`stadium`", "stadium")?;
+    measure("`stadium` at 1920 × 1080", "stadium --size 1920x1080")?;
+    println!("\nOn {adapter}, levels of detail draw the plaza {gain:.1} times as fast.");
+    Ok(())
+}
