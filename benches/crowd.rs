@@ -8,8 +8,6 @@ mod support;
 use anyhow::{Context, Result};
 
 const FULL: &str = "--set render.lod=false";
-/// All of the plaza's 10,000, from its edge: the nearest are 60 pixels high and the furthest 12.
-const OVER_THE_PLAZA: &str = "plaza --set camera={from=[50,-68,42],at=[50,36,0]}";
 const IN_A_STREET: &str = "city-evacuation --set camera={from=[48,3,1.7],at=[52,60,2]}";
 
 fn main() -> Result<()> {
@@ -27,8 +25,8 @@ fn main() -> Result<()> {
         adapter = result["adapter"].to_string();
         Ok(whole)
     };
-    let full = measure("`plaza`, full meshes", &format!("{OVER_THE_PLAZA} {FULL}"))?;
-    let gain = full / measure("`plaza`", OVER_THE_PLAZA)?;
+    let full = measure("`plaza`, full meshes", &format!("plaza {FULL}"))?;
+    let gain = full / measure("`plaza`", "plaza")?;
     measure("`thousand`, full meshes", &format!("thousand {FULL}"))?;
     measure("`thousand`", "thousand")?;
     measure("a street of the city, no culling", &format!("{IN_A_STREET} --set render.culling=false"))?;

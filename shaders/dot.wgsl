@@ -1,4 +1,4 @@
-// A speck of one colour. `data` holds its width and height, and then tints, each with the number of its material.
+// A speck of one colour. `data` holds its width, height and depth, and then tints, each with its material.
 
 struct Fragment {
     @builtin(position) clip: vec4f,
@@ -8,13 +8,16 @@ struct Fragment {
 @vertex
 fn vertex(in: Vertex, instance: Instance) -> Fragment {
     let person = person_of(instance);
-    let size = data[0].xy * person.scale;
+    let size = data[0].xyz * person.scale;
     let upright = mix(size.y, size.x, fallen(person));
     let middle = person.position + vec3f(0.0, 0.0, 0.5 * upright);
     let to_eye = normalize(view.eye - middle);
     let axes = card_axes(to_eye, vec3f(1.0, 0.0, 0.0), abs(to_eye.z) > 0.999);
-    let seen = vec2f(size.x, length(vec2f(upright * length(to_eye.xy), size.x * to_eye.z)));
-    let position = middle + axes * ((in.position.xy - 0.5) * max(seen, vec2f(view.pixel * distance(view.eye, middle))));
+    let seen = vec2f(size.x, length(vec2f(upright * length(to_eye.xy), size.z * to_eye.z)));
+    // What it gains in width to fill a pixel, it loses in height.
+    let pixel = view.pixel * distance(view.eye, middle);
+    let drawn = max(vec2f(seen.x, seen.y * min(seen.x / pixel, 1.0)), vec2f(pixel));
+    let position = middle + axes * ((in.position.xy - 0.5) * drawn);
 
     var albedo = vec3f(0.0);
     for (var patch_number = 1u; patch_number < arrayLength(&data); patch_number++) {

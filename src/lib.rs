@@ -31,6 +31,7 @@ mod ui;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/controllers.md")]
+#[doc = include_str!("../docs/representations.md")]
 struct ExamplesInTheManual;
 
 pub use glam;

@@ -11,6 +11,9 @@ use std::f32::consts::FRAC_PI_2;
 const ROOT_MOTION: f32 = 0.15;
 const OFF_CENTRE: f32 = 0.25;
 
+/// The frames of a clip that are enough to tell where it stands and which way it goes.
+const GLANCES: usize = 32;
+
 /// A clip with the joint matrices of its keyframes.
 type Baked = (Clip, Vec<Vec<Mat4>>);
 
@@ -34,8 +37,8 @@ impl<'a> Baker<'a> {
         baker.height = standing.iter().map(|point| point.z - sole).fold(0.0, f32::max);
         let is_low = |index: &usize| standing[*index].z < sole + 0.12 * baker.height;
         let low: Vec<usize> = (0..vertices.len()).filter(is_low).collect();
-        let some_low = low.iter().step_by(low.len().div_ceil(500).max(1)).map(|&index| vertices[index]);
-        baker.sample = some_low.chain(vertices.iter().copied().step_by(vertices.len().div_ceil(300))).collect();
+        let some_low = low.iter().step_by(low.len().div_ceil(300).max(1)).map(|&index| vertices[index]);
+        baker.sample = some_low.chain(vertices.iter().copied().step_by(vertices.len().div_ceil(150))).collect();
         baker.transform(Mat4::from_translation(Vec3::NEG_Z * sole));
         baker
     }
@@ -106,10 +109,12 @@ impl<'a> Baker<'a> {
             let shift = -self.off_centre(centre(&self.points(&self.palette(Some(animation), 0.0)))).extend(0.0);
             return (clip, even_phases().map(|phase| shifted(self.palette(Some(animation), phase), shift)).collect());
         }
-        let (footwork, travel) = self.in_place(animation);
+        let steps = if role.usual_speed().is_some() { KEYFRAMES } else { GLANCES };
+        let (footwork, travel) = self.in_place(animation, steps);
         if let Some(usual_speed) = role.usual_speed() {
             let stated = animation.stated_speed.map(|speed| speed * self.scale * clip.duration);
-            let stride = stated.or_else(|| self.stride(animation).map(Vec2::length)).filter(|it| it.is_normal());
+            let stride =
+                stated.or_else(|| Some(self.stride_of(&footwork, travel)?.length())).filter(|it| it.is_normal());
             clip.speed =
                 stride.map(|it| it / clip.duration).filter(|&it| it > 0.2 * usual_speed).unwrap_or(usual_speed);
             let start = footwork.left_foot_forward() as f32 / KEYFRAMES as f32;
@@ -123,17 +128,21 @@ impl<'a> Baker<'a> {
     }
 
     /// A looping clip less the way that it travels, which is for the simulation to do; and that way.
-    fn in_place(&self, animation: &Animation) -> (Footwork, Vec2) {
+    fn in_place(&self, animation: &Animation, steps: usize) -> (Footwork, Vec2) {
         let points = |phase| self.points(&self.palette(Some(animation), phase));
         let travel = centre(&points(1.0)) - centre(&points(0.0));
         let travel = if travel.length() > ROOT_MOTION * self.height { travel } else { Vec2::ZERO };
         let frame = |phase| points(phase).into_iter().map(|it| it - (travel * phase).extend(0.0)).collect();
-        (Footwork(even_phases().take(KEYFRAMES).map(frame).collect()), travel)
+        (Footwork((0..steps).map(|step| frame(step as f32 / steps as f32)).collect()), travel)
+    }
+
+    fn stride(&self, animation: &Animation) -> Option<Vec2> {
+        let (footwork, travel) = self.in_place(animation, GLANCES);
+        self.stride_of(&footwork, travel)
     }
 
     /// The way that a cycle carries it, unless that is next to nowhere.
-    fn stride(&self, animation: &Animation) -> Option<Vec2> {
-        let (footwork, travel) = self.in_place(animation);
+    fn stride_of(&self, footwork: &Footwork, travel: Vec2) -> Option<Vec2> {
         Some(if travel == Vec2::ZERO { footwork.stride() } else { travel }).filter(|it| it.length() > 0.1 * self.height)
     }
 

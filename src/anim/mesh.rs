@@ -54,8 +54,8 @@ impl Vertex {
 
     /// Its joints and their weights.
     pub(crate) fn pulls(&self) -> impl Iterator<Item = (usize, f32)> {
-        let pulls = self.joints.into_iter().zip(self.weights).take_while(|&(_, weight)| weight > 0);
-        pulls.map(|(joint, weight)| (joint.into(), f32::from(weight) / FULL_WEIGHT))
+        let pulls = self.joints.iter().zip(&self.weights).take_while(|&(_, &weight)| weight > 0);
+        pulls.map(|(&joint, &weight)| (joint.into(), f32::from(weight) * FULL_WEIGHT.recip()))
     }
 
     pub(crate) fn skinned(&self, palette: &[Mat4]) -> Vec3 {

@@ -13,13 +13,14 @@ const LARGEST_CACHE: u64 = 1 << 30; // bytes
 const EXTENSION: &str = "look";
 
 /// The code that bakes, so that a change to it makes new entries.
-const BAKERS: [&str; 6] = [
+const BAKERS: [&str; 7] = [
     env!("CARGO_PKG_VERSION"),
     include_str!("look.rs"),
     include_str!("representations/meshes.rs"),
     include_str!("representations/impostor/mod.rs"),
     include_str!("representations/impostor/atlas.rs"),
-    include_str!("representations/impostor/sketch.rs"),
+    include_str!("representations/sketch.rs"),
+    include_str!("representations/surface.rs"),
 ];
 
 /// What `bake` gives for a character. `what` says all else that it depends on.

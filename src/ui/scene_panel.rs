@@ -27,7 +27,10 @@ pub(super) fn scene_panel(ui: &mut Ui, roots: &[Node], census: &Census, placemen
 
 fn branch(ui: &mut Ui, node: &Node, depth: usize, placements: &mut Placements) {
     if node.children.is_empty() {
-        ui.horizontal(|ui| row(ui, node, placements));
+        ui.horizontal(|ui| {
+            ui.add_space(ui.spacing().indent);
+            row(ui, node, placements);
+        });
         return;
     }
     let state = CollapsingState::load_with_default_open(ui.ctx(), ui.next_auto_id().with(&node.path), depth < 2);

@@ -55,7 +55,7 @@ pub(super) fn show_legend(ui: &Ui, scene: Rect, stage: &Stage) {
     let area = egui::Area::new(egui::Id::unique("legend"))
         .pivot(Align2::LEFT_BOTTOM)
         .fixed_pos(scene.left_bottom() + vec2(10.0, -10.0));
-    area.interactable(false).show(ui.ctx(), |ui| {
+    area.constrain_to(scene).interactable(false).show(ui.ctx(), |ui| {
         egui::Frame::popup(ui.style()).show(ui, |ui| {
             for (name, [red, green, blue]) in entries {
                 ui.horizontal(|ui| {

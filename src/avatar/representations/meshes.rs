@@ -98,7 +98,7 @@ fn charts(character: &Character) -> Vec<usize> {
 /// The vertices that stay move to where they best stand in for those that go, or limbs would wither.
 fn simplify(character: &Character, vertices: &mut [Vertex], indices: &mut Vec<u32>, triangles: usize) {
     /// How much a change of material, of colour and of normal count beside a change of shape.
-    const WEIGHTS: [f32; 9] = [0.15, 0.15, 0.15, 0.1, 0.1, 0.1, 0.06, 0.06, 0.06];
+    const WEIGHTS: [f32; 9] = [0.4, 0.4, 0.4, 0.1, 0.1, 0.1, 0.06, 0.06, 0.06];
     // Parts may be modelled in different spaces, so they are compared as they stand.
     let idle = character.animations().idle();
     let standing = character.posed(vertices, idle, 0.0);
@@ -109,13 +109,13 @@ fn simplify(character: &Character, vertices: &mut [Vertex], indices: &mut Vec<u3
     };
     let mut paints: Vec<[[f32; 3]; 3]> = standing.iter().map(paint).collect();
     let mut positions = Vec::from_iter(standing.iter().map(|vertex| vertex.position.to_array()));
-    let (paints, options) =
+    let (attributes, options) =
         (paints.as_flattened_mut().as_flattened_mut(), SimplifyOptions::Permissive | SimplifyOptions::RegularizeLight);
     let (stride, wanted) = (size_of_val(&WEIGHTS), 3 * triangles);
     let count = meshopt::simplify_with_update(
         indices,
         &mut positions,
-        paints,
+        attributes,
         &WEIGHTS,
         stride,
         None,
@@ -132,9 +132,12 @@ fn simplify(character: &Character, vertices: &mut [Vertex], indices: &mut Vec<u3
         *indices = meshopt::simplify_sloppy(indices, &positions, wanted, 1.0, None);
     }
     let palette = character.animations.palette(idle.first_keyframe);
-    for ((vertex, before), after) in vertices.iter_mut().zip(standing).zip(positions) {
+    for (((vertex, before), after), [.., normal]) in vertices.iter_mut().zip(standing).zip(positions).zip(paints) {
         let skin: Mat4 = vertex.pulls().map(|(joint, weight)| palette[joint] * weight).sum();
-        let shift = skin.inverse().transform_vector3(Vec3::from(after) - before.position);
-        vertex.position += if shift.is_finite() { shift } else { Vec3::ZERO };
+        let [shift, normal] =
+            [Vec3::from(after) - before.position, normal.into()].map(|it| skin.inverse().transform_vector3(it));
+        if shift.is_finite() {
+            (vertex.position, vertex.normal) = (vertex.position + shift, normal.normalize_or(vertex.normal));
+        }
     }
 }

@@ -1,13 +1,16 @@
 //! The ways to draw a character.
 
+mod dot;
 mod impostor;
 mod meshes;
+mod sketch;
 mod solids;
 mod surface;
 
 use super::Look;
-use crate::anim::Character;
+use crate::anim::{Character, Vertex};
 use crate::sim::Kind;
+use glam::Vec3;
 
 /// One way to draw a character, for one of an avatar's levels of detail.
 pub trait CharacterRepresentation: Send + Sync {
@@ -35,6 +38,12 @@ pub(crate) fn kinds() -> Vec<RepresentationKind> {
         meshes::unmoving(),
         solids::cylinder(),
         solids::cube(),
-        solids::dot(),
+        dot::kind(),
     ]
+}
+
+/// A square from (0, 0) to (1, 1), for a shader to put in place.
+fn card(character: &Character, shader: &str) -> Look {
+    let corners = [Vec3::ZERO, Vec3::X, Vec3::X + Vec3::Y, Vec3::Y].map(|corner| Vertex::new(corner, Vec3::Z));
+    Look::rigid(character, corners.into(), vec![0, 1, 2, 0, 2, 3]).with_own_shader(shader).with_blob_shadow()
 }

@@ -2,10 +2,10 @@
 
 use super::RepresentationKind;
 use super::surface::patches;
-use crate::anim::{Bounds, Character, Vertex};
+use crate::anim::{Character, Vertex};
 use crate::avatar::Look;
 use crate::sim::Parameter;
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3};
 use std::f32::consts::TAU;
 
 const BANDS: Parameter = Parameter::new("bands", "", 1.0..=16.0, 2.0, "the rings of colour from foot to head").whole();
@@ -32,31 +32,6 @@ pub(super) fn cube() -> RepresentationKind {
             prism(character, &[Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(face), bands)
         }
     })
-}
-
-pub(super) fn dot() -> RepresentationKind {
-    /// More would hardly change the mean.
-    const MOST_MATERIALS: usize = 4;
-    RepresentationKind::new("dot", "a speck of the mean colour, never smaller than a pixel", &[], |_| {
-        |character: &Character| {
-            let mut patches = patches(character, f32::MIN..f32::MAX);
-            patches.truncate(MOST_MATERIALS);
-            let (area, width) = (patches.iter().map(|it| it.area).sum::<f32>(), half_size(character).element_sum());
-            let colours = patches.iter().map(|it| (it.tint * it.area / area).extend(it.material as f32));
-            // It shows as much as a body does, which is about half of its outline's box.
-            let size = Vec4::new(0.58 * width, 0.85 * character.height(), 0.0, 0.0);
-            let reach = Vec3::splat(0.55 * character.height().max(width));
-            card(character, "dot")
-                .with_data([size].into_iter().chain(colours).collect())
-                .with_bounds(Bounds::around(&crate::anim::corners([-reach, reach.with_z(2.0 * reach.z)])))
-        }
-    })
-}
-
-/// A square from (0, 0) to (1, 1), for a shader to put in place.
-pub(super) fn card(character: &Character, shader: &str) -> Look {
-    let corners = [Vec3::ZERO, Vec3::X, Vec3::X + Vec3::Y, Vec3::Y].map(|corner| Vertex::new(corner, Vec3::Z));
-    Look::rigid(character, corners.into(), vec![0, 1, 2, 0, 2, 3]).with_own_shader(shader).with_blob_shadow()
 }
 
 /// Half its depth and width as it stands, less what sticks out furthest.

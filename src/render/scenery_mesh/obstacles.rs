@@ -5,6 +5,7 @@ use crate::scenario::shapes::grow;
 use crate::sim::Random;
 use crate::sim::geometry::{Area, to_vec2};
 use crate::sim::random::Purpose;
+use crate::sim::triangulation::Triangulation;
 use geo::{BooleanOps, MultiPolygon, Polygon};
 use glam::{Vec2, Vec3};
 use std::f32::consts::PI;
@@ -20,6 +21,9 @@ impl SceneryMesh {
         let (eaves, roof) = (grow(shape, 0.3), ROOFS[number % ROOFS.len()]);
         self.sides(shape, [0.0, height], PLASTERS[number * 3 % PLASTERS.len()], Finish::Facade);
         self.prism(&eaves, [height, height + 0.25], STONE, roof);
+        for [a, b, c] in Triangulation::plain(&eaves).iter() {
+            self.triangle([a, c, b].map(|corner| corner.extend(height)), [Vec2::ZERO; 3], STONE, Finish::Plain);
+        }
         for outline in eaves.iter().filter(|part| part.interiors().is_empty()) {
             let corners: Vec<Vec2> = outline.exterior().coords().skip(1).copied().map(to_vec2).collect();
             if let Ok(corners) = corners.try_into() {

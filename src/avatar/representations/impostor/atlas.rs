@@ -1,6 +1,6 @@
 //! Packs an impostor's pictures into images, on shelves from the tallest down.
 
-use super::sketch::{CHANNELS, GRAIN, Sketch};
+use crate::avatar::representations::sketch::{CHANNELS, GRAIN, Sketch};
 use glam::{UVec2, Vec4};
 use std::cmp::Reverse;
 

@@ -5,11 +5,11 @@
 //! and colours each person as their mesh would be.
 
 mod atlas;
-mod sketch;
 
 use super::RepresentationKind;
+use super::card;
 use super::meshes::thinned;
-use super::solids::card;
+use super::sketch::{SLOTS, Sitter};
 use super::surface::patches;
 use crate::anim::{Bounds, Character, Clip, Role, corners};
 use crate::avatar::{Look, cache};
@@ -17,7 +17,6 @@ use crate::sim::Parameter;
 use atlas::Atlas;
 use glam::{Vec3, Vec4};
 use rayon::prelude::*;
-use sketch::{SLOTS, Sitter};
 use std::f32::consts::TAU;
 
 /// Each ring of directions: its degrees above the horizon, and how many go round. As in impostor.wgsl.

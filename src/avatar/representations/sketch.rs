@@ -24,6 +24,14 @@ pub(super) struct Sketch {
     pub texels: Vec<Texel>,
 }
 
+impl Sketch {
+    /// What the body covers, in m².
+    pub fn area(&self) -> f32 {
+        let cover: f32 = self.texels.iter().map(|texel| f32::from(texel[2]) / 255.0).sum();
+        cover / self.texels.len() as f32 * self.extent.element_product()
+    }
+}
+
 /// A mesh in one pose.
 pub(super) struct Sitter<'a> {
     pub mesh: &'a Mesh,
