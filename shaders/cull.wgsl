@@ -37,16 +37,21 @@ struct Frame {
     hysteresis: f32,
 }
 
-struct Level {
+struct Extent {
     // Of its sphere and its box, in the character's space.
     centre: vec3f,
     radius: f32,
     half_size: vec3f,
-    // In metres from the eye. The last of an avatar's reaches everywhere.
-    reach: f32,
     // The radius and the top of a cylinder round whatever casts its shadow.
     shadow_size: vec2f,
-    // The level that does, or NONE for a blob.
+}
+
+struct Level {
+    // In every pose, and in those of the living.
+    extents: array<Extent, 2>,
+    // In metres from the eye. The last of an avatar's reaches everywhere.
+    reach: f32,
+    // The level that casts its shadow, or NONE for a blob.
     caster: u32,
     height: f32,
 }
@@ -122,16 +127,16 @@ fn is_covered(centre: vec3f, edges: mat3x3f) -> bool {
 }
 
 // `margin` is added on all sides, in metres.
-fn is_body_unseen(level: Level, person: Person, margin: f32) -> bool {
-    let centre = placed(level.centre, person);
-    let half = level.half_size * person.scale + margin;
+fn is_body_unseen(extent: Extent, person: Person, margin: f32) -> bool {
+    let centre = placed(extent.centre, person);
+    let half = extent.half_size * person.scale + margin;
     let edges = mat3x3f(turned(vec3f(half.x, 0.0, 0.0), person), turned(vec3f(0.0, half.y, 0.0), person), vec3f(0.0, 0.0, half.z));
-    return is_outside(centre, level.radius * person.scale + margin) || is_covered(centre, edges);
+    return is_outside(centre, extent.radius * person.scale + margin) || is_covered(centre, edges);
 }
 
 // A shadow lies in the box that the body sweeps on its way from the sun down to the floor.
-fn is_shadow_unseen(level: Level, person: Person, margin: f32) -> bool {
-    let size = level.shadow_size * person.scale + margin;
+fn is_shadow_unseen(extent: Extent, person: Person, margin: f32) -> bool {
+    let size = extent.shadow_size * person.scale + margin;
     let half_drop = 0.5 * (max(person.position.z - frame.floor, 0.0) + size.y + margin);
     let half_sweep = frame.to_sun.xy / frame.to_sun.z * half_drop;
     let centre = person.position + vec3f(-half_sweep, size.y - half_drop);
@@ -161,15 +166,16 @@ fn judge(@builtin(global_invocation_id) id: vec3u) {
     let away = min(distance(person.position, frame.eye), 1e9);
     let first_level = instance.packed.x & 0xfffu;
     var picture = first_level + choose_level(first_level, instance.packed.w >> 8u, away);
-    let level = levels[picture];
+    let caster = levels[picture].caster;
+    let extent = levels[picture].extents[u32(min(person.keyframes.x, person.keyframes.y) > KEYFRAMES)];
 
     let on_the_map = abs((frame.near_shadow_from_world * vec4f(person.position, 1.0)).xy);
-    let casts = level.caster != NONE && away < frame.shadow_reach && max(on_the_map.x, on_the_map.y) < 1.0;
-    var shadow = frame.levels + select(frame.levels, level.caster, casts);
+    let casts = caster != NONE && away < frame.shadow_reach && max(on_the_map.x, on_the_map.y) < 1.0;
+    var shadow = frame.levels + select(frame.levels, caster, casts);
     if frame.is_culled != 0u {
         let margin = 2.0 * frame.pixel * away + 0.01;
-        picture = select(picture, NONE, is_body_unseen(level, person, margin));
-        shadow = select(shadow, NONE, is_shadow_unseen(level, person, margin + select(0.0, 4.0 * frame.shadow_texel, casts)));
+        picture = select(picture, NONE, is_body_unseen(extent, person, margin));
+        shadow = select(shadow, NONE, is_shadow_unseen(extent, person, margin + select(0.0, 4.0 * frame.shadow_texel, casts)));
     }
     verdicts[id.x] = select(picture | shadow << 16u, NONE | NONE << 16u, person.scale == 0.0);
 }

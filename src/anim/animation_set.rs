@@ -56,7 +56,7 @@ impl Clip {
 
 /// A character's clips. It always has one to stand and one to fall with, made up if the file has none.
 pub struct AnimationSet {
-    /// Death, idle, the gaits by speed, and then the rest.
+    /// Death, idle, the gaits, and then the rest.
     pub(super) clips: Vec<Clip>,
     pub(super) gaits: usize,
     /// The last moves the body as a whole. It only ever topples, for what has no limbs.
@@ -81,7 +81,7 @@ impl AnimationSet {
         &self.clips[1]
     }
 
-    /// Those to get about with, slowest first. There may be none.
+    /// Those to get about with: the walks, slowest first, and then the run. There may be none.
     pub fn gaits(&self) -> &[Clip] {
         &self.clips[2..2 + self.gaits]
     }

@@ -89,7 +89,9 @@ impl<'a> Baker<'a> {
             baked.push(made_up("a topple", Role::Death, |phase| idle.iter().map(|it| topple(phase) * *it).collect()));
         }
 
-        let order = |clip: &Clip| (clip.role != Role::Death, clip.role != Role::Idle, clip.speed == 0.0);
+        let order = |clip: &Clip| {
+            (clip.role != Role::Death, clip.role != Role::Idle, clip.speed == 0.0, clip.role == Role::Run)
+        };
         baked.sort_by(|(a, _), (b, _)| order(a).cmp(&order(b)).then(a.speed.total_cmp(&b.speed)));
         let (mut clips, mut matrices) = (Vec::<Clip>::new(), Vec::new());
         for (clip, frames) in baked {
@@ -113,8 +115,12 @@ impl<'a> Baker<'a> {
         let (footwork, travel) = self.in_place(animation, steps);
         if let Some(usual_speed) = role.usual_speed() {
             let stated = animation.stated_speed.map(|speed| speed * self.scale * clip.duration);
-            let stride =
-                stated.or_else(|| Some(self.stride_of(&footwork, travel)?.length())).filter(|it| it.is_normal());
+            let measured = || match self.stride_of(&footwork, travel) {
+                Some(stride) if role == Role::Run || travel != Vec2::ZERO => stride.length(),
+                // A walk covers no more than its legs reach, however fast they are when a hop touches down.
+                stride => stride.map_or(f32::MAX, Vec2::length).min(footwork.swing()),
+            };
+            let stride = Some(stated.unwrap_or_else(measured)).filter(|it| it.is_normal());
             clip.speed =
                 stride.map(|it| it / clip.duration).filter(|&it| it > 0.2 * usual_speed).unwrap_or(usual_speed);
             let start = footwork.left_foot_forward() as f32 / KEYFRAMES as f32;
@@ -143,7 +149,8 @@ impl<'a> Baker<'a> {
 
     /// The way that a cycle carries it, unless that is next to nowhere.
     fn stride_of(&self, footwork: &Footwork, travel: Vec2) -> Option<Vec2> {
-        Some(if travel == Vec2::ZERO { footwork.stride() } else { travel }).filter(|it| it.length() > 0.1 * self.height)
+        let stride = if travel == Vec2::ZERO { footwork.stride() } else { Some(travel) };
+        stride.filter(|it| it.length() > 0.1 * self.height)
     }
 
     fn off_centre(&self, centre: Vec2) -> Vec2 {

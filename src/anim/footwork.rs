@@ -3,6 +3,10 @@
 use glam::{Vec2, Vec3};
 use std::f32::consts::TAU;
 
+/// A foot is down this near to the ground, and its sole is this near to its lowest point, in metres.
+const TOUCHING: f32 = 0.025;
+const SOLE: f32 = 0.006;
+
 /// The same sample of a character's points at even steps through a cycle, in metres.
 pub(super) struct Footwork(pub Vec<Vec<Vec3>>);
 
@@ -18,23 +22,33 @@ impl Footwork {
     }
 
     /// How far the body must move from each frame to the next for its planted foot to stay put; none in the air.
-    pub fn advances(&self) -> Vec<Option<Vec2>> {
-        /// A foot is down this near to the ground, and its sole is this near to its lowest point, in metres.
-        const TOUCHING: f32 = 0.025;
-        const SOLE: f32 = 0.006;
+    fn advances(&self) -> Vec<Option<Vec2>> {
         let ground = self.ground();
         let advance = |(from, to): (&Vec<Vec3>, &Vec<Vec3>)| {
             let moves = || from.iter().zip(to).map(|(from, to)| (from.z.max(to.z), (from - to).truncate()));
             let sole = moves().map(|(height, _)| height).fold(f32::MAX, f32::min);
             let planted = moves().filter(|&(height, _)| sole < ground + TOUCHING && height < sole + SOLE);
-            median(planted.map(|(_, advance)| advance))
+            let planted = Vec::from_iter(planted.map(|(_, advance)| advance));
+            // Two legs that pass each other on the ground carry it nowhere.
+            (!planted.is_empty()).then(|| consensus(&planted).unwrap_or_default())
         };
         self.0.iter().zip(self.0.iter().cycle().skip(1)).map(advance).collect()
     }
 
-    /// The way that one cycle carries the body.
-    pub fn stride(&self) -> Vec2 {
-        median(self.advances().into_iter().flatten()).unwrap_or_default() * self.0.len() as f32
+    /// The way that one cycle carries the body, if the feet mostly agree on it.
+    pub fn stride(&self) -> Option<Vec2> {
+        Some(consensus(&Vec::from_iter(self.advances().into_iter().flatten()))? * self.0.len() as f32)
+    }
+
+    /// Twice the way from back to front that a sole goes.
+    pub fn swing(&self) -> f32 {
+        let ground = self.ground();
+        let reach = |point: usize| {
+            let track = || self.0.iter().map(move |points| points[point]);
+            let [min, max] = [Vec3::min, Vec3::max].map(|pick| track().reduce(pick).unwrap_or_default());
+            (min.z < ground + TOUCHING).then_some(max.x - min.x)
+        };
+        2.0 * quantile((0..self.0[0].len()).filter_map(reach).collect(), 0.5).unwrap_or(0.0)
     }
 
     /// The frame at which the legs are furthest apart with the left in front: the peak of that motion's first harmonic.
@@ -70,9 +84,11 @@ pub(super) fn lowest(points: &[Vec3]) -> f32 {
     points.iter().map(|point| point.z).fold(f32::MAX, f32::min)
 }
 
-fn median(vectors: impl Iterator<Item = Vec2>) -> Option<Vec2> {
-    let (xs, ys) = vectors.map(|it| (it.x, it.y)).unzip();
-    Some(Vec2::new(quantile(xs, 0.5)?, quantile(ys, 0.5)?))
+/// Their median, if three quarters of them point its way.
+fn consensus(vectors: &[Vec2]) -> Option<Vec2> {
+    let (xs, ys) = vectors.iter().map(|it| (it.x, it.y)).unzip();
+    let median = Vec2::new(quantile(xs, 0.5)?, quantile(ys, 0.5)?);
+    (4 * vectors.iter().filter(|it| it.dot(median) > 0.0).count() >= 3 * vectors.len()).then_some(median)
 }
 
 fn quantile(mut values: Vec<f32>, share: f32) -> Option<f32> {

@@ -19,7 +19,8 @@ pub struct Look {
     pub(crate) images: Images,
     pub(crate) shader: ShaderChoice,
     pub(crate) casts_shadow: bool,
-    bounds: Bounds,
+    /// In every pose; and in those of the living, which culls better, since the dead lie long.
+    pub(crate) bounds: [Bounds; 2],
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,7 +51,7 @@ impl Look {
     /// Some of a character's own vertices, which move with its skeleton. There are three indices for each triangle.
     pub fn skinned(character: &Character, vertices: Vec<Vertex>, indices: Vec<u32>) -> Self {
         Self {
-            bounds: character.bounds_of(&vertices),
+            bounds: [0, 1].map(|first_clip| character.bounds_of(&vertices, first_clip)),
             vertices,
             indices,
             data: Vec::new(),
@@ -104,7 +105,7 @@ impl Look {
     /// For a shader that puts vertices elsewhere. What reaches outside its bounds may be culled while it is in view.
     #[must_use]
     pub fn with_bounds(self, bounds: Bounds) -> Self {
-        Self { bounds, ..self }
+        Self { bounds: [bounds; 2], ..self }
     }
 
     /// It gets a blob for a shadow, and its shader needs no `shadow` entry point.
@@ -115,7 +116,7 @@ impl Look {
 
     /// What holds it in every pose.
     pub fn bounds(&self) -> Bounds {
-        self.bounds
+        self.bounds[0]
     }
 
     pub(crate) fn triangles(&self) -> usize {

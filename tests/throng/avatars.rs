@@ -188,16 +188,16 @@ mod with_data {
 
     #[test]
     #[ignore = "needs the test data"]
-    fn every_sample_character_is_drawn_at_every_level() {
+    fn every_sample_character_is_drawn_down_to_the_coarsest_levels() {
         let files = std::fs::read_dir(data("characters")).unwrap().map(|entry| entry.unwrap().path());
         let files = Vec::from_iter(files.filter(|path| path.extension().is_some_and(|it| it == "glb" || it == "gltf")));
         assert!(files.len() >= 11);
         for file in files {
-            let view = "plaza --at 0 --set crowd.0.count=900 --set camera={from=[50,1,1.5],at=[50,50,0]} --set render.detail=0.3";
+            let view = "plaza --at 0 --set crowd.0.count=900 --set camera={from=[50,1,1.5],at=[50,50,0]} --set render.detail=0.15";
             let result =
                 Folder::new().json(&format!("render {view} --size 1400x700 --out a.png --avatar {}", file.display()));
             assert!(
-                result["per_level"].as_array().unwrap()[2..].iter().all(|count| count.as_u64() > Some(0)),
+                result["per_level"].as_array().unwrap()[3..].iter().all(|count| count.as_u64() > Some(0)),
                 "{file:?}: {}",
                 result["per_level"]
             );

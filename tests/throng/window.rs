@@ -68,7 +68,8 @@ mod with_xvfb {
     #[ignore = "needs Xvfb and xdotool"]
     fn it_plays_takes_clicks_and_survives_being_shrunk_to_nothing() {
         let screen = Screen::new();
-        let mut command = screen.folder.command("square --set crowd.0.count=100");
+        // With levels of detail, a picture depends on the sizes that came before it.
+        let mut command = screen.folder.command("square --set crowd.0.count=100 --set render.lod=false");
         let mut throng = Running(command.env("DISPLAY", &screen.display).spawn().unwrap());
         let mut seen = std::collections::HashSet::new();
         wait_for("people to walk", || seen.insert(screen.scene()) && seen.len() > 4);

@@ -130,16 +130,18 @@ impl Character {
         vertices.iter().map(pose).collect()
     }
 
-    /// What holds these vertices in every pose. A vertex lies between where each of its joints alone would take it,
-    /// and a blend between its keyframes, so it is enough to follow a box for each joint.
-    pub(crate) fn bounds_of(&self, vertices: &[Vertex]) -> Bounds {
+    /// What holds these vertices in every pose of the clips from `first_clip` on. A vertex lies between where each of
+    /// its joints alone would take it, and a blend between its keyframes, so it is enough to follow a box for each joint.
+    pub(crate) fn bounds_of(&self, vertices: &[Vertex], first_clip: usize) -> Bounds {
         let mut boxes = vec![None::<[Vec3; 2]>; self.animations.joints];
         for (vertex, (joint, _)) in vertices.iter().flat_map(|vertex| vertex.pulls().map(move |it| (vertex, it))) {
             let [min, max] = boxes[joint].unwrap_or([vertex.position; 2]);
             boxes[joint] = Some([min.min(vertex.position), max.max(vertex.position)]);
         }
         let mut points = Vec::new();
-        for (matrix, held) in self.animations.matrices.iter().zip(boxes.iter().cycle()) {
+        for (matrix, held) in
+            self.animations.matrices[first_clip * (KEYFRAMES + 1) * boxes.len()..].iter().zip(boxes.iter().cycle())
+        {
             points.extend(held.iter().flat_map(|&held| corners(held)).map(|it| matrix.transform_point3(it)));
         }
         Bounds::around(&points)

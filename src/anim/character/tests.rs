@@ -118,7 +118,7 @@ fn what_cannot_be_used_is_refused_by_name_and_a_missing_texture_only_warns() {
 #[test]
 fn bounds_hold_every_pose_with_little_to_spare() {
     let character = open(&built_in("woman"));
-    let (bounds, clips) = (character.bounds_of(character.vertices()), character.animations.clips());
+    let (bounds, clips) = (character.bounds_of(character.vertices(), 0), character.animations.clips());
     let all = Vec::from_iter(
         clips.iter().flat_map(|clip| (0..=32_u8).flat_map(|it| points(&character, clip.role(), f32::from(it) / 32.0))),
     );
@@ -155,10 +155,8 @@ mod with_data {
             let heights = || frames.iter().map(|points| Bounds::around(points).cylinder().1);
             let [sole, crown] = [0, 1].map(|end| heights().map(|it| it[end]).fold(f32::MAX, f32::min));
             assert!(sole.abs() < 0.08 && (1.4..1.9).contains(&crown), "{file} is from {sole} to {crown} m up");
-            // Whatever is lowest goes backwards under it.
-            let lowest = |pair: &[Vec<Vec3>]| (0..pair[0].len()).min_by(|&a, &b| pair[0][a].z.total_cmp(&pair[0][b].z));
-            let pushes = frames.windows(2).filter(|pair| lowest(pair).is_some_and(|it| pair[1][it].x < pair[0][it].x));
-            assert!(pushes.count() >= 16, "{file}");
+            let walk = character.animations.find(Role::Walk).unwrap();
+            assert!((0.4..2.8).contains(&walk.speed()), "{file} walks at {} m/s", walk.speed());
         }
     }
 }

@@ -48,13 +48,22 @@ struct Frame {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Level {
+    extents: [Extent; 2],
+    reach: f32,
+    caster: u32,
+    height: f32,
+    padding: u32,
+}
+
+/// As `Extent` there.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Extent {
     centre: Vec3,
     radius: f32,
     half_size: Vec3,
-    reach: f32,
-    shadow_size: Vec2,
-    caster: u32,
-    height: f32,
+    padding: f32,
+    shadow_size: [Vec2; 2],
 }
 
 /// What one eye's culling depends on.
@@ -188,18 +197,16 @@ impl Level {
             it.look.casts_shadow && it.look.shader == level.look.shader && it.shader == level.shader
         };
         let caster = number + usize::from(avatar.levels.get(number + 1).is_some_and(is_alike));
-        let (bounds, (radius, [_, top])) = (level.look.bounds(), avatar.levels[caster].look.bounds().cylinder());
-        let [min, max] = bounds.bounding_box();
-        Self {
-            centre: bounds.sphere().0,
-            radius: bounds.sphere().1,
-            half_size: 0.5 * (max - min),
-            reach: 0.0,
+        let extents = [0, 1].map(|which| {
+            let (bounds, (radius, [_, top])) =
+                (level.look.bounds[which], avatar.levels[caster].look.bounds[which].cylinder());
+            let ([min, max], (centre, sphere_radius)) = (bounds.bounding_box(), bounds.sphere());
             // It must also hold a blob.
-            shadow_size: Vec2::new(radius, top).max(Vec2::new(0.6, 1.0) * height),
-            caster: if level.look.casts_shadow { (first + caster) as u32 } else { NONE },
-            height,
-        }
+            let shadow_size = [Vec2::new(radius, top).max(Vec2::new([0.7, 0.2][which], 1.0) * height); 2];
+            Extent { centre, radius: sphere_radius, half_size: 0.5 * (max - min), padding: 0.0, shadow_size }
+        });
+        let caster = if level.look.casts_shadow { (first + caster) as u32 } else { NONE };
+        Self { extents, reach: 0.0, caster, height, padding: 0 }
     }
 }
 

@@ -24,7 +24,7 @@ const RINGS: [(f32, usize); 5] = [(8.0, 12), (30.0, 12), (52.0, 12), (72.0, 8), 
 
 const PARAMETERS: [Parameter; 2] = [
     Parameter::new("resolution", "px", 8.0..=128.0, 40.0, "the height of the body in its pictures").whole(),
-    Parameter::new("frames", "", 2.0..=16.0, 8.0, "the poses in each cycle of a gait").whole(),
+    Parameter::new("frames", "", 2.0..=24.0, 12.0, "the poses in a cycle of the walk").whole(),
 ];
 
 pub(super) fn kind() -> RepresentationKind {
@@ -52,8 +52,8 @@ fn bake(character: &Character, resolution: f32, frames: usize) -> Look {
         clips.push(Vec4::new(poses.len() as f32, count as f32, steps as f32, 0.0));
         poses.extend((0..count).map(|pose| (clip, pose as f32 / steps as f32)));
     }
-    let bounds = character.bounds_of(&vertices);
-    let (radius, [bottom, top]) = bounds.cylinder();
+    let bounds = [0, 1].map(|first_clip| character.bounds_of(&vertices, first_clip));
+    let (radius, [bottom, top]) = bounds[0].cylinder();
     // Something far longer than tall, or that swells, gets fewer texels to the metre.
     let density = resolution / character.height().max(0.4 * radius.max(top - bottom));
     let sketches = poses.par_iter().flat_map_iter(|&(clip, phase)| {
@@ -66,13 +66,15 @@ fn bake(character: &Character, resolution: f32, frames: usize) -> Look {
     let slot = |slot: usize| slots.get(slot).map_or(0.0, |&material| material as f32);
     let header =
         [Vec4::new(slot(0), slot(1), slot(2), slot(3)), Vec4::new(slot(4), slot(5), density, (2 + clips.len()) as f32)];
-    // A card turns to the eye and leans out towards it, so it reaches a little further than the body.
-    let (margin, reach) = (0.25 * character.height(), 1.1 * radius);
-    let held = [Vec3::new(-reach, -reach, bottom) - margin, Vec3::new(reach, reach, top) + margin];
-    card(character, "impostor")
-        .with_images(atlas.size, &atlas.layers)
-        .with_data([&header[..], &clips, &atlas.tiles].concat())
-        .with_bounds(Bounds::around(&corners(held)))
+    let look = card(character, "impostor").with_images(atlas.size, &atlas.layers);
+    let bounds = bounds.map(|body| around_the_card(body, character.height()));
+    Look { bounds, ..look.with_data([&header[..], &clips, &atlas.tiles].concat()) }
+}
+
+/// A card turns to the eye and leans out towards it, so it reaches a little further than the body.
+fn around_the_card(body: Bounds, height: f32) -> Bounds {
+    let ((radius, [bottom, top]), margin) = (body.cylinder(), Vec3::new(0.2, 0.2, 0.15) * height);
+    Bounds::around(&corners([Vec3::new(-radius, -radius, bottom) - margin, Vec3::new(radius, radius, top) + margin]))
 }
 
 /// From far away, someone who stands hardly moves.
@@ -80,8 +82,9 @@ fn poses_for(clip: &Clip, frames: usize) -> usize {
     match clip.role() {
         Role::Idle => 1,
         Role::Wave => 2,
-        Role::Death | Role::Other => frames.div_ceil(2).max(2),
-        _ => frames,
+        Role::Death | Role::Other => frames.div_ceil(3).max(2),
+        Role::SlowWalk | Role::Run => (2 * frames).div_ceil(3),
+        Role::Walk => frames,
     }
 }
 
