@@ -60,10 +60,13 @@ fn paving(colour: vec3f, uv: vec2f, blur: vec2f) -> vec3f {
 
 fn facade(colour: vec3f, uv: vec2f, blur: vec2f) -> vec3f {
     let is_shop = uv.y < 1.0;
-    let centre = select(vec2f(0.5, 0.52), vec2f(0.5, 0.42), is_shop);
-    let size = select(vec2f(0.18, 0.27), vec2f(0.34, 0.32), is_shop);
+    let is_door = is_shop && fract(uv.x / 3.0 + 0.667) < 0.333;
+    let centre = select(vec2f(0.5, 0.52), vec2f(0.5, select(0.45, 0.36, is_door)), is_shop);
+    let size = select(vec2f(0.18, 0.27), select(vec2f(0.34, 0.27), vec2f(0.23, 0.36), is_door), is_shop);
     let wall = colour * select(1.0, 0.72, is_shop) * (0.8 + 0.2 * in_box(uv, vec2f(0.5), vec2f(0.6, 0.475), blur));
-    let glass = mix(vec3f(0.03, 0.045, 0.06), vec3f(0.14, 0.20, 0.27), chance(uv) * 0.6 + 0.5 * fract(uv.y));
+    let pane = mix(vec3f(0.03, 0.045, 0.06), vec3f(0.14, 0.20, 0.27), chance(uv) * 0.6 + 0.5 * fract(uv.y));
+    let wood = mix(vec3f(0.13, 0.06, 0.03), vec3f(0.03, 0.09, 0.07), step(0.5, chance(uv)));
+    let glass = select(pane, wood, is_door && (uv.y < 0.3 || abs(abs(fract(uv.x) - 0.5) - 0.118) > 0.07));
     let panes = in_box(uv, centre, size, blur) - in_box(uv, centre, vec2f(0.009, size.y), blur);
     return mix(mix(wall, vec3f(0.74, 0.72, 0.67), in_box(uv, centre, size + 0.03, blur)), glass, panes);
 }

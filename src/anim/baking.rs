@@ -4,7 +4,7 @@ use super::animation::Animation;
 use super::footwork::{Footwork, centre, lowest, way_of_the_toes};
 use super::import::Model;
 use super::{AnimationSet, Clip, KEYFRAMES, Role, Vertex};
-use glam::{FloatExt, Mat4, Vec2, Vec3, Vec4};
+use glam::{FloatExt, Mat4, Quat, Vec2, Vec3, Vec4};
 use std::f32::consts::FRAC_PI_2;
 
 /// A clip that gets further than this is moved by its root, and one that stands further off is put back, in heights.
@@ -28,9 +28,10 @@ pub(super) struct Baker<'a> {
 }
 
 impl<'a> Baker<'a> {
-    pub fn new(model: &'a Model, roles: Vec<(Role, &'a Animation)>) -> Self {
+    pub fn new(model: &'a Model, up: Vec3, roles: Vec<(Role, &'a Animation)>) -> Self {
         // glTF has y up and z forward.
-        let character_from_scene = Mat4::from_cols(Vec4::Y, Vec4::Z, Vec4::X, Vec4::W);
+        let character_from_scene =
+            Mat4::from_cols(Vec4::Y, Vec4::Z, Vec4::X, Vec4::W) * Mat4::from_quat(Quat::from_rotation_arc(up, Vec3::Y));
         let mut baker = Self { model, roles, sample: Vec::new(), character_from_scene, scale: 1.0, height: 0.0 };
         let (vertices, standing) = (&model.mesh.vertices, baker.standing());
         let sole = lowest(&standing);
@@ -67,15 +68,26 @@ impl<'a> Baker<'a> {
         self.transform(Mat4::from_rotation_z(-facing));
     }
 
-    pub fn bake(mut self) -> AnimationSet {
-        // A lone clip with no telling name that gets nowhere is something to do while standing.
-        if let [(Role::Walk, clip)] = self.roles[..]
-            && Role::Walk.find(std::slice::from_ref(clip)).is_none()
-            && self.stride(clip).is_none()
-        {
-            self.roles[0].0 = Role::Idle;
+    /// With no gait by name, the first clip that carries it anywhere is the walk. With no role filled even then, the
+    /// first clip is what it does while it stands.
+    pub fn guess_unnamed_clips(&mut self) {
+        const MOST_TRIED: usize = 24;
+        let is_free =
+            |clip: &&Animation| clip.duration() > 0.0 && self.roles.iter().all(|it| !std::ptr::eq(it.1, *clip));
+        let mut free = self.model.clips.iter().filter(is_free).take(MOST_TRIED);
+        let idle = free.clone().next().filter(|_| self.roles.is_empty()).map(|clip| (Role::Idle, clip));
+        if self.roles.iter().all(|(role, _)| role.usual_speed().is_none()) {
+            let walk = free.find(|clip| self.stride(clip).is_some()).map(|clip| (Role::Walk, clip));
+            self.roles.extend(walk.or(idle));
         }
+    }
+
+    /// `speeds` take the place of those that it would measure.
+    pub fn bake(self, speeds: &[(Role, f32)]) -> AnimationSet {
         let mut baked: Vec<Baked> = self.roles.iter().map(|&(role, clip)| self.bake_clip(role, clip)).collect();
+        for (clip, _) in &mut baked {
+            clip.speed = speeds.iter().find(|(role, _)| *role == clip.role).map_or(clip.speed, |&(_, speed)| speed);
+        }
         if self.clip_for(Role::Idle).is_none() {
             // A quarter into a stride, the feet pass each other.
             let walk = baked.iter().find(|(clip, _)| matches!(clip.role, Role::Walk | Role::SlowWalk));

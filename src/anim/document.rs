@@ -83,6 +83,11 @@ fn check_references(json: &gltf::json::Root) -> Result<(), String> {
     refuse_first(&json.buffers, "buffer", "has a name that is not UTF-8", |it| {
         it.uri.as_ref().is_some_and(|uri| !is_utf8(uri))
     })?;
+    refuse_first(&json.materials, "material", "names a texture that is not there", |material| {
+        let older =
+            material.extensions.as_ref().and_then(|it| it.pbr_specular_glossiness.as_ref()?.diffuse_texture.as_ref());
+        older.is_some_and(|texture| texture.index.value() >= json.textures.len())
+    })?;
     refuse_first(&json.skins, "skin", "has no joints", |skin| skin.joints.is_empty())
 }
 

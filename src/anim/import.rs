@@ -20,7 +20,9 @@ pub(super) struct Model {
     pub mesh: Mesh,
     pub clips: Vec<Animation>,
     pub warnings: Vec<String>,
-    pub is_skinned: bool,
+    pub skinned_vertices: usize,
+    /// The joints of the skins that have no bind matrices.
+    pub unbound: Vec<Range<usize>>,
     pub parts: Vec<Part>,
     /// How common the file says its character is in a crowd, in `asset.extras.share`.
     pub share: Option<f32>,
@@ -50,7 +52,8 @@ impl Model {
             mesh: Mesh::default(),
             clips,
             warnings: Vec::new(),
-            is_skinned: document.skins().len() > 0,
+            skinned_vertices: 0,
+            unbound: Vec::new(),
             parts: Vec::new(),
             share: extra(&document.as_json().asset.extras, "share"),
         };
@@ -65,7 +68,9 @@ impl Model {
                 Some(skin) => {
                     let first =
                         *first_joint_of_skin[skin.index()].get_or_insert_with(|| add_skin(joints, &skin, &buffers));
-                    first..first + skin.joints().count()
+                    let binding = first..first + skin.joints().count();
+                    model.unbound.extend(skin.inverse_bind_matrices().is_none().then(|| binding.clone()));
+                    binding
                 }
                 None => {
                     joints.push(Joint { node, node_from_mesh: Mat4::IDENTITY });
@@ -94,7 +99,7 @@ impl Model {
     fn add_materials(&mut self, document: &gltf::Document, buffers: &[Data], folder: Option<&Path>) {
         let mut texture_of_image = vec![None; document.images().len()];
         for material in document.materials() {
-            let surface = material.pbr_metallic_roughness();
+            let (colour, texture) = diffuse(&material);
             let palette: Vec<String> = extra(material.extras(), "palette").unwrap_or_default();
             let mut palette: Vec<Vec3> = palette
                 .iter()
@@ -102,9 +107,9 @@ impl Model {
                 .map(linear)
                 .collect();
             if palette.is_empty() {
-                palette.push(Vec4::from(surface.base_color_factor()).truncate());
+                palette.push(colour.truncate());
             }
-            let texture = surface.base_color_texture().and_then(|info| {
+            let texture = texture.and_then(|info| {
                 let image = info.texture().source();
                 *texture_of_image[image.index()].get_or_insert_with(|| self.add_texture(&image, buffers, folder))
             });
@@ -167,7 +172,7 @@ impl Model {
         if let Some(colours) = reader.read_colors(0) {
             vertices.iter_mut().zip(colours.into_rgba_u8()).for_each(|(vertex, colour)| vertex.colour = colour);
         }
-        if let Some(texture) = primitive.material().pbr_metallic_roughness().base_color_texture() {
+        if let Some(texture) = diffuse(&primitive.material()).1 {
             let placed = |uv: Vec2| {
                 let Some(it) = texture.texture_transform() else { return uv };
                 Vec2::from_angle(-it.rotation()).rotate(uv * Vec2::from(it.scale())) + Vec2::from(it.offset())
@@ -190,10 +195,20 @@ impl Model {
             pulls.iter_mut().for_each(|(joint, _)| *joint += first_joint);
             vertex.hang_on(&mut pulls);
         }
+        self.skinned_vertices += if is_skinned { vertices.len() } else { 0 };
         let first_vertex = self.mesh.vertices.len() as u32;
         self.mesh.indices.extend(indices.iter().map(|index| first_vertex + index));
         self.mesh.vertices.append(&mut vertices);
         Ok(())
+    }
+}
+
+/// Its colour and its texture, in either of glTF's two models of a surface.
+fn diffuse<'a>(material: &gltf::Material<'a>) -> (Vec4, Option<gltf::texture::Info<'a>>) {
+    let usual = material.pbr_metallic_roughness();
+    match material.pbr_specular_glossiness() {
+        Some(older) => (older.diffuse_factor().into(), older.diffuse_texture()),
+        None => (usual.base_color_factor().into(), usual.base_color_texture()),
     }
 }
 

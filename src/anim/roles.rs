@@ -38,7 +38,7 @@ impl Role {
     }
 
     /// In m/s, for a gait whose own cannot be measured.
-    pub(super) fn usual_speed(self) -> Option<f32> {
+    pub(crate) fn usual_speed(self) -> Option<f32> {
         match self {
             Self::SlowWalk => Some(0.7),
             Self::Walk => Some(1.3),

@@ -8,14 +8,15 @@ use std::path::Path;
 pub(crate) struct Still {
     pub mesh: Mesh,
     pub warnings: Vec<String>,
-    is_skinned: bool,
+    /// Of its vertices.
+    skinned_share: f32,
     has_clips: bool,
 }
 
 impl Still {
     /// Files that the model refers to are looked for in `folder`.
     pub fn read(bytes: &[u8], folder: Option<&Path>) -> Result<Self, String> {
-        let Model { skeleton, mut mesh, clips, warnings, is_skinned, parts, .. } = Model::read(bytes, folder)?;
+        let Model { skeleton, mut mesh, clips, warnings, skinned_vertices, parts, .. } = Model::read(bytes, folder)?;
         let ground_from_scene = Mat4::from_mat3(Mat3::from_cols(Vec3::X, Vec3::Z, Vec3::NEG_Y));
         let palette: Vec<Mat4> = skeleton.palette(&skeleton.rest).iter().map(|it| ground_from_scene * *it).collect();
         let for_normals: Vec<Mat3> = palette.iter().map(|it| Mat3::from_mat4(*it).inverse().transpose()).collect();
@@ -41,7 +42,8 @@ impl Still {
         if mesh.indices.is_empty() {
             return Err("none of its triangles has finite corners".into());
         }
-        Ok(Self { mesh, warnings, is_skinned, has_clips: !clips.is_empty() })
+        let skinned_share = skinned_vertices as f32 / mesh.vertices.len() as f32;
+        Ok(Self { mesh, warnings, skinned_share, has_clips: !clips.is_empty() })
     }
 
     /// Counter-clockwise from the side that shows.
@@ -63,7 +65,9 @@ impl Still {
         const ROOM: f32 = 5.0; // m
         let [min, max] = self.bounds();
         let width = (max - min).truncate().min_element();
-        width < 2.0 * (max.z - min.z) && (self.is_skinned || self.has_clips && width < ROOM)
+        let may_be_a_body =
+            width < 2.0 * (max.z - min.z) && (self.skinned_share > 0.0 || self.has_clips && width < ROOM);
+        may_be_a_body || self.skinned_share > 0.9
     }
 }
 

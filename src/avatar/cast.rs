@@ -59,6 +59,9 @@ impl Casting {
         match library.iter().find(|(other, _)| other.eq_ignore_ascii_case(name)) {
             Some((_, source)) => Ok(source.clone()),
             None if path.is_file() => Ok(Source::File(path)),
+            None if name.eq_ignore_ascii_case(library::PEOPLE) => {
+                Err("that is a set of avatars; name one of them, or give all their `levels` in [render]".into())
+            }
             None if path.extension().is_some() => Err(format!("there is no file {}", path.display())),
             None => {
                 let known = self.recipes.iter().map(|it| &*it.name).chain(library.iter().map(|it| &*it.0));

@@ -6,7 +6,8 @@ use crate::Registry;
 use crate::avatar::Cast;
 use crate::input::{InputError, has_extension};
 use crate::record::OutputFile;
-use crate::render::{Camera, Census, Gpu, Picture, Shot, Timing, scene_tree};
+use crate::render::colouring::legend;
+use crate::render::{Camera, Census, Gpu, Picture, Shot, Timing, scene_tree, stray_shaders};
 use crate::scenario::Scenario;
 use anyhow::Context;
 use glam::UVec2;
@@ -26,7 +27,7 @@ const TIMED: (usize, Duration) = (15, Duration::from_secs(2));
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A scenario file, a floor plan (.wkt) or a built-in's name
+    /// A scenario, a world (.wkt, .map, .dxf, .xml, .gltf, .glb) or a built-in's name
     file: PathBuf,
     /// The picture to write (.png)
     #[arg(long, value_name = "FILE")]
@@ -67,6 +68,8 @@ pub(super) fn open(
     }
     let cast = Cast::load(&scenario.casting)?;
     cast.avatars.iter().flat_map(|avatar| &avatar.warnings).for_each(|warning| eprintln!("warning: {warning}"));
+    let strays = scenario.rendering.shader_folder.iter().flat_map(|folder| stray_shaders(folder, &cast));
+    strays.for_each(|warning| eprintln!("warning: {warning}"));
     Ok((scenario, cast.into()))
 }
 
@@ -81,6 +84,7 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
     if !json {
         return print(format!("drew {} at {time:.2} s to {}", people(census.visible()), out.display()));
     }
+    let swatch = |(name, [red, green, blue]): (String, [u8; 3])| serde_json::json!({ "name": name, "colour": format!("#{red:02x}{green:02x}{blue:02x}") });
     print(serde_json::json!({
         "frames": 1,
         "seconds": time,
@@ -91,6 +95,7 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
         "visible": census.visible(),
         "per_level": census.per_level,
         "adapter": adapter,
+        "legend": Vec::from_iter(legend(scenario.rendering.colour, &scenario.setup, &cast).into_iter().map(swatch)),
         "scene": scene_tree::nodes(&scenario.setup, &cast, &census),
     }))
 }
@@ -137,10 +142,12 @@ impl Still {
         })?;
         progress::check_for_fault(&simulation)?;
         let snapshot = simulation.snapshot();
-        if self.at.is_some() && !simulation.has_run_for(at) {
+        // The dead go on falling when the run has ended for lack of the living.
+        let is_aftermath = snapshot.tally.dead > 0 && snapshot.tally.remaining() == 0;
+        if self.at.is_some() && !simulation.has_run_for(at) && !is_aftermath {
             eprintln!("warning: the run ends at {:.2} s, so that is what the picture shows", snapshot.time);
         }
-        let time = at.min(snapshot.time);
+        let time = if is_aftermath { at } else { at.min(snapshot.time) };
         let size = scenario.rendering.stereo.eye_size(self.size).as_vec2();
         let camera = Camera::opening(scenario, &snapshot, size.x / size.y);
         let shot = Shot { camera: &camera, rendering: &scenario.rendering, snapshot: &snapshot, time };

@@ -26,4 +26,4 @@ pub(crate) use crowd::Census;
 pub(crate) use gpu::Gpu;
 pub(crate) use picture::{Picture, Timing};
 pub(crate) use renderer::{Quality, Renderer, Shot};
-pub(crate) use shaders::SHADERS;
+pub(crate) use shaders::{SHADERS, stray_shaders};

@@ -11,6 +11,7 @@ use crate::avatar::{Casting, Mix, library};
 use crate::input::{InputError, has_extension};
 use crate::sim::Kind;
 use crate::sim::registry::Chosen;
+use glam::Vec3;
 use std::path::Path;
 
 /// What `[render]` has unless it says otherwise.
@@ -24,8 +25,20 @@ levels = [
 ]
 animation = [{ name = "locomotion", pixels = 30 }, { name = "one-clip", pixels = 4 }, "frozen"]
 "#;
-const KEYS: [&str; 10] =
-    ["name", "file", "height", "height_spread", "facing", "clips", "extra_clips", "hide", "levels", "animation"];
+const KEYS: [&str; 12] = [
+    "name",
+    "file",
+    "height",
+    "height_spread",
+    "up",
+    "facing",
+    "clips",
+    "speeds",
+    "extra_clips",
+    "hide",
+    "levels",
+    "animation",
+];
 /// With the named ones, their keyframes can be counted in twelve bits.
 const MOST_EXTRA_CLIPS: usize = 16;
 
@@ -97,6 +110,14 @@ fn read_fit(table: &Field<'_>) -> Result<Fit, InputError> {
             clips.extend(roles.optional(key, Field::text)?.map(|name| (role, name.into())));
         }
     }
+    let (gaits, mut speeds) =
+        (Vec::from_iter(Role::NAMED.into_iter().filter(|it| it.1.usual_speed().is_some())), Vec::new());
+    if let Some(given) = table.get("speeds") {
+        given.table(&Vec::from_iter(gaits.iter().map(|&(key, _)| key)))?;
+        for (key, role) in gaits {
+            speeds.extend(given.optional(key, |speed| Ok((role, speed.number(0.05..=50.0, "m/s")? as f32)))?);
+        }
+    }
     let extra = texts("extra_clips")?;
     if extra.len() > MOST_EXTRA_CLIPS {
         return Err(table.error(format!("has {} extra clips, but the limit is {MOST_EXTRA_CLIPS}", extra.len())));
@@ -109,7 +130,11 @@ fn read_fit(table: &Field<'_>) -> Result<Fit, InputError> {
     Ok(Fit {
         height: table.optional("height", |height| height.number(0.1..=20.0, "m"))?.map(|height| height as f32),
         facing: degrees.map(|degrees| degrees.to_radians() as f32),
+        up: table.optional("up", |up| {
+            Ok([Vec3::Y, Vec3::Z, Vec3::NEG_Z][up.choice("axis to stand on", &["+y", "+z", "-z"])?])
+        })?,
         clips,
+        speeds,
         hidden: texts("hide")?,
     })
 }

@@ -22,7 +22,8 @@ pub(super) fn view_menu(ui: &mut Ui, stage: &mut Stage) {
             .on_hover_text("Without, everyone gets the full mesh");
         let detail =
             Slider::new(&mut rendering.detail, 0.1..=10.0).logarithmic(true).clamping(egui::SliderClamping::Edits);
-        ui.add_enabled(rendering.has_levels, detail.suffix("×")).on_hover_text("How far every level reaches");
+        ui.add_enabled(rendering.has_levels, detail.suffix("×").text("reach"))
+            .on_hover_text("How far every level reaches");
     });
     response.surrender_focus();
 }

@@ -12,11 +12,13 @@ use crate::render::{Camera, Gpu};
 use crate::sim::{Command, LiveSimulation, Moment};
 use egui::{Key, Panel, Sense, Ui};
 use glam::Vec2;
+use std::time::{Duration, Instant};
 
 /// Fixed, or a bar would remember how it was squeezed in a tiny window.
 const BAR_HEIGHT: f32 = 34.0;
 /// The focus follows the camera in moves of at least this, in metres.
 const FOCUS_STEP: f32 = 0.5;
+const LONGEST_FALL: Duration = Duration::from_secs(6);
 
 pub(super) struct Workspace {
     stage: Stage,
@@ -28,6 +30,8 @@ pub(super) struct Workspace {
     pilot: Pilot,
     /// As last sent.
     focus: Option<Vec2>,
+    /// When the last of the crowd died.
+    aftermath: Option<Instant>,
 }
 
 impl Workspace {
@@ -41,6 +45,7 @@ impl Workspace {
             playback: PlaybackPanel::new(),
             pilot: Pilot::new(&scenario.setup),
             focus: None,
+            aftermath: None,
             status: StatusLine::new(scenario.name(), is_software),
             stage,
             simulation,
@@ -50,6 +55,7 @@ impl Workspace {
 
     pub fn ui(&mut self, ui: &mut Ui) {
         self.moment = self.simulation.now();
+        self.let_the_last_fall(ui);
         let frame = egui::Frame::side_top_panel(ui.style()).inner_margin(egui::Margin::symmetric(10, 5));
         Panel::top("toolbar").frame(frame).exact_size(BAR_HEIGHT).show(ui, |ui| ui.horizontal(|ui| self.toolbar(ui)));
         Panel::bottom("status").frame(frame).exact_size(BAR_HEIGHT).show(ui, |ui| {
@@ -74,6 +80,16 @@ impl Workspace {
         self.scene(ui);
         // Within a step the picture moves on by itself. After it, the simulation's next snapshot wakes the window.
         if self.moment.time < self.moment.snapshot.time {
+            ui.request_repaint();
+        }
+    }
+
+    /// A run ends when the last of a crowd dies, but the picture's time goes on until they lie.
+    fn let_the_last_fall(&mut self, ui: &Ui) {
+        let tally = &self.moment.snapshot.tally;
+        let is_aftermath = self.moment.is_finished && tally.dead > 0 && self.moment.time >= self.moment.snapshot.time;
+        self.aftermath = (is_aftermath && tally.remaining() == 0).then(|| self.aftermath.unwrap_or_else(Instant::now));
+        if self.aftermath.is_some_and(|start| start.elapsed() < LONGEST_FALL) {
             ui.request_repaint();
         }
     }
@@ -120,6 +136,8 @@ impl Workspace {
     }
 
     pub fn draw(&mut self, gpu: &Gpu, target: &wgpu::TextureView) {
-        self.stage.draw(gpu, target, &self.camera, &self.moment);
+        let later = self.aftermath.map_or(Duration::ZERO, |start| start.elapsed().min(LONGEST_FALL));
+        let moment = Moment { time: self.moment.time + later.as_secs_f64(), ..self.moment.clone() };
+        self.stage.draw(gpu, target, &self.camera, &moment);
     }
 }

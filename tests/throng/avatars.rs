@@ -42,6 +42,22 @@ fn every_representation_has_the_avatars_size_and_the_persons_colours() {
 }
 
 #[test]
+fn the_last_of_a_crowd_fall_although_the_run_is_over() {
+    let folder = Folder::new().with("a.toml", PAIR);
+    let heights = [0.55, 2.9, 9.0].map(|at| {
+        body(&pair(&folder, &format!("--at {at} --set event={{time=0.5,kill=[-9,-9,9,9]}}")), 0..90).unwrap().1
+    });
+    assert!(heights[0] > 55 && heights[1] < 16 && heights[2] == heights[1], "{heights:?}");
+}
+
+#[test]
+fn a_shader_that_replaces_none_gets_a_warning() {
+    let folder = Folder::new().with("a.toml", PAIR).with("mine/skined.wgsl", "");
+    let output = folder.command("render a.toml --size 9x9 --out a.png --set render.shaders=mine").output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("replaces no shader; did you mean `skinned.wgsl`?"));
+}
+
+#[test]
 fn people_are_coloured_by_crowd_speed_controller_or_level() {
     let folder = Folder::new().with("a.toml", PAIR);
     let is_blue = |[red, _, blue]: [u32; 3]| blue > red + 30;

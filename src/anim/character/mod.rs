@@ -1,12 +1,14 @@
 //! A glTF character, brought to its size and turned to face forward, with its clips baked.
 
+mod repair;
+
 use super::animation::Animation;
 use super::baking::Baker;
 use super::bounds::corners;
 use super::import::Model;
 use super::{AnimationSet, Bounds, Clip, KEYFRAMES, Mesh, Role, Vertex};
 use crate::input::{InputError, read_bytes, suggestion};
-use glam::{Mat3, Vec3};
+use glam::Vec3;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -38,10 +40,14 @@ impl std::fmt::Display for Source {
 pub(crate) struct Fit {
     /// Metres.
     pub height: Option<f32>,
-    /// Radians anticlockwise from glTF's +z.
+    /// The axis of the file that points up.
+    pub up: Option<Vec3>,
+    /// Radians anticlockwise from glTF's +z, once it stands.
     pub facing: Option<f32>,
     /// The names of clips. An empty one leaves its role unfilled.
     pub clips: Vec<(Role, String)>,
+    /// Of gaits, in m/s.
+    pub speeds: Vec<(Role, f32)>,
     /// The names of nodes or meshes to leave out.
     pub hidden: Vec<String>,
 }
@@ -70,11 +76,13 @@ impl Character {
     }
 
     pub(super) fn new(mut model: Model, fit: &Fit) -> Result<Self, String> {
-        keep_what_shows(&mut model, &fit.hidden)?;
+        repair::keep_what_shows(&mut model, &fit.hidden)?;
+        repair::bind_loose_skins(&mut model);
         if model.mesh.vertices.len() > MOST_VERTICES || model.skeleton.joints.len() > MOST_JOINTS {
             return Err(format!("a character may have {MOST_VERTICES} vertices and {MOST_JOINTS} joints at most"));
         }
-        let mut baker = Baker::new(&model, choose_clips(&model.clips, &fit.clips)?);
+        let up = fit.up.unwrap_or_else(|| repair::way_up(&model));
+        let mut baker = Baker::new(&model, up, choose_clips(&model.clips, &fit.clips)?);
         let file_height = baker.height();
         if !file_height.is_normal() {
             return Err("it has no height".into());
@@ -82,15 +90,18 @@ impl Character {
         let plausible = [file_height, 0.01 * file_height].into_iter().find(|it| HUMAN_HEIGHTS.contains(it));
         let height = fit.height.or(plausible).unwrap_or(USUAL_HEIGHT);
         baker.resize(height);
+        if fit.clips.iter().all(|(role, _)| *role != Role::Walk) {
+            baker.guess_unnamed_clips();
+        }
         let facing = fit.facing.unwrap_or_else(|| baker.facing());
         baker.turn_from(facing);
-        let animations = baker.bake();
+        let animations = baker.bake(&fit.speeds);
         if let Some(broken) = animations.matrices.iter().position(|matrix| !matrix.is_finite()) {
             let clip = &animations.clips[broken / animations.joints / (KEYFRAMES + 1)];
             return Err(format!("clip {} moves a joint by something that is no number", clip.name));
         }
         let Model { mesh, clips, warnings, parts, share, .. } = model;
-        Ok(Self {
+        let mut character = Self {
             mesh,
             animations,
             height,
@@ -100,6 +111,23 @@ impl Character {
             clip_names: clips.into_iter().map(|clip| clip.name).collect(),
             part_names: parts.into_iter().filter_map(|part| part.names.into_iter().next()).collect(),
             warnings,
+        };
+        character.warnings.extend(character.doubt());
+        Ok(character)
+    }
+
+    /// What a user is likely to want put right.
+    fn doubt(&self) -> Option<String> {
+        let standing =
+            Vec::from_iter(self.posed(self.vertices(), self.animations.idle(), 0.0).iter().map(|it| it.position));
+        let width = 2.0 * Bounds::around(&standing).cylinder().0;
+        if width > 3.0 * self.height {
+            let cause = "so it is scenery, or needs `up`, `height` or `hide` in an [[avatar]] table";
+            return Some(format!("at {:.2} m tall it is {width:.1} m across, {cause}", self.height));
+        }
+        let glides = self.animations.gaits().is_empty() && !self.clip_names.is_empty();
+        glides.then(|| {
+            "none of its clips seems to be a walk, so it glides; `clips.walk` in an [[avatar]] table names one".into()
         })
     }
 
@@ -162,37 +190,7 @@ fn choose_clips<'a>(clips: &'a [Animation], given: &[(Role, String)]) -> Result<
         let is_free = |clip: &&Animation| chosen.iter().all(|(_, other)| !std::ptr::eq(*other, *clip));
         chosen.extend(role.find(clips).filter(is_free).map(|clip| (role, clip)));
     }
-    if chosen.is_empty() && given.is_empty() {
-        chosen.extend(clips.iter().find(|clip| clip.duration() > 0.0).map(|clip| (Role::Walk, clip)));
-    }
     Ok(chosen)
-}
-
-/// Drops the hidden parts and whatever is no number, and turns the triangles of mirrored parts outwards.
-fn keep_what_shows(model: &mut Model, hidden: &[String]) -> Result<(), String> {
-    let Model { mesh, parts, skeleton, .. } = model;
-    let mut is_shown = vec![true; mesh.indices.len() / 3];
-    for name in hidden {
-        let named = || parts.iter().filter(|part| part.names.iter().any(|it| it.eq_ignore_ascii_case(name)));
-        if named().next().is_none() {
-            let known = parts.iter().filter_map(|part| part.names.first()).map(String::as_str);
-            return Err(format!("it has no part `{name}` to hide; {}", suggestion(name, known)));
-        }
-        named().for_each(|part| is_shown[part.triangles.clone()].fill(false));
-    }
-    let palette = skeleton.palette(&skeleton.rest);
-    let is_mirrored: Vec<bool> = palette.iter().map(|it| Mat3::from_mat4(*it).determinant() < 0.0).collect();
-    let vertex = |index: u32| &mesh.vertices[index as usize];
-    let shown = mesh.indices.as_chunks::<3>().0.iter().zip(is_shown).filter_map(|(it, is)| is.then_some(*it));
-    let sound = shown.filter(|corners| corners.iter().all(|&it| vertex(it).position.is_finite()));
-    let outwards =
-        |[a, b, c]: [u32; 3]| if is_mirrored[usize::from(vertex(a).joints[0])] { [a, c, b] } else { [a, b, c] };
-    mesh.indices = sound.flat_map(outwards).collect();
-    if mesh.indices.is_empty() {
-        return Err("none of its triangles is left to show".into());
-    }
-    mesh.vertices = meshopt::optimize_vertex_fetch(&mut mesh.indices, &mesh.vertices);
-    Ok(())
 }
 
 #[cfg(test)]

@@ -55,6 +55,32 @@ fn the_way_it_faces_is_found_from_its_gait_or_else_from_its_toes() {
 }
 
 #[test]
+fn it_walks_all_the_same_with_z_up_with_no_bind_matrices_or_with_a_nameless_walk() {
+    for sign in [1.0, -1.0] {
+        let mut variant = Variant::of("man");
+        variant.under(json!({ "rotation": Quat::from_rotation_x(sign * std::f32::consts::FRAC_PI_2).to_array() }));
+        assert_walks_like_the_man(&variant);
+    }
+    let mut variant = Variant::of("man");
+    variant.json["skins"][0].as_object_mut().unwrap().remove("inverseBindMatrices");
+    assert_walks_like_the_man(&variant);
+    let clips = variant.json["animations"].as_array_mut().unwrap();
+    clips.retain(|clip| ["idle", "walk"].contains(&clip["name"].as_str().unwrap()));
+    clips[1]["name"] = json!("Armature|mixamo.com|Layer0");
+    assert_walks_like_the_man(&variant);
+    variant.json["animations"].as_array_mut().unwrap().pop();
+    assert!(variant.open(&Fit::default()).unwrap().warnings[0].contains("so it glides"));
+}
+
+#[test]
+fn a_specular_glossiness_material_keeps_its_colour() {
+    let mut variant = Variant::of("man");
+    let older = json!({ "KHR_materials_pbrSpecularGlossiness": { "diffuseFactor": [0.1, 0.5, 0.9, 1.0] } });
+    variant.json["materials"][0] = json!({ "extensions": older });
+    assert_eq!(variant.open(&Fit::default()).unwrap().mesh.materials[0].palette, [Vec3::new(0.1, 0.5, 0.9)]);
+}
+
+#[test]
 fn root_motion_gives_the_speed_and_is_taken_out() {
     let (mut variant, man) = (Variant::of("man"), open(&built_in("man")));
     let (root, walk) = (variant.under(json!({})), man.animations.find(Role::Walk).unwrap());
@@ -91,10 +117,17 @@ fn with_no_skin_no_clips_and_no_normals_it_stands_and_topples() {
 #[test]
 fn what_a_user_says_overrides_what_would_be_found() {
     let clips = vec![(Role::Walk, "RUN".into()), (Role::Run, String::new()), (Role::Other, "walk".into())];
-    let fit = Fit { height: Some(1.2), facing: Some(std::f32::consts::PI), clips, hidden: Vec::new() };
+    let fit = Fit {
+        height: Some(1.2),
+        facing: Some(std::f32::consts::PI),
+        clips,
+        speeds: vec![(Role::Walk, 0.9)],
+        ..Fit::default()
+    };
     let character = Variant::of("man").open(&fit).unwrap();
     let named = [Role::Walk, Role::Run, Role::Other].map(|role| character.animations.find(role).map(Clip::name));
     assert_eq!(named, [Some("run"), None, Some("walk")]);
+    assert_eq!(character.animations.gaits().last().unwrap().speed(), 0.9);
     let standing = points(&character, Role::Idle, 0.0);
     let feet = Bounds::around(&Vec::from_iter(standing.iter().copied().filter(|point| point.z < 0.02)));
     assert!((Bounds::around(&standing).cylinder().1[1] - 1.2).abs() < 1e-3 && feet.sphere().0.x < 0.0);

@@ -22,7 +22,7 @@ impl AnimationController for OneClip {
             pose.facing = movement.heading;
         }
         let gait = match clips.gaits() {
-            [.., walk, run] if run.role() == Role::Run && pose.speed < RUN_FROM => Some(walk),
+            [.., walk, run] if run.role() == Role::Run && pose.speed < RUN_FROM as f32 => Some(walk),
             gaits => gaits.last(),
         };
         match gait {

@@ -82,13 +82,13 @@ impl Figure {
     }
 
     #[cold]
-    fn fall(&mut self, clips: &AnimationSet, elapsed: f32) {
+    fn fall(&mut self, clips: &AnimationSet, movement: &Movement) {
         if self.animation_level != Self::FALLEN {
             self.hand_over(Self::FALLEN);
             self.pose.mix_in(clips.death(), 0.0, 0.0);
         }
-        self.pose.memory[0] += elapsed;
-        fall::animate(clips, self.pose.memory[0], &mut self.pose);
+        self.pose.memory[0] += movement.elapsed;
+        fall::animate(clips, self.pose.memory[0], movement.chance, &mut self.pose);
     }
 }
 
@@ -120,7 +120,7 @@ impl Animator {
         self.figures.len() + self.free_seats.len()
     }
 
-    /// Poses everyone for a `time` within the snapshot's step.
+    /// Poses everyone for a `time` within the snapshot's step, or after it if the run is over.
     pub fn advance(&mut self, cast: &Cast, snapshot: &Snapshot, time: f64, viewer: Viewer) {
         if time < self.time - snapshot.dt {
             *self = Self::default();
@@ -139,7 +139,7 @@ impl Animator {
             let Troupe { clips, levels } = &troupes[usize::from(figure.avatar)];
             let movement = figure.movement(snapshot, index, time, elapsed);
             if movement.status == Status::Dead {
-                figure.fall(clips, elapsed);
+                figure.fall(clips, &movement);
                 continue;
             }
             let (square, present) = (snapshot.positions[index].distance_squared(viewer.eye), figure.animation_level);

@@ -16,14 +16,11 @@ pub(super) fn character(recipe: &Recipe) -> Result<Report, InputError> {
         _ => format!("{facing} degrees from +z"),
     };
     let mut lines = vec![
-        format!("character {name}: {triangles} triangles, {joints} joints"),
+        format!("character {name}: {triangles} triangles, {joints} joints and rigid parts"),
         format!("height: {:.2} units in the file, drawn {:.2} m tall", character.file_height, character.height()),
         format!("faces: {way}"),
-        format!("parts: {}", character.part_names.join(", ")),
-        format!(
-            "clips: {}",
-            if character.clip_names.is_empty() { "none".into() } else { character.clip_names.join(", ") }
-        ),
+        format!("parts, which `hide` can leave out: {}", listed(&character.part_names)),
+        format!("clips: {}", listed(&character.clip_names)),
     ];
     let mut roles = Vec::new();
     for clip in character.animations().clips() {
@@ -59,4 +56,8 @@ pub(super) fn character(recipe: &Recipe) -> Result<Report, InputError> {
         "levels": Vec::from_iter(levels),
     });
     Ok(Report { lines, json })
+}
+
+fn listed(names: &[String]) -> String {
+    if names.is_empty() { "none".into() } else { names.join(", ") }
 }

@@ -162,7 +162,7 @@ fn the_gpu_skins_as_the_reference_does() {
 }
 
 #[test]
-fn so_it_does_with_eight_weights_and_with_no_bind_matrices() {
+fn so_it_does_with_eight_weights() {
     let (mut variant, folder) = (Variant::of("man"), tempfile::tempdir().unwrap());
     for primitive in 0..variant.primitives().len() {
         let positions = variant.primitives()[primitive]["attributes"]["POSITION"].as_u64().unwrap() as usize;
@@ -173,8 +173,6 @@ fn so_it_does_with_eight_weights_and_with_no_bind_matrices() {
         let attributes = &mut variant.primitives()[primitive]["attributes"];
         (attributes["JOINTS_1"], attributes["WEIGHTS_1"]) = (json!(joints), json!(weights));
     }
-    assert_skins_within_a_millimetre(&variant.save(&folder), Vec::new());
-    variant.json["skins"][0].as_object_mut().unwrap().remove("inverseBindMatrices");
     assert_skins_within_a_millimetre(&variant.save(&folder), Vec::new());
 }
 

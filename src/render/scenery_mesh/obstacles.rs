@@ -68,6 +68,11 @@ impl SceneryMesh {
             let front = if row == 0 { (STONE, Finish::Plain) } else { (colour, Finish::Seats) };
             self.mapped_quad(riser, uvs, front.0, front.1);
             self.mapped_quad(tread.map(|corner| corner.extend(top)), uvs, colour, Finish::Seats);
+            // Lit apart, risers and treads would shimmer from afar.
+            let (normal, count) = ((a - d).normalize_or_zero().extend(1.0).normalize(), self.vertices.len());
+            self.vertices[count.saturating_sub(if row == 0 { 6 } else { 12 })..]
+                .iter_mut()
+                .for_each(|it| it.normal = normal);
             self.wall(b, c, [0.0, top], STONE, Finish::Plain);
             self.wall(d, a, [0.0, top], STONE, Finish::Plain);
         }

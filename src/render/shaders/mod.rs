@@ -3,7 +3,7 @@
 
 mod source;
 
-pub(crate) use source::SHADERS;
+pub(crate) use source::{SHADERS, stray_shaders};
 
 use super::Gpu;
 use super::pipeline::{Pass, Program, Targets};

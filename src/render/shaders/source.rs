@@ -1,6 +1,6 @@
 //! Finds the text of a program, and checks it so that a fault names its file and line.
 
-use crate::avatar::ShaderChoice;
+use crate::avatar::{Cast, ShaderChoice};
 use crate::input::{InputError, has_extension, line_and_column, read_text, suggestion};
 use std::path::{Path, PathBuf};
 use wgpu::naga::{self, front::wgsl, valid};
@@ -26,6 +26,22 @@ pub(super) struct Part {
 /// Where a user's text for the shader of this name would be.
 pub(super) fn path_of(name: &str, folder: Option<&Path>) -> Option<PathBuf> {
     if has_extension(Path::new(name), "wgsl") { Some(name.into()) } else { Some(folder?.join(format!("{name}.wgsl"))) }
+}
+
+/// A warning for each shader in the folder that no program is named after.
+pub(crate) fn stray_shaders(folder: &Path, cast: &Cast) -> Vec<String> {
+    let levels = cast.avatars.iter().flat_map(|avatar| &avatar.levels);
+    let own = levels.flat_map(|level| level.shader.iter().chain([&level.look.shader.name]));
+    let mut known =
+        Vec::from_iter(own.filter_map(|name| Some(path_of(name, Some(folder))?.file_name()?.to_str()?.to_owned())));
+    known.extend(SHADERS.map(|(file, _)| file.into()));
+    let files = folder.read_dir().into_iter().flatten().flatten().filter(|file| has_extension(&file.path(), "wgsl"));
+    let warning = |file: std::fs::DirEntry| {
+        let name = file.file_name().to_string_lossy().into_owned();
+        let advice = suggestion(&name, SHADERS.map(|(file, _)| file));
+        (!known.contains(&name)).then(|| format!("{}: it replaces no shader; {advice}", file.path().display()))
+    };
+    files.filter_map(warning).collect()
 }
 
 impl Part {

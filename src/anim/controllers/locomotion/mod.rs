@@ -9,7 +9,7 @@ use crate::sim::Parameter;
 use glam::FloatExt;
 
 /// Where people change between walking and running, in m/s.
-pub(super) const RUN_FROM: f32 = 2.1;
+pub(super) const RUN_FROM: f64 = 2.1;
 /// Someone keeps their gait until they are this far past the change, in m/s.
 const GAIT_MARGIN: f32 = 0.1;
 /// The seconds that the change takes.
@@ -22,7 +22,7 @@ const SPEED_LAG: f32 = 0.12; // s
 const ACCELERATION: (f32, f32) = (2.0, 5.0);
 
 const PARAMETERS: [Parameter; 2] = [
-    Parameter::new("run_from", "m/s", 0.5..=20.0, RUN_FROM as f64, "the speed at which walking becomes running"),
+    Parameter::new("run_from", "m/s", 0.5..=20.0, RUN_FROM, "the speed at which walking becomes running"),
     Parameter::new("turn_lag", "s", 0.0..=5.0, 0.18, "how long the body takes to follow a turn"),
 ];
 
