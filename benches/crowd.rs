@@ -31,6 +31,8 @@ fn main() -> Result<()> {
     measure("`thousand`", "thousand")?;
     measure("a street of the city, no culling", &format!("{IN_A_STREET} --set render.culling=false"))?;
     measure("a street of the city", IN_A_STREET)?;
+    measure("the same with full meshes, no culling", &format!("{IN_A_STREET} {FULL} --set render.culling=false"))?;
+    measure("the same with full meshes", &format!("{IN_A_STREET} {FULL}"))?;
     measure("`stadium` with 1,000", "stadium --set crowd.0.count=1000")?;
     measure("`stadium`", "stadium")?;
     measure("`stadium` at 1920 × 1080", "stadium --size 1920x1080")?;

@@ -49,8 +49,9 @@ impl Clip {
     #[inline]
     pub(crate) fn keyframe(&self, phase: f32) -> f32 {
         // Unlike `clamp`, this takes a controller's NaN to the start.
-        let phase = if phase > 0.0 { phase.min(0.9999) } else { 0.0 };
-        self.first_keyframe as f32 + phase * KEYFRAMES as f32
+        let phase = if phase > 0.0 { phase } else { 0.0 };
+        let phase = if phase < 0.9999 { phase } else { 0.9999 };
+        self.first_keyframe as u32 as f32 + phase * KEYFRAMES as f32
     }
 }
 

@@ -139,7 +139,8 @@ impl<'a> Baker<'a> {
             clip.file_phases.iter_mut().for_each(|phase| *phase = (start + *phase).fract());
         }
         let lift = Some(-footwork.ground()).filter(|lift| lift.abs() > 0.015 * self.height).unwrap_or(0.0);
-        let shift = |phase: f32| (-travel * phase - self.off_centre(footwork.centre())).extend(lift);
+        let off_centre = self.off_centre(footwork.centre());
+        let shift = |phase: f32| (-travel * phase - off_centre).extend(lift);
         clip.file_phases[KEYFRAMES] = clip.file_phases[0];
         let frames = clip.file_phases.iter().map(|&it| shifted(self.palette(Some(animation), it), shift(it))).collect();
         (clip, frames)

@@ -9,6 +9,7 @@ mod bounds;
 mod character;
 pub(crate) mod controllers;
 mod document;
+mod figure;
 mod footwork;
 mod import;
 mod mesh;
@@ -30,6 +31,7 @@ pub use roles::Role;
 pub(crate) use animation_set::KEYFRAMES;
 pub(crate) use bounds::corners;
 pub(crate) use character::{Fit, Source};
+pub(crate) use figure::{Figure, Instant};
 pub(crate) use import::linear;
 #[cfg(feature = "graphics")]
 pub(crate) use mesh::Material;

@@ -43,9 +43,12 @@ impl Pose {
     /// Moves the stride on by `distance`, if a whole one covers `stride`.
     #[inline]
     pub fn step(&mut self, distance: f32, stride: f32) {
-        // A whole number of turns is added to go backwards: `floor` is a call on plain x86-64.
-        let phase = self.stride_phase + distance / stride + 16.0;
-        self.stride_phase = if (0.0..1e6).contains(&phase) { phase - phase as i32 as f32 } else { self.stride_phase };
+        // As in `fraction`. The stride is mostly the same from call to call, and then so is its reciprocal.
+        const LARGE: f32 = (3 << 22) as f32;
+        let phase = self.stride_phase + distance * stride.recip();
+        if phase.abs() < 1e6 {
+            self.stride_phase = phase - (phase - 0.5 + LARGE - LARGE);
+        }
     }
 
     /// Turns about a `share` of the way to a unit vector. A zero one leaves it as it is.
@@ -55,5 +58,20 @@ impl Pose {
         let aim =
             if self.facing.dot(heading) < 0.0 && share < 0.9 { side * side.dot(heading).signum() } else { heading };
         self.facing = self.facing.lerp(aim, share).normalize_or(self.facing);
+    }
+}
+
+/// From 0 to 1. Adding a large number rounds away the fraction; `floor` is a call on plain x86-64.
+#[inline]
+pub(super) fn fraction(number: f64) -> f32 {
+    const LARGE: f64 = (3_u64 << 51) as f64;
+    (number - (number - 0.5 + LARGE - LARGE)) as f32
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn fractions_are_those_above_the_floor() {
+        assert_eq!([0.25, -0.25, 7.5, 1e9 + 0.125].map(super::fraction), [0.25, 0.75, 0.5, 0.125]);
     }
 }

@@ -27,7 +27,7 @@ pub struct Look {
 pub(crate) enum Images {
     None,
     OfTheCharacter,
-    /// Linear RGBA, by layer and then level of its mipmap.
+    /// Linear RGBA, by layer and then level of its mipmap. An impostor is mostly empty, so it is kept as LZ4.
     Own {
         size: [u32; 2],
         layers: u32,
@@ -93,6 +93,7 @@ impl Look {
                 level = halved(&level, size);
             }
         }
+        let texels = lz4_flex::compress_prepend_size(&texels);
         Self { images: Images::Own { size: size.into(), layers: layers.len() as u32, levels, texels }, ..self }
     }
 

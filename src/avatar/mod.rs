@@ -12,6 +12,6 @@ pub(crate) mod representations;
 pub use look::Look;
 pub use representations::{CharacterRepresentation, RepresentationKind};
 
-pub(crate) use animator::{Animator, Figure, Viewer};
+pub(crate) use animator::{Animator, Viewer};
 pub(crate) use cast::{Avatar, Cast, Casting, Level, Mix};
 pub(crate) use look::{Images, ShaderChoice};

@@ -152,24 +152,21 @@ impl Still {
         let camera = Camera::opening(scenario, &snapshot, size.x / size.y);
         let shot = Shot { camera: &camera, rendering: &scenario.rendering, snapshot: &snapshot, time };
         let first = picture.draw(&shot)?;
-        let timing = if self.is_timed { median_timing(&mut picture, &shot)? } else { first };
         image::codecs::png::PngEncoder::new(&mut file)
             .write_image(&picture.read()?, self.size.x, self.size.y, image::ExtendedColorType::Rgb8)
             .with_context(|| format!("cannot write {}", path.display()))?;
         file.finish()?;
-        Ok(Drawn {
-            time,
-            census: picture.renderer.census(&gpu, &snapshot)?,
-            timing,
-            adapter: gpu.adapter.get_info().name,
-        })
+        let timing = if self.is_timed { median_timing(&mut picture, &shot)? } else { first };
+        let census = picture.renderer.census(&gpu, &snapshot)?;
+        Ok(Drawn { time, census, timing, adapter: gpu.adapter.get_info().name })
     }
 }
 
+/// Of the frames that would follow the shot at 60 a second, with everyone moving on the spot.
 fn median_timing(picture: &mut Picture<'_>, shot: &Shot<'_>) -> anyhow::Result<Timing> {
-    let (start, mut timings) = (Instant::now(), vec![picture.draw(shot)?]);
+    let (start, mut timings) = (Instant::now(), Vec::new());
     while timings.len() < TIMED.0 && start.elapsed() < TIMED.1 {
-        timings.push(picture.draw(shot)?);
+        timings.push(picture.draw(&Shot { time: shot.time + (timings.len() + 1) as f64 / 60.0, ..*shot })?);
     }
     let median = |part: fn(&Timing) -> Duration| {
         let mut times = Vec::from_iter(timings.iter().map(part));

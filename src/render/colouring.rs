@@ -1,8 +1,9 @@
 //! The colours that people get in place of their clothes, and what they stand for.
 
-use crate::anim::linear;
+use crate::anim::{Figure, linear};
 use crate::avatar::Cast;
 use crate::scenario::rendering::ColourBy;
+use crate::sim::Snapshot;
 use crate::sim::setup::Setup;
 use glam::Vec4;
 use std::sync::LazyLock;
@@ -23,11 +24,23 @@ pub(super) static LINEAR_TINTS: LazyLock<[Vec4; TINTS]> = LazyLock::new(|| {
     std::array::from_fn(|tint| linear(u32::from_be_bytes([0, rgb(tint)[0], rgb(tint)[1], rgb(tint)[2]])).extend(1.0))
 });
 
-pub(super) fn category(number: usize) -> u8 {
+/// That of the agent at `index`, or 0 for none. Only the GPU knows its level.
+#[inline]
+pub(super) fn tint(colour: ColourBy, snapshot: &Snapshot, index: usize, figure: &Figure) -> u8 {
+    match colour {
+        ColourBy::Clothes | ColourBy::Level => 0,
+        ColourBy::Crowd => category(snapshot.crowds[index].into()),
+        ColourBy::Speed => of_speed(snapshot.velocities[index].length()),
+        ColourBy::Controller => category(snapshot.controllers[index].into()),
+        ColourBy::Animation => category(figure.animation_level.into()),
+    }
+}
+
+fn category(number: usize) -> u8 {
     (1 + number % CATEGORIES.len()) as u8
 }
 
-pub(super) fn of_speed(speed: f32) -> u8 {
+fn of_speed(speed: f32) -> u8 {
     FIRST_OF_RAMP as u8 + (speed / TOP_SPEED * RAMP_STEPS + 0.5).min(RAMP_STEPS) as u8
 }
 

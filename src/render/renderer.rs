@@ -50,7 +50,7 @@ pub(crate) struct Shot<'a> {
     pub camera: &'a Camera,
     pub rendering: &'a Rendering,
     pub snapshot: &'a Snapshot,
-    /// Within the snapshot's step; or after it, while the last of a crowd fall.
+    /// Within the snapshot's step; or after it, when people are animated where they stand.
     pub time: f64,
 }
 

@@ -23,7 +23,7 @@ levels = [
     { name = "impostor", pixels = 4 },
     "dot",
 ]
-animation = [{ name = "locomotion", pixels = 30 }, { name = "one-clip", pixels = 4 }, "frozen"]
+animation = [{ name = "locomotion", pixels = 30 }, { name = "one-clip", pixels = 8 }, "frozen"]
 "#;
 const KEYS: [&str; 12] = [
     "name",

@@ -1,6 +1,6 @@
 //! What turns a person's movement into a pose.
 
-pub(crate) mod fall;
+pub(super) mod fall;
 mod frozen;
 mod locomotion;
 mod one_clip;
@@ -9,11 +9,12 @@ use super::{AnimationSet, Clip, Pose};
 use crate::sim::{AgentId, Kind, Status};
 use glam::Vec2;
 
-/// Poses people. It is called for each of them in each frame, and keeps nothing in itself.
+/// Poses people. It keeps nothing in itself. As the finest level it is called for each of them in each frame, and as any
+/// other 20 times a second.
 ///
 /// The dead fall whatever their controller is.
 pub trait AnimationController: Send + Sync {
-    /// Brings `pose` from the last frame to this one.
+    /// Brings `pose` from the last call to this one.
     fn animate(&self, clips: &AnimationSet, movement: &Movement, pose: &mut Pose);
 }
 
@@ -34,7 +35,7 @@ pub struct Movement {
     pub heading: Vec2,
     /// The simulated time, in seconds.
     pub time: f64,
-    /// The simulated seconds since the last frame.
+    /// The simulated seconds since the last call.
     pub elapsed: f32,
     /// A number from 0 to 1 that is always the same for this person.
     pub chance: f32,
@@ -44,8 +45,7 @@ impl Movement {
     /// The phase of a clip that loops at its own pace, from a start of this person's own.
     #[inline]
     pub fn phase_of(&self, clip: &Clip) -> f32 {
-        let cycles = self.time / f64::from(clip.duration()) + f64::from(self.chance);
-        (cycles - cycles as i64 as f64) as f32
+        super::pose::fraction(self.time / f64::from(clip.duration()) + f64::from(self.chance))
     }
 
     /// How much of the way to its aim something gets in this frame that lags behind by `lag` seconds.

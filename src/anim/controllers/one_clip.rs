@@ -15,22 +15,19 @@ pub(super) fn kind() -> AnimationKind {
 pub(crate) struct OneClip;
 
 impl AnimationController for OneClip {
-    #[inline]
     fn animate(&self, clips: &AnimationSet, movement: &Movement, pose: &mut Pose) {
-        pose.speed = movement.velocity.length();
+        let (speed, idle) = (movement.velocity.length(), clips.idle());
         if movement.heading != Vec2::ZERO {
             pose.facing = movement.heading;
         }
         let gait = match clips.gaits() {
-            [.., walk, run] if run.role() == Role::Run && pose.speed < RUN_FROM as f32 => Some(walk),
-            gaits => gaits.last(),
+            [.., walk, run] if run.role() == Role::Run && speed < RUN_FROM as f32 => walk,
+            gaits => gaits.last().unwrap_or(idle),
         };
-        match gait {
-            Some(gait) if pose.speed > WALK_FROM => {
-                pose.step(pose.speed * movement.elapsed, gait.stride());
-                pose.show(gait, pose.stride_phase);
-            }
-            _ => pose.show(clips.idle(), movement.phase_of(clips.idle())),
-        }
+        pose.speed = speed;
+        pose.step(speed * movement.elapsed, gait.stride());
+        // In a dense crowd it goes either way at random, and indexing takes no branch.
+        let choices = [idle.keyframe(movement.phase_of(idle)), gait.keyframe(pose.stride_phase)];
+        (pose.keyframes, pose.blend) = ([choices[usize::from((speed > WALK_FROM) & (gait.speed() > 0.0))]; 2], 0.0);
     }
 }

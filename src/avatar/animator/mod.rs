@@ -1,9 +1,9 @@
 //! Follows a simulation through time, and keeps a figure for each of its agents.
 
-use super::Cast;
+use super::cast::{AnimationLevel, Avatar, Cast};
 use super::recipe::HYSTERESIS;
-use crate::anim::controllers::{OneClip, fall};
-use crate::anim::{AnimationController, AnimationSet, Movement, Pose};
+use crate::anim::controllers::OneClip;
+use crate::anim::{AnimationController, AnimationSet, Figure, Instant, Pose};
 use crate::sim::random::Purpose;
 use crate::sim::{AgentId, Random, Snapshot, Status};
 use glam::{Vec2, Vec3};
@@ -23,73 +23,29 @@ impl Viewer {
     pub const EVERYWHERE: Self = Self { eye: Vec3::ZERO, focal: 1.0, detail: f32::INFINITY };
 }
 
-/// What an agent looks like, which follows from its id and its crowd, and how it holds itself.
-#[derive(Clone, Copy)]
-pub(crate) struct Figure {
-    pub pose: Pose,
-    /// A small number that is its own for as long as it is there.
-    pub seat: u32,
-    pub scale: f32,
-    /// Picks its colours.
-    pub dice: u16,
-    pub avatar: u8,
-    /// Which of its avatar's controllers poses it.
-    pub animation_level: u8,
-}
+/// Levels are picked, and those below the finest posed, this often a second. The crowd takes turns in chunks.
+const COARSE_RATE: f64 = 20.0;
+const CHUNK: usize = 1024;
 
-impl Figure {
-    /// The animation level of the dead, whose pose remembers the seconds since they died.
-    const FALLEN: u8 = u8::MAX;
-
-    fn new(cast: &Cast, snapshot: &Snapshot, index: usize, seat: u32) -> Self {
-        let mut random = Random::new(0, Purpose::Looks, snapshot.ids[index], 0);
-        let number = cast.choose(snapshot.ids[index], snapshot.crowds[index].into(), random.between(0.0, 1.0));
-        let (avatar, stride_phase) = (&cast.avatars[number], random.between(0.0, 1.0));
-        let mut figure = Self {
-            pose: Pose { facing: Vec2::from_angle(random.between(0.0, TAU)), stride_phase, ..Pose::default() },
-            seat,
-            scale: 1.0 + avatar.height_spread * (random.between(0.0, 1.0) - random.between(0.0, 1.0)),
-            dice: random.index(1 << 16) as u16,
-            avatar: number as u8,
-            animation_level: 0,
-        };
-        let movement = figure.movement(snapshot, index, snapshot.time, 0.0);
-        OneClip.animate(avatar.character.animations(), &movement, &mut figure.pose);
-        if movement.status == Status::Dead {
-            (figure.animation_level, figure.pose.memory[0]) = (Self::FALLEN, f32::MAX);
-        }
-        figure
+/// What an agent looks like follows from its id and its crowd.
+fn new_figure(cast: &Cast, snapshot: &Snapshot, index: usize, seat: u32) -> Figure {
+    let mut random = Random::new(0, Purpose::Looks, snapshot.ids[index], 0);
+    let number = cast.choose(snapshot.ids[index], snapshot.crowds[index].into(), random.between(0.0, 1.0));
+    let (avatar, stride_phase) = (&cast.avatars[number], random.between(0.0, 1.0));
+    let mut figure = Figure {
+        pose: Pose { facing: Vec2::from_angle(random.between(0.0, TAU)), stride_phase, ..Pose::default() },
+        seat,
+        scale: 1.0 + avatar.height_spread * (random.between(0.0, 1.0) - random.between(0.0, 1.0)),
+        dice: random.index(1 << 16) as u16,
+        avatar: number as u8,
+        animation_level: 0,
+    };
+    let movement = figure.movement(Instant { snapshot, time: snapshot.time, elapsed: 0.0 }, index);
+    OneClip.animate(avatar.character.animations(), &movement, &mut figure.pose);
+    if movement.status == Status::Dead {
+        (figure.animation_level, figure.pose.memory[0]) = (Figure::FALLEN, f32::MAX);
     }
-
-    #[inline]
-    fn movement(&self, snapshot: &Snapshot, index: usize, time: f64, elapsed: f32) -> Movement {
-        Movement {
-            id: snapshot.ids[index],
-            status: snapshot.statuses[index],
-            velocity: snapshot.velocities[index] / self.scale,
-            heading: snapshot.facings[index],
-            time,
-            elapsed,
-            chance: f32::from(self.dice) / 65_536.0,
-        }
-    }
-
-    #[inline]
-    fn hand_over(&mut self, level: u8) {
-        if std::mem::replace(&mut self.animation_level, level) != level {
-            self.pose.memory = [0.0; 2];
-        }
-    }
-
-    #[cold]
-    fn fall(&mut self, clips: &AnimationSet, movement: &Movement) {
-        if self.animation_level != Self::FALLEN {
-            self.hand_over(Self::FALLEN);
-            self.pose.mix_in(clips.death(), 0.0, 0.0);
-        }
-        self.pose.memory[0] += movement.elapsed;
-        fall::animate(clips, self.pose.memory[0], movement.chance, &mut self.pose);
-    }
+    figure
 }
 
 /// An avatar's controllers, as one frame needs them.
@@ -99,10 +55,29 @@ struct Troupe<'a> {
     levels: Vec<(f32, &'a dyn AnimationController)>,
 }
 
+impl<'a> Troupe<'a> {
+    fn new(Avatar { character, animation, .. }: &'a Avatar, viewer: Viewer) -> Self {
+        let reach = |level: &AnimationLevel| level.reach.distance(character.height(), viewer.focal, viewer.detail);
+        Self {
+            clips: character.animations(),
+            levels: animation.iter().map(|it| (reach(it).powi(2), &*it.controller)).collect(),
+        }
+    }
+
+    /// For the square of a distance, and someone who has the level `present`.
+    fn level_at(&self, square: f32, present: u8) -> u8 {
+        let slack = |level: u8| if level >= present { HYSTERESIS * HYSTERESIS } else { 1.0 };
+        let nearer = (0..).zip(&self.levels[..self.levels.len() - 1]);
+        nearer.filter(|&(level, (reach, _))| square > reach * slack(level)).count() as u8
+    }
+}
+
 /// Going back in time starts afresh.
 #[derive(Default)]
 pub(crate) struct Animator {
     time: f64,
+    /// That of the last viewer.
+    detail: f32,
     /// Those of the last snapshot, in its order.
     ids: Vec<AgentId>,
     figures: Vec<Figure>,
@@ -125,28 +100,33 @@ impl Animator {
         if time < self.time - snapshot.dt {
             *self = Self::default();
         }
-        let elapsed = (time - self.time).max(0.0) as f32;
-        self.time = time;
         if self.ids != snapshot.ids {
             self.call_the_roll(cast, snapshot);
         }
-        let troupes = Vec::from_iter(cast.avatars.iter().map(|avatar| {
-            let reach = |it: super::recipe::Reach| it.distance(avatar.character.height(), viewer.focal, viewer.detail);
-            let levels = avatar.animation.iter().map(|level| (reach(level.reach).powi(2), &*level.controller));
-            Troupe { clips: avatar.character.animations(), levels: levels.collect() }
-        }));
-        for (index, figure) in self.figures.iter_mut().enumerate() {
-            let Troupe { clips, levels } = &troupes[usize::from(figure.avatar)];
-            let movement = figure.movement(snapshot, index, time, elapsed);
-            if movement.status == Status::Dead {
-                figure.fall(clips, &movement);
-                continue;
+        let before = std::mem::replace(&mut self.time, time).min(time);
+        // While it is paused, or when the levels are new, nobody waits for their turn.
+        let are_all_due = std::mem::replace(&mut self.detail, viewer.detail) != viewer.detail || before == time;
+        let troupes = Vec::from_iter(cast.avatars.iter().map(|avatar| Troupe::new(avatar, viewer)));
+        let fine = Instant { snapshot, time, elapsed: (time - before) as f32 };
+        for (number, chunk) in self.figures.chunks_mut(CHUNK).enumerate() {
+            let [last_turn, turn] = [before, time].map(|time| (time * COARSE_RATE + 0.618 * number as f64).floor());
+            let coarse = Instant { elapsed: ((turn - last_turn) / COARSE_RATE) as f32, ..fine };
+            let is_due = are_all_due || turn > last_turn;
+            for (index, figure) in (number * CHUNK..).zip(chunk) {
+                let troupe = &troupes[usize::from(figure.avatar)];
+                if snapshot.statuses[index] == Status::Dead {
+                    figure.fall(troupe.clips, fine, index);
+                    continue;
+                }
+                if is_due {
+                    let square = snapshot.positions[index].distance_squared(viewer.eye);
+                    figure.hand_over(troupe.level_at(square, figure.animation_level));
+                } else if figure.animation_level > 0 {
+                    continue;
+                }
+                let movement = figure.movement(if figure.animation_level == 0 { fine } else { coarse }, index);
+                troupe.levels[usize::from(figure.animation_level)].1.animate(troupe.clips, &movement, &mut figure.pose);
             }
-            let (square, present) = (snapshot.positions[index].distance_squared(viewer.eye), figure.animation_level);
-            let slack = |level: u8| if level >= present { HYSTERESIS * HYSTERESIS } else { 1.0 };
-            let passed = (0..).zip(&levels[..levels.len() - 1]).filter(|&(it, (reach, _))| square > reach * slack(it));
-            figure.hand_over(passed.count() as u8);
-            levels[usize::from(figure.animation_level)].1.animate(clips, &movement, &mut figure.pose);
         }
     }
 
@@ -166,7 +146,7 @@ impl Animator {
         self.figures.truncate(kept);
         let (mut seats, mut newcomers) = (self.seats() as u32.., snapshot.ids.len() - kept);
         if newcomers > 0 {
-            self.figures.resize(snapshot.ids.len(), Figure::new(cast, snapshot, 0, 0));
+            self.figures.resize(snapshot.ids.len(), new_figure(cast, snapshot, 0, 0));
         }
         while newcomers > 0 {
             let index = kept + newcomers - 1;
@@ -175,7 +155,7 @@ impl Animator {
                 self.figures[kept]
             } else {
                 newcomers -= 1;
-                Figure::new(cast, snapshot, index, self.free_seats.pop().or_else(|| seats.next()).unwrap_or_default())
+                new_figure(cast, snapshot, index, self.free_seats.pop().or_else(|| seats.next()).unwrap_or_default())
             };
         }
         self.ids.clone_from(&snapshot.ids);

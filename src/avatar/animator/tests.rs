@@ -56,6 +56,31 @@ fn cheaper_controllers_take_over_by_distance_without_flicker() {
 }
 
 #[test]
+fn a_stride_gets_as_far_in_turns_as_it_does_in_every_frame() {
+    let phases = ["'one-clip'", "[{ name = 'frozen', within = 1 }, 'one-clip']"].map(|levels| {
+        let crowd = "crowd = { positions = [[0, 0]], avatar = 'man', speed = 1.3, goals.at = [8, 0] }";
+        let (cast, mut simulation) =
+            stage(&format!("world.walkable = [-9, -9, 9, 9]\n{crowd}\nrender.animation = {levels}"));
+        simulation.step();
+        let (mut animator, snapshot) = (Animator::default(), simulation.snapshot());
+        let phases = (0..=121).map(|frame| {
+            animator.advance(
+                &cast,
+                &snapshot,
+                f64::from(frame) / 60.0,
+                Viewer { eye: Vec3::Z * 50.0, focal: 1.0, detail: 1.0 },
+            );
+            animator.figures()[0].pose.stride_phase
+        });
+        let mut phases = Vec::from_iter(phases);
+        phases.dedup();
+        phases
+    });
+    assert_eq!([phases[0].len(), phases[1].len()], [122, 41]);
+    assert!((phases[0][120] - phases[1][40]).abs() < 1e-3, "{phases:?}");
+}
+
+#[test]
 fn the_dead_fall_and_stay_down() {
     let (cast, mut simulation) = stage("world.walkable = [-9, -9, 9, 9]\ncrowd.count = 60");
     let (mut animator, mut crowns) = (Animator::default(), Vec::new());

@@ -1,8 +1,9 @@
 //! One person in 32 bytes, which is all that the GPU is told of them in a frame.
 
-use crate::avatar::Figure;
+use crate::anim::Figure;
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3};
+use std::hint::select_unpredictable;
 
 /// instance.wgsl unpacks it.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -42,16 +43,16 @@ impl Instance {
 
     #[inline]
     pub fn new(Figure { pose, seat, dice, .. }: &Figure, stance: Stance, first_level: u32, tint: u8) -> Self {
-        let most = usize::from(pose.blend > 0.5);
-        let [first, second] = [most, 1 - most].map(|which| fixed_point(pose.keyframes[which], 8));
-        let blend = fixed_point(pose.blend.min(1.0 - pose.blend), 12);
+        let [a, b] = pose.keyframes.map(|keyframe| fixed_point(keyframe, 8));
+        let share = fixed_point(pose.blend, 12);
+        let (first, second, blend) = select_unpredictable(share > 1 << 11, (b, a, (1 << 12) - share), (a, b, share));
         Self {
             position: stance.position,
             facing: stance.facing.to_array().map(|part| (fixed_point(part * 32_767.0 + 32_768.0, 0) ^ 0x8000) as i16),
             packed: [
                 first << 12 | first_level,
                 second << 12 | blend,
-                fixed_point(stance.scale.min(15.9), 12) << 16 | u32::from(*dice),
+                fixed_point(stance.scale, 12).min(0xffff) << 16 | u32::from(*dice),
                 seat << 8 | u32::from(tint),
             ],
         }

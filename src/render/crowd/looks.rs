@@ -126,7 +126,12 @@ fn own_images(gpu: &Gpu, avatar: &Avatar, level: &Level) -> anyhow::Result<Optio
         avatar.name
     );
     let size = wgpu::Extent3d { width, height, depth_or_array_layers: layers };
-    Ok(Some(Textures::of_texels(gpu, size, levels, wgpu::TextureFormat::Rgba8Unorm, texels)))
+    let texels = lz4_flex::decompress_size_prepended(texels)?;
+    let textures = Textures::of_texels(gpu, size, levels, wgpu::TextureFormat::Rgba8Unorm, &texels);
+    // Waiting frees the staging memory for the next upload.
+    gpu.queue.submit([]);
+    gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
+    Ok(Some(textures))
 }
 
 fn program(level: &Level, Character { mesh, .. }: &Character, layout: &wgpu::BindGroupLayout) -> Program {

@@ -17,7 +17,8 @@ use super::commands::Commands;
 use super::pipeline::{Pass, Program};
 use super::shaders::{ProgramId, ShaderManager};
 use super::{Gpu, Shot, colouring, scene_tree};
-use crate::avatar::{Animator, Cast, Figure};
+use crate::anim::Figure;
+use crate::avatar::{Animator, Cast};
 use crate::scenario::rendering::{CROWDS, ColourBy};
 use crate::scenario::scenery::Relief;
 use crate::sim::Status;
@@ -95,32 +96,29 @@ impl CrowdPass {
         let (snapshot, nodes) = (shot.snapshot, self.world_from_nodes(shot));
         let (ago, is_step_over) =
             ((snapshot.time - shot.time).clamp(0.0, snapshot.dt) as f32, shot.time >= snapshot.time);
-        let instance = |(index, figure): (usize, &Figure)| {
-            let mut stance = Stance {
-                position: snapshot.positions[index] - snapshot.velocities[index].extend(0.0) * ago,
-                facing: figure.pose.facing,
-                scale: if is_step_over && snapshot.statuses[index] == Status::Left { 0.0 } else { figure.scale },
-            };
+        let motions = snapshot.positions.iter().zip(&snapshot.velocities).zip(&snapshot.statuses);
+        let people = figures.iter().zip(motions).map(|(figure, ((position, velocity), &status))| {
+            let scale = if is_step_over && status == Status::Left { 0.0 } else { figure.scale };
+            (figure, Stance { position: position - velocity.extend(0.0) * ago, facing: figure.pose.facing, scale })
+        });
+        let first_levels = &self.first_levels[..];
+        let pack = |figure: &Figure, stance, tint| {
+            bytemuck::cast(Instance::new(figure, stance, first_levels[usize::from(figure.avatar)], tint))
+        };
+        let (slots, colour) = (bytes.slice(..).into_chunks::<{ size_of::<Instance>() }>().0, shot.rendering.colour);
+        // The usual case gets a loop of its own, which is much the faster.
+        if relief.is_none() && nodes.is_none() && matches!(colour, ColourBy::Clothes | ColourBy::Level) {
+            return slots.write_iter(people.map(|(figure, stance)| pack(figure, stance, 0)));
+        }
+        slots.write_iter(people.enumerate().map(|(index, (figure, mut stance))| {
             if let Some(relief) = relief {
                 stance.position.z = relief.height_at(stance.position.truncate());
             }
             if let Some(nodes) = &nodes {
                 stance = stance.under(&nodes[usize::from(snapshot.crowds[index])][usize::from(figure.avatar)]);
             }
-            let tint = match shot.rendering.colour {
-                ColourBy::Clothes | ColourBy::Level => 0,
-                ColourBy::Crowd => colouring::category(snapshot.crowds[index].into()),
-                ColourBy::Speed => colouring::of_speed(snapshot.velocities[index].length()),
-                ColourBy::Controller => colouring::category(snapshot.controllers[index].into()),
-                ColourBy::Animation => colouring::category(figure.animation_level.into()),
-            };
-            bytemuck::cast(Instance::new(figure, stance, self.first_levels[usize::from(figure.avatar)], tint))
-        };
-        bytes
-            .slice(..)
-            .into_chunks::<{ size_of::<Instance>() }>()
-            .0
-            .write_iter(figures.iter().enumerate().map(instance));
+            pack(figure, stance, colouring::tint(colour, snapshot, index, figure))
+        }));
     }
 
     /// By crowd and avatar, unless all are where the simulation has them.
