@@ -22,8 +22,8 @@ const DEFAULT_SIZE: &str = "1920x1080";
 const LARGEST_SIDE: u32 = 8192;
 /// The animation follows the simulation for this long before the picture, in seconds.
 const RUN_UP: f64 = 3.0;
-/// A picture is timed over this many frames, unless they take longer than this.
-const TIMED: (usize, Duration) = (15, Duration::from_secs(2));
+/// A picture is timed until it has so many frames and has taken so many seconds, for any of these.
+const TIMED: [(usize, f32); 3] = [(15, 0.0), (7, 2.0), (1, 10.0)];
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -165,7 +165,7 @@ impl Still {
 /// Of the frames that would follow the shot at 60 a second, with everyone moving on the spot.
 fn median_timing(picture: &mut Picture<'_>, shot: &Shot<'_>) -> anyhow::Result<Timing> {
     let (start, mut timings) = (Instant::now(), Vec::new());
-    while timings.len() < TIMED.0 && start.elapsed() < TIMED.1 {
+    while TIMED.iter().all(|&(frames, seconds)| timings.len() < frames || start.elapsed().as_secs_f32() < seconds) {
         timings.push(picture.draw(&Shot { time: shot.time + (timings.len() + 1) as f64 / 60.0, ..*shot })?);
     }
     let median = |part: fn(&Timing) -> Duration| {

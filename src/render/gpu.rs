@@ -30,6 +30,8 @@ impl Gpu {
     pub fn instance() -> wgpu::Instance {
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
         descriptor.backends = wgpu::Backends::PRIMARY;
+        // Only our own compute pass writes indirect draws, so checking them in every frame is wasted.
+        descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
         wgpu::Instance::new(descriptor.with_env())
     }
 

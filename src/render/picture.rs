@@ -19,7 +19,7 @@ pub(crate) struct Picture<'a> {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Timing {
-    /// Until the frame was handed to the GPU: posing, packing and recording.
+    /// This thread's time for posing, packing and recording, less any that a software GPU took from it.
     pub processor: Duration,
     /// Until the GPU was done.
     pub whole: Duration,
@@ -32,9 +32,9 @@ impl<'a> Picture<'a> {
     }
 
     pub fn draw(&mut self, shot: &Shot<'_>) -> anyhow::Result<Timing> {
-        let start = Instant::now();
+        let (start, work) = (Instant::now(), cpu_time::ThreadTime::try_now()?);
         self.renderer.draw(self.gpu, &self.target, shot);
-        let processor = start.elapsed();
+        let processor = work.try_elapsed()?;
         self.gpu.device.poll(wgpu::PollType::wait_indefinitely())?;
         Ok(Timing { processor, whole: start.elapsed() })
     }

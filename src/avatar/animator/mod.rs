@@ -24,7 +24,7 @@ impl Viewer {
 }
 
 /// Levels are picked, and those below the finest posed, this often a second. The crowd takes turns in chunks.
-const COARSE_RATE: f64 = 20.0;
+const COARSE_RATE: f64 = 15.0;
 const CHUNK: usize = 1024;
 
 /// What an agent looks like follows from its id and its crowd.
@@ -113,6 +113,9 @@ impl Animator {
             let coarse = Instant { elapsed: ((turn - last_turn) / COARSE_RATE) as f32, ..fine };
             let is_due = are_all_due || turn > last_turn;
             for (index, figure) in (number * CHUNK..).zip(chunk) {
+                if !is_due && (1..Figure::FALLEN).contains(&figure.animation_level) {
+                    continue;
+                }
                 let troupe = &troupes[usize::from(figure.avatar)];
                 if snapshot.statuses[index] == Status::Dead {
                     figure.fall(troupe.clips, fine, index);
@@ -121,8 +124,6 @@ impl Animator {
                 if is_due {
                     let square = snapshot.positions[index].distance_squared(viewer.eye);
                     figure.hand_over(troupe.level_at(square, figure.animation_level));
-                } else if figure.animation_level > 0 {
-                    continue;
                 }
                 let movement = figure.movement(if figure.animation_level == 0 { fine } else { coarse }, index);
                 troupe.levels[usize::from(figure.animation_level)].1.animate(troupe.clips, &movement, &mut figure.pose);

@@ -76,8 +76,8 @@ fn a_stride_gets_as_far_in_turns_as_it_does_in_every_frame() {
         phases.dedup();
         phases
     });
-    assert_eq!([phases[0].len(), phases[1].len()], [122, 41]);
-    assert!((phases[0][120] - phases[1][40]).abs() < 1e-3, "{phases:?}");
+    assert_eq!([phases[0].len(), phases[1].len()], [122, 31]);
+    assert!((phases[0][120] - phases[1][30]).abs() < 1e-3, "{phases:?}");
 }
 
 #[test]
