@@ -130,7 +130,8 @@ fn is_covered(centre: vec3f, edges: mat3x3f) -> bool {
 fn is_body_unseen(extent: Extent, person: Person, margin: f32) -> bool {
     let centre = placed(extent.centre, person);
     let half = extent.half_size * person.scale + margin;
-    let edges = mat3x3f(turned(vec3f(half.x, 0.0, 0.0), person), turned(vec3f(0.0, half.y, 0.0), person), vec3f(0.0, 0.0, half.z));
+    let ahead = turned(vec3f(half.x, 0.0, 0.0), person);
+    let edges = mat3x3f(ahead, turned(vec3f(0.0, half.y, 0.0), person), vec3f(0.0, 0.0, half.z));
     return is_outside(centre, extent.radius * person.scale + margin) || is_covered(centre, edges);
 }
 
@@ -175,7 +176,8 @@ fn judge(@builtin(global_invocation_id) id: vec3u) {
     if frame.is_culled != 0u {
         let margin = 2.0 * frame.pixel * away + 0.01;
         picture = select(picture, NONE, is_body_unseen(extent, person, margin));
-        shadow = select(shadow, NONE, is_shadow_unseen(extent, person, margin + select(0.0, 4.0 * frame.shadow_texel, casts)));
+        let blur = select(0.0, 4.0 * frame.shadow_texel, casts);
+        shadow = select(shadow, NONE, is_shadow_unseen(extent, person, margin + blur));
     }
     verdicts[id.x] = select(picture | shadow << 16u, NONE | NONE << 16u, person.scale == 0.0);
 }
@@ -244,7 +246,8 @@ fn scatter(@builtin(global_invocation_id) id: vec3u) {
         if shadow != NONE {
             instance.packed = nearest_keyframes;
             if shadow == 2u * frame.levels {
-                instance.packed.z = min(u32(f32(instance.packed.z >> 16u) * levels[first_level].height), 0xffffu) << 16u;
+                let height = f32(instance.packed.z >> 16u) * levels[first_level].height;
+                instance.packed.z = min(u32(height), 0xffffu) << 16u;
             }
             append(id.x, shadow, instance);
         }

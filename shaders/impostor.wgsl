@@ -73,7 +73,8 @@ fn vertex(in: Vertex, instance: Instance) -> Fragment {
     let across = vec2f(baked.x, (baked.y - middle * cosine_of(ring.x)) * stretch);
     // Its top stands where the head is, and its bottom is pulled out of the ground.
     let out_of_the_ground = clamp(-baked.y * cosine_of(ring.x) / ring.x, 0.0, 0.17 * height);
-    let lean = select(mix(out_of_the_ground - middle * to_eye.z, 0.8 * middle * to_eye.z, in.position.y), 0.0, is_above);
+    let rise = middle * to_eye.z;
+    let lean = select(mix(out_of_the_ground - rise, 0.8 * rise, in.position.y), 0.0, is_above);
     let position = waist + axes * across + to_eye * (lean + 0.06 * height);
 
     let card_from_world = transpose(mat3x3f(axes[0], axes[1], to_eye));

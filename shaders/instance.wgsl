@@ -19,7 +19,8 @@ struct Person {
 fn unpacked(position: vec3f, facing: vec2f, packed: vec4u) -> Person {
     let keyframes = vec2f(packed.xy >> vec2u(12u)) / 256.0;
     let blend = f32(packed.y & 0xfffu) / 4096.0;
-    return Person(position, f32(packed.z >> 16u) / 4096.0, facing, keyframes, blend, packed.z & 0xffffu, packed.w & 0xffu);
+    let scale = f32(packed.z >> 16u) / 4096.0;
+    return Person(position, scale, facing, keyframes, blend, packed.z & 0xffffu, packed.w & 0xffu);
 }
 
 // From the character's axes to the world's.

@@ -107,7 +107,8 @@ fn surface(vertex: Vertex, person: Person, character_from_mesh: mat3x4f) -> Surf
     let colour = colour_of(person, vertex.material) * select(vertex.colour.rgb, vec3f(1.0), person.tint > 0u);
     var texture = vec3f(-1.0, 0.0, 0.0);
     if is_textured {
-        texture = vec3f(f32(materials[vertex.material].texture), materials[vertex.material].cutoff, f32(person.tint == 0u));
+        let material = &materials[vertex.material];
+        texture = vec3f(f32((*material).texture), (*material).cutoff, f32(person.tint == 0u));
     }
     return Surface(view.clip_from_world * vec4f(position, 1.0), position, normal, colour, vertex.uv, texture);
 }
@@ -127,6 +128,7 @@ fn albedo_of(surface: Surface) -> vec3f {
 
 // The right and the up of a card that faces along `to_eye`. From straight above, `otherwise` is its right.
 fn card_axes(to_eye: vec3f, otherwise: vec3f, is_above: bool) -> mat2x3f {
-    let right = normalize(select(vec3f(-to_eye.y, to_eye.x, 0.0), otherwise - to_eye * dot(otherwise, to_eye), is_above));
+    let level = vec3f(-to_eye.y, to_eye.x, 0.0);
+    let right = normalize(select(level, otherwise - to_eye * dot(otherwise, to_eye), is_above));
     return mat2x3f(right, cross(to_eye, right));
 }

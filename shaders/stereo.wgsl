@@ -20,5 +20,6 @@ fn side_by_side(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
 @fragment
 fn anaglyph(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let at = vec2u(pixel.xy);
-    return vec4f(dot(textureLoad(left_eye, at, 0).rgb, vec3f(0.299, 0.587, 0.114)), textureLoad(right_eye, at, 0).gb, 1.0);
+    let brightness = dot(textureLoad(left_eye, at, 0).rgb, vec3f(0.299, 0.587, 0.114));
+    return vec4f(brightness, textureLoad(right_eye, at, 0).gb, 1.0);
 }

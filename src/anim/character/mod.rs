@@ -159,7 +159,7 @@ impl Character {
     }
 
     /// What holds these vertices in every pose of the clips from `first_clip` on. A vertex lies between where each of
-    /// its joints alone would take it, and a blend between its keyframes, so it is enough to follow a box for each joint.
+    /// its joints alone would take it, and a blend between its keyframes, so a box for each joint is enough to follow.
     pub(crate) fn bounds_of(&self, vertices: &[Vertex], first_clip: usize) -> Bounds {
         let mut boxes = vec![None::<[Vec3; 2]>; self.animations.joints];
         for (vertex, (joint, _)) in vertices.iter().flat_map(|vertex| vertex.pulls().map(move |it| (vertex, it))) {

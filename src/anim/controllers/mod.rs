@@ -9,8 +9,8 @@ use super::{AnimationSet, Clip, Pose};
 use crate::sim::{AgentId, Kind, Status};
 use glam::Vec2;
 
-/// Poses people. It keeps nothing in itself. As the finest level it is called for each of them in each frame, and as any
-/// other 15 times a second.
+/// Poses people. It keeps nothing in itself. As the finest level it is called for each of them in each frame, and as
+/// any other 15 times a second.
 ///
 /// The dead fall whatever their controller is.
 pub trait AnimationController: Send + Sync {

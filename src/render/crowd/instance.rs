@@ -59,7 +59,7 @@ impl Instance {
     }
 }
 
-/// Rounds a number from 0 up to 2²³⁻ᵇⁱᵗˢ to that many bits of fraction. Adding a large power of two leaves them in the
+/// Rounds a small number that is not negative to `bits` of fraction. Adding a large power of two leaves them in the
 /// float's last bits, which costs far less than a cast that checks its range.
 #[inline]
 fn fixed_point(number: f32, bits: u32) -> u32 {
