@@ -84,7 +84,10 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
     if !json {
         return print(format!("drew {} at {time:.2} s to {}", people(census.visible()), out.display()));
     }
-    let swatch = |(name, [red, green, blue]): (String, [u8; 3])| serde_json::json!({ "name": name, "colour": format!("#{red:02x}{green:02x}{blue:02x}") });
+    let swatch = |(name, [red, green, blue]): (String, [u8; 3])| {
+        let colour = format!("#{red:02x}{green:02x}{blue:02x}");
+        serde_json::json!({ "name": name, "colour": colour })
+    };
     print(serde_json::json!({
         "frames": 1,
         "seconds": time,
