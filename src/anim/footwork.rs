@@ -21,8 +21,8 @@ impl Footwork {
         self.0.iter().map(|points| centre(points)).sum::<Vec2>() / self.0.len() as f32
     }
 
-    /// How far the body must move from each frame to the next for its planted foot to stay put; none in the air.
-    fn advances(&self) -> Vec<Option<Vec2>> {
+    /// How far the body must move from each frame to the next for its planted foot to stay put, if it has one.
+    fn advances(&self) -> Vec<Vec2> {
         let ground = self.ground();
         let advance = |(from, to): (&Vec<Vec3>, &Vec<Vec3>)| {
             let moves = || from.iter().zip(to).map(|(from, to)| (from.z.max(to.z), (from - to).truncate()));
@@ -32,12 +32,12 @@ impl Footwork {
             // Two legs that pass each other on the ground carry it nowhere.
             (!planted.is_empty()).then(|| consensus(&planted).unwrap_or_default())
         };
-        self.0.iter().zip(self.0.iter().cycle().skip(1)).map(advance).collect()
+        self.0.iter().zip(self.0.iter().cycle().skip(1)).filter_map(advance).collect()
     }
 
     /// The way that one cycle carries the body, if the feet mostly agree on it.
     pub fn stride(&self) -> Option<Vec2> {
-        Some(consensus(&Vec::from_iter(self.advances().into_iter().flatten()))? * self.0.len() as f32)
+        Some(consensus(&self.advances())? * self.0.len() as f32)
     }
 
     /// Twice the way from back to front that a sole goes.

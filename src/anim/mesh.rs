@@ -1,7 +1,7 @@
 //! A model's skinned triangles and their colours.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 use std::sync::LazyLock;
 
 /// Of a vertex with more joints, the heaviest count.
@@ -95,6 +95,17 @@ pub(crate) struct Mesh {
 }
 
 impl Mesh {
+    /// Keeps the triangles that are shown and have finite corners, and turns outwards those that `palette` mirrors.
+    pub(super) fn keep_triangles(&mut self, is_shown: &[bool], palette: &[Mat4]) {
+        let is_mirrored = Vec::from_iter(palette.iter().map(|it| Mat3::from_mat4(*it).determinant() < 0.0));
+        let vertex = |index: u32| &self.vertices[index as usize];
+        let shown = self.indices.as_chunks::<3>().0.iter().zip(is_shown).filter_map(|(it, is)| is.then_some(*it));
+        let sound = shown.filter(|corners| corners.iter().all(|&it| vertex(it).position.is_finite()));
+        let outwards =
+            |[a, b, c]: [u32; 3]| if is_mirrored[usize::from(vertex(a).joints[0])] { [a, c, b] } else { [a, b, c] };
+        self.indices = sound.flat_map(outwards).collect();
+    }
+
     /// The linear colour of a material's texture, or none in a hole.
     pub fn texel(&self, material: u32, uv: Vec2) -> Option<Vec3> {
         static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| std::array::from_fn(|it| super::linear(it as u32).z));

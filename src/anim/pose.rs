@@ -43,7 +43,7 @@ impl Pose {
     /// Moves the stride on by `distance`, if a whole one covers `stride`.
     #[inline]
     pub fn step(&mut self, distance: f32, stride: f32) {
-        // As in `fraction`. The stride is mostly the same from call to call, and then so is its reciprocal.
+        // As in `fraction`.
         const LARGE: f32 = (3 << 22) as f32;
         let phase = self.stride_phase + distance * stride.recip();
         if phase.abs() < 1e6 {

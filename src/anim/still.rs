@@ -31,14 +31,7 @@ impl Still {
         if aids().map(|part| part.triangles.len()).sum::<usize>() < is_scenery.len() {
             aids().for_each(|part| is_scenery[part.triangles.clone()].fill(false));
         }
-        let triangles = mesh.indices.as_chunks::<3>().0.iter().zip(is_scenery).filter(|(_, is_scenery)| *is_scenery);
-        let triangles =
-            triangles.filter(|(corners, _)| corners.iter().all(|&it| mesh.vertices[it as usize].position.is_finite()));
-        let facing_out = |(&[a, b, c], _): (&[u32; 3], bool)| {
-            let is_mirrored = for_normals[usize::from(mesh.vertices[a as usize].joints[0])].determinant() < 0.0;
-            if is_mirrored { [a, c, b] } else { [a, b, c] }
-        };
-        mesh.indices = triangles.flat_map(facing_out).collect();
+        mesh.keep_triangles(&is_scenery, &palette);
         if mesh.indices.is_empty() {
             return Err("none of its triangles has finite corners".into());
         }

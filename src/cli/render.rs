@@ -146,7 +146,7 @@ impl Still {
         progress::check_for_fault(&simulation)?;
         let snapshot = simulation.snapshot();
         // The dead go on falling when the run has ended for lack of the living.
-        let is_aftermath = snapshot.tally.dead > 0 && snapshot.tally.remaining() == 0;
+        let is_aftermath = snapshot.tally.has_died_out();
         if self.at.is_some() && !simulation.has_run_for(at) && !is_aftermath {
             eprintln!("warning: the run ends at {:.2} s, so that is what the picture shows", snapshot.time);
         }

@@ -60,6 +60,12 @@ impl Tally {
     pub fn remaining(&self) -> u64 {
         self.placed - self.left() - self.dead
     }
+
+    /// Whether nobody is alive, and some are dead.
+    #[cfg(feature = "graphics")]
+    pub(crate) fn has_died_out(&self) -> bool {
+        self.dead > 0 && self.remaining() == 0
+    }
 }
 
 /// The crowd at the end of one step, as columns in the order of ids.
@@ -99,7 +105,11 @@ pub struct Snapshot {
 impl Snapshot {
     /// Where the agent at `index` was at a `time` between the step before and this one.
     pub fn position_at(&self, index: usize, time: f64) -> Vec3 {
-        let ago = (self.time - time).clamp(0.0, self.dt) as f32;
-        self.positions[index] - self.velocities[index].extend(0.0) * ago
+        self.positions[index] - self.velocities[index].extend(0.0) * self.seconds_since(time)
+    }
+
+    /// How far back in the last step a time lies.
+    pub(crate) fn seconds_since(&self, time: f64) -> f32 {
+        (self.time - time).clamp(0.0, self.dt) as f32
     }
 }

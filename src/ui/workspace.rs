@@ -86,9 +86,9 @@ impl Workspace {
 
     /// A run ends when the last of a crowd dies, but the picture's time goes on until they lie.
     fn let_the_last_fall(&mut self, ui: &Ui) {
-        let tally = &self.moment.snapshot.tally;
-        let is_aftermath = self.moment.is_finished && tally.dead > 0 && self.moment.time >= self.moment.snapshot.time;
-        self.aftermath = (is_aftermath && tally.remaining() == 0).then(|| self.aftermath.unwrap_or_else(Instant::now));
+        let Moment { snapshot, time, is_finished, .. } = &self.moment;
+        let is_aftermath = *is_finished && snapshot.tally.has_died_out() && *time >= snapshot.time;
+        self.aftermath = is_aftermath.then(|| self.aftermath.unwrap_or_else(Instant::now));
         if self.aftermath.is_some_and(|start| start.elapsed() < LONGEST_FALL) {
             ui.request_repaint();
         }

@@ -118,8 +118,7 @@ impl Character {
 
     /// What a user is likely to want put right.
     fn doubt(&self) -> Option<String> {
-        let standing =
-            Vec::from_iter(self.posed(self.vertices(), self.animations.idle(), 0.0).iter().map(|it| it.position));
+        let standing = Vec::from_iter(self.standing().iter().map(|it| it.position));
         let width = 2.0 * Bounds::around(&standing).cylinder().0;
         if width > 3.0 * self.height {
             let cause = "so it is scenery, or needs `up`, `height` or `hide` in an [[avatar]] table";
@@ -156,6 +155,11 @@ impl Character {
         let palette = self.animations.palette(clip.keyframe(phase).round() as usize);
         let pose = |it: &Vertex| Vertex { position: it.skinned(palette), normal: it.skinned_normal(palette), ..*it };
         vertices.iter().map(pose).collect()
+    }
+
+    /// All its vertices as it stands.
+    pub(crate) fn standing(&self) -> Vec<Vertex> {
+        self.posed(self.vertices(), self.animations.idle(), 0.0)
     }
 
     /// What holds these vertices in every pose of the clips from `first_clip` on. A vertex lies between where each of

@@ -3,7 +3,7 @@
 use crate::anim::import::Model;
 use crate::anim::{Bounds, Vertex};
 use crate::input::suggestion;
-use glam::{Mat3, Vec3};
+use glam::Vec3;
 
 /// Drops the hidden parts and whatever is no number, and turns the triangles of mirrored parts outwards.
 pub(super) fn keep_what_shows(model: &mut Model, hidden: &[String]) -> Result<(), String> {
@@ -17,14 +17,7 @@ pub(super) fn keep_what_shows(model: &mut Model, hidden: &[String]) -> Result<()
         }
         named().for_each(|part| is_shown[part.triangles.clone()].fill(false));
     }
-    let palette = skeleton.palette(&skeleton.rest);
-    let is_mirrored: Vec<bool> = palette.iter().map(|it| Mat3::from_mat4(*it).determinant() < 0.0).collect();
-    let vertex = |index: u32| &mesh.vertices[index as usize];
-    let shown = mesh.indices.as_chunks::<3>().0.iter().zip(is_shown).filter_map(|(it, is)| is.then_some(*it));
-    let sound = shown.filter(|corners| corners.iter().all(|&it| vertex(it).position.is_finite()));
-    let outwards =
-        |[a, b, c]: [u32; 3]| if is_mirrored[usize::from(vertex(a).joints[0])] { [a, c, b] } else { [a, b, c] };
-    mesh.indices = sound.flat_map(outwards).collect();
+    mesh.keep_triangles(&is_shown, &skeleton.palette(&skeleton.rest));
     if mesh.indices.is_empty() {
         return Err("none of its triangles is left to show".into());
     }

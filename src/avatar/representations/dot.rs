@@ -18,7 +18,7 @@ pub(super) fn kind() -> RepresentationKind {
 }
 
 fn build(character: &Character) -> Look {
-    let vertices = character.posed(character.vertices(), character.animations().idle(), 0.0);
+    let vertices = character.standing();
     let sitter = Sitter { mesh: &character.mesh, vertices: &vertices, indices: character.indices(), slots: &[] };
     let density = 16.0
         / character.height().max(Bounds::around(&Vec::from_iter(vertices.iter().map(|it| it.position))).sphere().1);

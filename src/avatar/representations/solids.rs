@@ -36,7 +36,7 @@ pub(super) fn cube() -> RepresentationKind {
 
 /// Half its depth and width as it stands, less what sticks out furthest.
 fn half_size(character: &Character) -> Vec2 {
-    let standing = character.posed(character.vertices(), character.animations().idle(), 0.0);
+    let standing = character.standing();
     Vec2::from([0, 1].map(|axis| {
         let mut places: Vec<f32> = standing.iter().map(|vertex| vertex.position[axis]).collect();
         places.sort_by(f32::total_cmp);

@@ -22,7 +22,7 @@ impl Patch {
 
 /// Those between two heights as it stands, in metres, largest first.
 pub(super) fn patches(character: &Character, heights: Range<f32>) -> Vec<Patch> {
-    let vertices = character.posed(character.vertices(), character.animations().idle(), 0.0);
+    let vertices = character.standing();
     let mut patches = vec![Patch::default(); character.mesh.materials.len()];
     for corners in character.indices().as_chunks::<3>().0 {
         let [a, b, c] = corners.map(|index| vertices[index as usize]);

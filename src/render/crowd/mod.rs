@@ -94,8 +94,7 @@ impl CrowdPass {
         };
 
         let (snapshot, nodes) = (shot.snapshot, self.world_from_nodes(shot));
-        let (ago, is_step_over) =
-            ((snapshot.time - shot.time).clamp(0.0, snapshot.dt) as f32, shot.time >= snapshot.time);
+        let (ago, is_step_over) = (snapshot.seconds_since(shot.time), shot.time >= snapshot.time);
         let motions = snapshot.positions.iter().zip(&snapshot.velocities).zip(&snapshot.statuses);
         let people = figures.iter().zip(motions).map(|(figure, ((position, velocity), &status))| {
             let scale = if is_step_over && status == Status::Left { 0.0 } else { figure.scale };
