@@ -5,6 +5,7 @@ const PAVING = 1u;
 const FACADE = 2u;
 const WATER = 3u;
 const SEATS = 4u;
+const FLAME = 5u;
 
 struct Vertex {
     @location(0) position: vec3f,
@@ -89,6 +90,7 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
             let grazing = 1.0 - abs(normalize(view.eye - in.position).z);
             albedo = mix(in.colour, 0.7 * HORIZON, grazing * grazing * grazing);
         }
+        case FLAME: { return to_screen(mix(vec3f(1.0, 0.7, 0.08), in.colour, saturate(in.position.z))); }
         default: {}
     }
     return shade(albedo, in.position, normalize(in.normal));

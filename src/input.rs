@@ -12,11 +12,17 @@ const LARGEST_TEXT_FILE: u64 = 64 << 20; // bytes
 pub struct InputError {
     place: String,
     cause: String,
+    /// The keys that lead to the value of a scenario that is at fault, joined by dots.
+    pub(crate) key: Option<String>,
 }
 
 impl InputError {
     pub(crate) fn new(place: impl Display, cause: impl Display) -> Self {
-        Self { place: place.to_string(), cause: cause.to_string() }
+        Self { place: place.to_string(), cause: cause.to_string(), key: None }
+    }
+
+    pub(crate) fn cause(&self) -> &str {
+        &self.cause
     }
 }
 

@@ -18,13 +18,19 @@ pub mod anim;
 #[cfg_attr(not(feature = "graphics"), expect(dead_code, unused_imports, reason = "much is only for the renderer"))]
 pub mod avatar;
 pub mod cli;
+#[cfg(feature = "graphics")]
+mod editor;
+#[cfg_attr(not(feature = "graphics"), expect(dead_code, reason = "some is only for the window"))]
 mod input;
 mod record;
 mod registry;
 #[cfg(feature = "graphics")]
 mod render;
+#[cfg_attr(not(feature = "graphics"), expect(dead_code, unused_imports, reason = "much is only for the window"))]
 pub mod scenario;
+#[cfg_attr(not(feature = "graphics"), expect(dead_code, unused_imports, reason = "some is only for the window"))]
 mod script;
+#[cfg_attr(not(feature = "graphics"), expect(dead_code, unused_imports, reason = "much is only for the window"))]
 pub mod sim;
 #[cfg(feature = "graphics")]
 mod ui;

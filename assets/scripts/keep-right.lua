@@ -13,6 +13,7 @@ function steer(agent, world)
         local is_in_my_lane = other.offset:dot(ahead) > 0 and math.abs(ahead:cross(other.offset)) < 0.7
         if is_in_my_lane and other.velocity:dot(ahead) < 0 then
             velocity += ahead:right() * sidestep * (1 - other.distance / range)
+            draw.arrow(agent.position, other.position, 0xe0402a)
         end
     end
     -- Easing into the new velocity keeps it from trembling.

@@ -8,6 +8,7 @@ use crate::sim::AgentId;
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// An avatar's number fits in a byte.
 const MOST_AVATARS: usize = 256;
@@ -101,26 +102,30 @@ impl Casting {
 }
 
 /// One of an avatar's representations.
+#[derive(Clone)]
 pub(crate) struct Level {
     pub name: &'static str,
-    pub look: Look,
+    pub look: Arc<Look>,
     pub reach: Reach,
     /// In place of its own: the name of one, or the path of a file.
     pub shader: Option<String>,
     /// The model that it was made from, unless that is the avatar's.
-    pub model: Option<Character>,
+    pub model: Option<Arc<Character>>,
 }
 
+#[derive(Clone)]
 pub(crate) struct AnimationLevel {
     pub name: &'static str,
-    pub controller: Box<dyn AnimationController>,
+    pub controller: Arc<dyn AnimationController>,
     pub reach: Reach,
 }
 
 /// Shared by many agents. Both lists are finest first.
+#[derive(Clone)]
 pub(crate) struct Avatar {
     pub name: String,
-    pub character: Character,
+    pub recipe: Recipe,
+    pub character: Arc<Character>,
     pub levels: Vec<Level>,
     pub animation: Vec<AnimationLevel>,
     pub height_spread: f32,
@@ -128,18 +133,30 @@ pub(crate) struct Avatar {
 }
 
 impl Avatar {
-    pub fn load(recipe: &Recipe) -> Result<Self, InputError> {
+    /// It shares what it can with the avatars that are `known`.
+    pub fn load(recipe: &Recipe, known: &[Self]) -> Result<Self, InputError> {
         let placed = |error: InputError| recipe.place.iter().fold(error, |error, place| InputError::new(place, error));
-        let character = Character::open(&recipe.source, &recipe.fit).map_err(placed)?;
-        let levels = recipe.detail.levels.par_iter().map(|level| Level::build(level, &character));
+        let kin = known.iter().find(|it| it.recipe.source == recipe.source && it.recipe.fit == recipe.fit);
+        let character = match kin {
+            Some(kin) => kin.character.clone(),
+            None => Arc::new(Character::open(&recipe.source, &recipe.fit).map_err(placed)?),
+        };
+        let levels = recipe.detail.levels.par_iter().map(|level| {
+            let mut made = kin.into_iter().flat_map(|kin| kin.recipe.detail.levels.iter().zip(&kin.levels));
+            match made.find(|(other, _)| other.looks_like(level)) {
+                Some((_, made)) => Ok(Level { reach: level.reach, shader: level.shader.clone(), ..made.clone() }),
+                None => Level::build(level, &character),
+            }
+        });
         let levels = levels.collect::<Result<_, _>>().map_err(placed)?;
         let animation = recipe.detail.animation.iter().map(|it| AnimationLevel {
             name: it.controller.kind.name,
-            controller: it.controller.build(),
+            controller: it.controller.build().into(),
             reach: it.reach,
         });
         Ok(Self {
             name: recipe.name.clone(),
+            recipe: recipe.clone(),
             warnings: character.warnings.iter().map(|warning| format!("{}: {warning}", recipe.source)).collect(),
             character,
             levels,
@@ -161,10 +178,10 @@ impl Level {
         let look = recipe.representation.build().build(model.as_ref().unwrap_or(character));
         Ok(Self {
             name: recipe.representation.kind.name,
-            look,
+            look: look.into(),
             reach: recipe.reach,
             shader: recipe.shader.clone(),
-            model,
+            model: model.map(Arc::new),
         })
     }
 }
@@ -178,6 +195,11 @@ pub(crate) struct Cast {
 
 impl Cast {
     pub fn load(casting: &Casting) -> Result<Self, InputError> {
+        Self::reload(casting, &[], &|_| {})
+    }
+
+    /// It shares what it can with the avatars that are `known`, and tells `progress` the share that is done.
+    pub fn reload(casting: &Casting, known: &[Avatar], progress: &(dyn Fn(f32) + Sync)) -> Result<Self, InputError> {
         let is_used = |number: &usize| casting.mixes.iter().any(|mix| mix.members().contains(number));
         let used: Vec<usize> = (0..casting.recipes.len()).filter(is_used).collect();
         let renumbered =
@@ -186,8 +208,22 @@ impl Cast {
             Mix::ByShare(members) => Mix::ByShare(renumbered(members)),
             Mix::InTurn(members) => Mix::InTurn(renumbered(members)),
         });
-        let avatars: Vec<_> = used.par_iter().map(|&number| Avatar::load(&casting.recipes[number])).collect();
+        let done = AtomicUsize::new(0);
+        let load = |&number: &usize| {
+            let avatar = Avatar::load(&casting.recipes[number], known);
+            progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f32 / used.len() as f32);
+            avatar
+        };
+        let avatars: Vec<_> = used.par_iter().map(load).collect();
         Ok(Self { avatars: avatars.into_iter().collect::<Result<_, _>>()?, mixes: mixes.collect() })
+    }
+
+    /// Whether the same buffers and programs draw both, though their levels may reach differently.
+    pub fn looks_like(&self, other: &Self) -> bool {
+        fn looks(cast: &Cast) -> impl Iterator<Item = (*const Look, &Option<String>)> {
+            cast.avatars.iter().flat_map(|avatar| &avatar.levels).map(|level| (Arc::as_ptr(&level.look), &level.shader))
+        }
+        looks(self).eq(looks(other))
     }
 
     /// The number of someone's avatar. `chance` is their own, from 0 to 1.

@@ -49,6 +49,14 @@ pub(crate) struct LevelRecipe {
     pub model: Option<Source>,
 }
 
+impl LevelRecipe {
+    /// Whether both make the same look of a character.
+    pub fn looks_like(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|it| (it.representation.kind.name, &it.representation.values, &it.model));
+        own == others
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct AnimationRecipe {
     pub controller: Chosen<dyn AnimationController>,

@@ -11,6 +11,9 @@ mod run;
 #[cfg(feature = "graphics")]
 mod window;
 
+#[cfg(all(test, feature = "graphics"))]
+pub(crate) use run::json_of_run;
+
 use crate::InputError;
 use crate::Registry;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};

@@ -47,16 +47,15 @@ fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
 impl ScenarioOptions {
     /// Starts the threads, and opens the scenario with the changes asked for.
     pub fn open(&self, path: &Path, registry: Registry) -> anyhow::Result<Scenario> {
-        self.open_with(path, registry, [])
+        open_and_warn(&self.loader(registry, [])?, path)
     }
 
-    /// The same, with some settings of the command's own, which `--set` can add to.
-    pub fn open_with<'a>(
+    /// Starts the threads. A command may have some `settings` of its own, which `--set` can add to.
+    pub fn loader<'a>(
         &self,
-        path: &Path,
         registry: Registry,
         settings: impl IntoIterator<Item = (&'a str, &'a str)>,
-    ) -> anyhow::Result<Scenario> {
+    ) -> anyhow::Result<ScenarioLoader> {
         if let Some(threads) = self.threads {
             rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
         }
@@ -70,13 +69,22 @@ impl ScenarioOptions {
         }
         let flags = [("seed", &self.seed), ("duration", &self.duration)];
         let flags = flags.into_iter().filter_map(|(key, value)| Some((key, value.as_ref()?)));
-        for (key, value) in self.set.iter().map(|(key, value)| (key.as_str(), value)).chain(flags) {
-            loader = loader.set(key, value);
-        }
-        let scenario = loader.open(path)?;
-        scenario.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
-        Ok(scenario)
+        let settings = self.set.iter().map(|(key, value)| (key.as_str(), value)).chain(flags);
+        Ok(settings.fold(loader, |loader, (key, value)| loader.set(key, value)))
     }
+}
+
+#[cfg(feature = "graphics")]
+impl LookOptions {
+    pub fn settings(&self) -> Option<(&str, &str)> {
+        self.stereo.as_deref().map(|mode| ("render.stereo", mode))
+    }
+}
+
+pub(super) fn open_and_warn(loader: &ScenarioLoader, path: &Path) -> anyhow::Result<Scenario> {
+    let scenario = loader.open(path)?;
+    scenario.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    Ok(scenario)
 }
 
 /// A parser for a flag's number.

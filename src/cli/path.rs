@@ -1,5 +1,6 @@
 //! `throng path`: the length of the shortest way between two points, or of each problem of a Moving AI benchmark.
 
+use super::options::open_and_warn;
 use super::options::{ScenarioOptions, number_from};
 use super::print;
 use crate::Registry;
@@ -60,7 +61,7 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
         ("routing.heuristic", arguments.heuristic.as_deref()),
     ];
     let settings = settings.into_iter().filter_map(|(key, value)| Some((key, value?)));
-    let scenario = arguments.options.open_with(&arguments.world, registry, settings)?;
+    let scenario = open_and_warn(&arguments.options.loader(registry, settings)?, &arguments.world)?;
     match (&arguments.scen, arguments.from.zip(arguments.to)) {
         (Some(file), _) => solve_all(arguments, &scenario, file),
         (None, ends) => solve_one(arguments, &scenario, ends.expect("clap requires both ends")),

@@ -1,6 +1,6 @@
 //! `throng render`: draws a picture of a scenario.
 
-use super::options::{LookOptions, ScenarioOptions, number_from};
+use super::options::{LookOptions, ScenarioOptions, number_from, open_and_warn};
 use super::{people, print, progress};
 use crate::Registry;
 use crate::avatar::Cast;
@@ -9,6 +9,7 @@ use crate::record::OutputFile;
 use crate::render::colouring::legend;
 use crate::render::{Camera, Census, Gpu, Picture, Shot, Timing, scene_tree, stray_shaders};
 use crate::scenario::Scenario;
+use crate::sim::{Overlay, Trails};
 use anyhow::Context;
 use glam::UVec2;
 use image::ImageEncoder;
@@ -38,6 +39,9 @@ pub(super) struct Arguments {
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", default_value = DEFAULT_SIZE, value_parser = parse_size)]
     size: UVec2,
+    /// Draw this over the ground; give several with commas
+    #[arg(long, value_name = "NAME", value_delimiter = ',', ignore_case = true, value_parser = Overlay::ALL.map(|it| it.0))]
+    overlay: Vec<String>,
     #[command(flatten)]
     looks: LookOptions,
     /// Print the result as one JSON object
@@ -61,8 +65,7 @@ pub(super) fn open(
     looks: &LookOptions,
     registry: Registry,
 ) -> anyhow::Result<(Scenario, Arc<Cast>)> {
-    let mut scenario =
-        options.open_with(file, registry, looks.stereo.as_deref().map(|mode| ("render.stereo", mode)))?;
+    let mut scenario = open_and_warn(&options.loader(registry, looks.settings())?, file)?;
     if let Some(avatar) = &looks.avatar {
         scenario.casting.cast_all_as(avatar)?;
     }
@@ -79,8 +82,10 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
         return Err(InputError::new(out.display(), "--out writes a PNG picture, so the name must end in .png").into());
     }
     let (scenario, cast) = open(&arguments.file, &arguments.options, &arguments.looks, registry)?;
+    let is_chosen = |name: &str| arguments.overlay.iter().any(|chosen| chosen.eq_ignore_ascii_case(name));
+    let overlays = Overlay::ALL.iter().filter(|(name, ..)| is_chosen(name)).map(|&(_, overlay, _)| overlay).collect();
     let Drawn { time, census, timing, adapter } =
-        Still { size: *size, at: *at, is_timed: *json }.save(&scenario, &cast, out)?;
+        Still { size: *size, at: *at, is_timed: *json, overlays }.save(&scenario, &cast, out)?;
     if !json {
         return print(format!("drew {} at {time:.2} s to {}", people(census.visible()), out.display()));
     }
@@ -109,6 +114,7 @@ pub(super) struct Still {
     at: Option<f64>,
     /// Whether to draw it again and again, for the time that it takes.
     is_timed: bool,
+    overlays: Vec<Overlay>,
 }
 
 pub(super) struct Drawn {
@@ -120,7 +126,12 @@ pub(super) struct Drawn {
 
 impl Default for Still {
     fn default() -> Self {
-        Self { size: parse_size(DEFAULT_SIZE).expect("the default is a size"), at: None, is_timed: false }
+        Self {
+            size: parse_size(DEFAULT_SIZE).expect("the default is a size"),
+            at: None,
+            is_timed: false,
+            overlays: Vec::new(),
+        }
     }
 }
 
@@ -137,7 +148,12 @@ impl Still {
             return Err(fault.clone().into());
         }
         let (mut simulation, at) = (scenario.simulation(), self.at.unwrap_or(DEFAULT_TIME));
+        let (everywhere, mut trails) = (scenario.setup.world.bounds, Trails::default());
+        simulation.let_controllers_draw(self.overlays.contains(&Overlay::Controllers).then_some(everywhere));
         progress::simulate(&mut simulation, at, |simulation| {
+            if self.overlays.contains(&Overlay::Trails) {
+                simulation.draw(&[Overlay::Trails], everywhere, &mut trails);
+            }
             if (at - RUN_UP..at).contains(&simulation.time()) {
                 picture.renderer.follow(&simulation.snapshot());
             }
@@ -153,7 +169,8 @@ impl Still {
         let time = if is_aftermath { at } else { at.min(snapshot.time) };
         let size = scenario.rendering.stereo.eye_size(self.size).as_vec2();
         let camera = Camera::opening(scenario, &snapshot, size.x / size.y);
-        let shot = Shot { camera: &camera, rendering: &scenario.rendering, snapshot: &snapshot, time };
+        let drawing = simulation.draw(&self.overlays, everywhere, &mut trails);
+        let shot = Shot { lines: &[&drawing.lines], ..Shot::new(&camera, &scenario.rendering, &snapshot, time) };
         let first = picture.draw(&shot)?;
         image::codecs::png::PngEncoder::new(&mut file)
             .write_image(&picture.read()?, self.size.x, self.size.y, image::ExtendedColorType::Rgb8)

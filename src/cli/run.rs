@@ -35,6 +35,22 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<()> {
+    print(run(arguments, registry)?)
+}
+
+/// What `throng run FILE --json` prints.
+#[cfg(all(test, feature = "graphics"))]
+pub(crate) fn json_of_run(file: &Path) -> Value {
+    use clap::{Args, FromArgMatches};
+    let matches = Arguments::augment_args(clap::Command::new("run")).get_matches_from([
+        Path::new("run"),
+        file,
+        "--json".as_ref(),
+    ]);
+    serde_json::from_str(&run(&Arguments::from_arg_matches(&matches).unwrap(), Registry::default()).unwrap()).unwrap()
+}
+
+fn run(arguments: &Arguments, registry: Registry) -> anyhow::Result<String> {
     let scenario = arguments.options.open(&arguments.scenario, registry)?;
     let (mut simulation, seconds) = (scenario.simulation(), scenario.setup.duration.unwrap_or(DEFAULT_DURATION));
     let stepping = match &arguments.out {
@@ -51,11 +67,11 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
             scenario.setup.routing.budget
         );
     }
-    if arguments.json {
-        print(as_json(&simulation, &last, stepping))
+    Ok(if arguments.json {
+        as_json(&simulation, &last, stepping).to_string()
     } else {
-        print(as_text(&simulation, &last, stepping))
-    }
+        as_text(&simulation, &last, stepping)
+    })
 }
 
 fn export(simulation: &mut Simulation, seconds: f64, path: &Path, fps: Option<f64>) -> anyhow::Result<Duration> {

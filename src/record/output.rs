@@ -31,6 +31,21 @@ impl OutputFile {
         Ok(Self { path: path.into(), draft: BufWriter::with_capacity(1 << 16, draft) })
     }
 
+    /// Replaces a file with one that would also survive a power cut. A link stays a link, and permissions are kept.
+    #[cfg(feature = "graphics")]
+    pub fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+        let real = path.canonicalize().unwrap_or_else(|_| path.into());
+        let (mut file, failure) = (Self::create(&real)?, || format!("cannot write {}", path.display()));
+        file.write_all(bytes).and_then(|()| file.flush()).with_context(failure)?;
+        let draft = file.draft.get_ref().as_file();
+        if let Ok(old) = real.metadata() {
+            anyhow::ensure!(!old.permissions().readonly(), "{}: it is read-only", failure());
+            draft.set_permissions(old.permissions()).with_context(failure)?;
+        }
+        draft.sync_all().with_context(failure)?;
+        file.finish()
+    }
+
     pub fn finish(self) -> anyhow::Result<()> {
         let draft = self.draft.into_inner().map_err(io::IntoInnerError::into_error);
         let saved = draft.and_then(|draft| draft.persist(&self.path).map_err(|error| error.error));

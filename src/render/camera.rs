@@ -14,6 +14,7 @@ const SLOPE: f32 = 0.364;
 const NEAREST: f32 = 0.1; // m
 const DISTANCES: (f32, f32) = (1.0, 30_000.0); // m
 const STEEPEST: f32 = FRAC_PI_2 - 0.001;
+const USUAL_PITCH: f32 = 0.72;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Camera {
@@ -58,11 +59,15 @@ impl Camera {
 
     /// The closest view from the south, and above, that shows people standing at all of `feet`.
     fn framing(feet: impl Iterator<Item = Vec3>, aspect: f32) -> Self {
+        Self { target: Vec3::ZERO, distance: 1.0, yaw: FRAC_PI_2 - 0.2, pitch: USUAL_PITCH }.frame(feet, aspect)
+    }
+
+    /// The same in this camera's direction, which must be downwards.
+    pub fn frame(mut self, feet: impl Iterator<Item = Vec3>, aspect: f32) -> Self {
         /// Around each person, in metres, and around the picture, as a share.
         const ELBOW_ROOM: f32 = 1.6;
         const FILL: f32 = 0.9;
-        let mut camera = Self { target: Vec3::ZERO, distance: 1.0, yaw: FRAC_PI_2 - 0.2, pitch: 0.72 };
-        let ([right, up, forward], slopes) = (camera.axes(), Vec2::new(SLOPE * aspect, SLOPE) * FILL);
+        let ([right, up, forward], slopes) = (self.axes(), Vec2::new(SLOPE * aspect, SLOPE) * FILL);
         // Push each side of the view's pyramid in until it touches someone.
         let (mut high, mut low) = (Vec2::MIN, Vec2::MAX);
         for waist in feet.map(|feet| feet + Vec3::Z * 0.9) {
@@ -71,8 +76,25 @@ impl Camera {
         }
         let (centre, depth) = (0.5 * (high + low), (0.5 * (low - high) / slopes).min_element());
         let eye = right * centre.x + up * centre.y + forward * depth;
-        camera.distance = (eye.z - 0.9) / -forward.z;
-        camera.target = eye + forward * camera.distance;
+        self.distance = (eye.z - 0.9) / -forward.z;
+        self.target = eye + forward * self.distance;
+        self
+    }
+
+    /// Straight down on its target, with north up.
+    pub fn overhead(self) -> Self {
+        Self { yaw: FRAC_PI_2, pitch: STEEPEST, ..self }
+    }
+
+    /// Looking down at a slant, on a target on the ground, as orbiting needs.
+    pub fn settled(self) -> Self {
+        let mut camera =
+            Self { pitch: if (0.15..STEEPEST).contains(&self.pitch) { self.pitch } else { USUAL_PITCH }, ..self };
+        if camera.pitch == self.pitch && self.eye().z > 1.0 {
+            camera.distance = (self.eye().z / self.pitch.sin()).clamp(DISTANCES.0, DISTANCES.1);
+            camera.target = self.eye() + self.axes()[2] * camera.distance;
+        }
+        camera.target.z = camera.target.z.clamp(0.0, 1.0);
         camera
     }
 
@@ -88,7 +110,7 @@ impl Camera {
     }
 
     /// The pixels that a metre takes up from a metre away, in a picture of this height.
-    pub(super) fn focal(height: u32) -> f32 {
+    pub fn focal(height: u32) -> f32 {
         0.5 * height as f32 / SLOPE
     }
 
@@ -125,6 +147,20 @@ impl Camera {
     pub fn orbit(&mut self, turn: Vec2) {
         self.yaw += turn.x;
         self.pitch = (self.pitch + turn.y).clamp(0.02, STEEPEST);
+    }
+
+    /// Turns about the eye, by radians to the left and downwards.
+    pub fn look_around(&mut self, turn: Vec2) {
+        let eye = self.eye();
+        (self.yaw, self.pitch) = (self.yaw + turn.x, (self.pitch + turn.y).clamp(-STEEPEST, STEEPEST));
+        self.target += eye - self.eye();
+    }
+
+    /// Moves by metres to the right, ahead and skywards, but never under the ground.
+    pub fn fly(&mut self, metres: Vec3) {
+        let [right, _, forward] = self.axes();
+        self.target += right * metres.x + forward * metres.y + Vec3::Z * metres.z;
+        self.target.z += (3.0 * NEAREST - self.eye().z).max(0.0);
     }
 
     /// Drags the ground by a share of the screen's height, to the right and upwards.

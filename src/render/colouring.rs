@@ -40,6 +40,11 @@ fn category(number: usize) -> u8 {
     (1 + number % CATEGORIES.len()) as u8
 }
 
+/// The sRGB colour of the level, crowd or controller of this number.
+pub(crate) fn colour_of(number: usize) -> [u8; 3] {
+    rgb(category(number).into())
+}
+
 fn of_speed(speed: f32) -> u8 {
     FIRST_OF_RAMP as u8 + (speed / TOP_SPEED * RAMP_STEPS + 0.5).min(RAMP_STEPS) as u8
 }

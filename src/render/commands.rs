@@ -2,6 +2,7 @@
 
 use super::pipeline::Pass;
 use super::shaders::{ProgramId, ShaderManager};
+use super::stopwatch::Stopwatch;
 use std::ops::Range;
 
 #[derive(Clone, Copy, Default)]
@@ -25,9 +26,21 @@ pub(super) struct Recorder<'a> {
     pub encoder: wgpu::CommandEncoder,
     pub shaders: &'a ShaderManager,
     pub effort: Effort,
+    pub stopwatch: Option<&'a mut Stopwatch>,
 }
 
 impl Recorder<'_> {
+    pub fn compute(&mut self, name: &'static str) -> wgpu::ComputePass<'_> {
+        let timestamp_writes = self.stopwatch.as_mut().map(|it| it.lap(name)).map(|(query_set, beginning, end)| {
+            wgpu::ComputePassTimestampWrites {
+                query_set,
+                beginning_of_pass_write_index: beginning,
+                end_of_pass_write_index: end,
+            }
+        });
+        self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(name), timestamp_writes })
+    }
+
     /// Clears the attachments. `view` is bind group 0.
     pub fn begin(
         &mut self,
@@ -37,6 +50,18 @@ impl Recorder<'_> {
         colour: Option<wgpu::RenderPassColorAttachment<'_>>,
     ) -> Commands<'_> {
         let store = if colour.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
+        let name = match kind {
+            Pass::Shadows => "shadows",
+            Pass::Occluders => "occluders",
+            Pass::Picture => "picture",
+        };
+        let timestamp_writes = self.stopwatch.as_mut().map(|it| it.lap(name)).map(|(query_set, beginning, end)| {
+            wgpu::RenderPassTimestampWrites {
+                query_set,
+                beginning_of_pass_write_index: beginning,
+                end_of_pass_write_index: end,
+            }
+        });
         let mut pass = self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: colour.is_some().then_some(colour).as_slice(),
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
@@ -44,6 +69,7 @@ impl Recorder<'_> {
                 depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store }),
                 stencil_ops: None,
             }),
+            timestamp_writes,
             ..Default::default()
         });
         pass.set_bind_group(0, view, &[]);
@@ -58,6 +84,11 @@ impl Commands<'_> {
 
     pub fn draw(&mut self, vertices: Range<u32>, instance: u32) {
         self.count(vertices.len() / 3, |pass| pass.draw(vertices, instance..instance + 1));
+    }
+
+    /// Six vertices for each.
+    pub fn draw_quads(&mut self, count: u32) {
+        self.count(2 * count as usize, |pass| pass.draw(0..6, 0..count));
     }
 
     pub fn draw_indexed(&mut self, indices: u32) {

@@ -19,6 +19,7 @@ const fn buffer_binding(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
     wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
 }
 
+#[derive(Clone)]
 pub(crate) struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
@@ -44,7 +45,8 @@ impl Gpu {
         };
         let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| Self::no_driver())?;
         let descriptor = wgpu::DeviceDescriptor {
-            required_features: wgpu::Features::INDIRECT_FIRST_INSTANCE,
+            required_features: wgpu::Features::INDIRECT_FIRST_INSTANCE
+                | adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
             required_limits: adapter.limits(),
             ..Default::default()
         };
@@ -84,7 +86,7 @@ impl Gpu {
     }
 
     /// A texture to draw to, which may have other uses too.
-    pub(super) fn target(
+    pub fn target(
         &self,
         size: glam::UVec2,
         format: wgpu::TextureFormat,
@@ -120,7 +122,7 @@ impl Gpu {
     }
 
     /// Row by row from the top.
-    pub(super) fn read_texture<T: bytemuck::Pod>(&self, texture: &wgpu::Texture) -> anyhow::Result<Vec<T>> {
+    pub fn read_texture<T: bytemuck::Pod>(&self, texture: &wgpu::Texture) -> anyhow::Result<Vec<T>> {
         let row = (size_of::<T>() as u32 * texture.width()).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer =
             self.empty_buffer("texels", wgpu::BufferUsages::COPY_SRC, u64::from(row) * u64::from(texture.height()));

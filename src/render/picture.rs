@@ -1,6 +1,6 @@
 //! Drawing with no window.
 
-use super::{Gpu, Quality, Renderer, Shot};
+use super::{Gpu, Renderer, Shot};
 use crate::avatar::Cast;
 use crate::scenario::Scenario;
 use anyhow::Context;
@@ -8,7 +8,8 @@ use glam::UVec2;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+/// The shaders encode their colours themselves, so it is not an sRGB one.
+pub(crate) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
 /// A texture to draw a scenario to, and read back.
 pub(crate) struct Picture<'a> {
@@ -28,7 +29,7 @@ pub(crate) struct Timing {
 impl<'a> Picture<'a> {
     pub fn new(gpu: &'a Gpu, size: UVec2, scenario: &Scenario, cast: Arc<Cast>) -> anyhow::Result<Self> {
         let target = gpu.target(size, FORMAT, 1, wgpu::TextureUsages::COPY_SRC);
-        Ok(Self { gpu, renderer: Renderer::new(gpu, FORMAT, Quality::BEST, scenario, cast)?, target })
+        Ok(Self { gpu, renderer: Renderer::new(gpu, true, scenario, cast)?, target })
     }
 
     pub fn draw(&mut self, shot: &Shot<'_>) -> anyhow::Result<Timing> {

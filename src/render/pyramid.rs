@@ -54,8 +54,7 @@ impl PyramidBuilder {
 }
 
 impl Pyramid {
-    pub fn build(&self, encoder: &mut wgpu::CommandEncoder) {
-        let mut pass = encoder.begin_compute_pass(&Default::default());
+    pub fn build(&self, mut pass: wgpu::ComputePass<'_>) {
         for (number, (level, group)) in self.levels.iter().zip(&self.groups).enumerate() {
             pass.set_pipeline(&self.kernels[number.min(1)]);
             pass.set_bind_group(0, group, &[]);

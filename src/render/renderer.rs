@@ -5,44 +5,31 @@ use super::canvas::Canvas;
 use super::commands::{Effort, Recorder};
 use super::crowd::{CrowdPass, Sight};
 use super::lighting::{Daylight, Lighting};
+use super::lines::LinePass;
 use super::pipeline::{Pass, Targets};
 use super::pyramid::PyramidBuilder;
 use super::scene_tree::world_from;
 use super::scenery::SceneryPass;
-use super::shaders::ShaderManager;
+use super::shaders::{Library, ShaderManager, ShaderPart};
 use super::stereo::Eyes;
+use super::stopwatch::Stopwatch;
 use super::sun::ShadowMap;
-use super::{Camera, Census, Gpu};
+use super::{Camera, Census, FORMAT, Gpu};
 use crate::InputError;
 use crate::avatar::recipe::Reach;
 use crate::avatar::{Cast, Viewer};
 use crate::scenario::Scenario;
 use crate::scenario::rendering::{ColourBy, GROUND, Rendering, SCENERY, STRUCTURES, Stereo};
-use crate::sim::Snapshot;
+use crate::sim::{Line, Snapshot};
 use glam::UVec2;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 /// People cast real shadows while someone of this height is this large.
 const SHADOWS_FROM: (f32, Reach) = (1.75, Reach::Pixels(40.0));
 /// The stereographers' rule: the eyes are a thirtieth as far apart as what they look at is away.
 const EYE_SEPARATION: f32 = 1.0 / 30.0;
-
-#[derive(Clone, Copy)]
-pub(crate) struct Quality {
-    is_antialiased: bool,
-    /// Levels of detail reach this many times as far as the scenario says.
-    detail: f32,
-}
-
-impl Quality {
-    pub const BEST: Self = Self { is_antialiased: true, detail: 1.0 };
-
-    /// What keeps a window moving on this device.
-    pub fn interactive(gpu: &Gpu) -> Self {
-        if gpu.is_software() { Self { is_antialiased: false, detail: 0.6 } } else { Self::BEST }
-    }
-}
 
 /// What to draw.
 #[derive(Clone, Copy)]
@@ -52,6 +39,15 @@ pub(crate) struct Shot<'a> {
     pub snapshot: &'a Snapshot,
     /// Within the snapshot's step; or after it, when people are animated where they stand.
     pub time: f64,
+    pub lines: &'a [&'a [Line]],
+    /// One to cull and to pick levels for, in place of the one that looks.
+    pub frozen: Option<&'a Camera>,
+}
+
+impl<'a> Shot<'a> {
+    pub fn new(camera: &'a Camera, rendering: &'a Rendering, snapshot: &'a Snapshot, time: f64) -> Self {
+        Self { camera, rendering, snapshot, time, lines: &[], frozen: None }
+    }
 }
 
 /// What both eyes share in a frame.
@@ -59,10 +55,11 @@ struct Staging {
     viewer: Viewer,
     daylight: Daylight,
     shadow_reach: f32,
+    lines: Option<LinePass>,
+    frozen: Option<Lens>,
 }
 
 pub(crate) struct Renderer {
-    detail: f32,
     shaders: ShaderManager,
     scenery: SceneryPass,
     crowd: CrowdPass,
@@ -71,30 +68,65 @@ pub(crate) struct Renderer {
     eyes: Option<Eyes>,
     /// Of the last frame.
     effort: Effort,
+    stopwatch: Option<Stopwatch>,
+    /// How long posing everyone took.
+    pub posing: Duration,
 }
 
 impl Renderer {
-    /// The shaders encode their colours themselves, so `format` is not an sRGB one.
-    pub fn new(
-        gpu: &Gpu,
-        format: wgpu::TextureFormat,
-        quality: Quality,
-        scenario: &Scenario,
-        cast: Arc<Cast>,
-    ) -> anyhow::Result<Self> {
-        let samples = if scenario.rendering.is_antialiased.unwrap_or(quality.is_antialiased) { 4 } else { 1 };
-        let targets = Targets { format, samples, view_layouts: Lighting::layouts(gpu) };
-        let mut shaders = ShaderManager::new(targets, scenario.rendering.shader_folder.as_deref());
+    /// The scenario may overrule `is_antialiased`.
+    pub fn new(gpu: &Gpu, is_antialiased: bool, scenario: &Scenario, cast: Arc<Cast>) -> anyhow::Result<Self> {
+        let samples = if scenario.rendering.is_antialiased.unwrap_or(is_antialiased) { 4 } else { 1 };
+        let targets = Targets { format: FORMAT, samples, view_layouts: Lighting::layouts(gpu) };
+        let mut shaders = ShaderManager::new(targets, Library::from(&scenario.rendering));
         Ok(Self {
-            detail: quality.detail,
             scenery: SceneryPass::new(gpu, &mut shaders, scenario),
             crowd: CrowdPass::new(gpu, &mut shaders, scenario.setup.clone(), cast)?,
             pyramids: PyramidBuilder::new(gpu, samples),
             canvas: None,
             eyes: None,
             effort: Effort::default(),
+            stopwatch: None,
+            posing: Duration::ZERO,
             shaders,
         })
+    }
+
+    /// Takes up an edited scenario, of which `snapshot` is one, and builds only what has changed.
+    pub fn revise(
+        &mut self,
+        gpu: &Gpu,
+        scenario: &Scenario,
+        cast: &Arc<Cast>,
+        snapshot: &Snapshot,
+    ) -> anyhow::Result<()> {
+        let library = Library::from(&scenario.rendering);
+        if self.shaders.library != library {
+            self.shaders.library = library;
+            self.reload_shaders(gpu);
+        }
+        if !Arc::ptr_eq(&self.crowd.setup.world, &scenario.setup.world) {
+            self.scenery = SceneryPass::new(gpu, &mut self.shaders, scenario);
+            self.canvas.iter_mut().for_each(|canvas| canvas.wide_map = None);
+        }
+        self.crowd.animator.recast([&self.crowd.cast, cast], snapshot);
+        if !self.crowd.cast.looks_like(cast) {
+            self.shaders.retire(|program| program.preludes.contains(&"person"));
+            let crowd = CrowdPass::new(gpu, &mut self.shaders, scenario.setup.clone(), cast.clone())?;
+            self.crowd.animator = std::mem::replace(&mut self.crowd, crowd).animator;
+        }
+        (self.crowd.setup, self.crowd.cast) = (scenario.setup.clone(), cast.clone());
+        Ok(())
+    }
+
+    /// Starts to keep [`Self::pass_times`].
+    pub fn time_passes(&mut self, gpu: &Gpu) {
+        self.stopwatch = Stopwatch::new(gpu);
+    }
+
+    /// Those of the last frame; none if the GPU has no clock. It waits for the GPU.
+    pub fn pass_times(&self, gpu: &Gpu) -> anyhow::Result<Vec<(&'static str, Duration)>> {
+        self.stopwatch.as_ref().map_or(Ok(Vec::new()), |stopwatch| stopwatch.read(gpu))
     }
 
     /// Animates everyone through a step that is not drawn.
@@ -111,8 +143,10 @@ impl Renderer {
         let eyes = self.eyes.take().filter(|eyes| eyes.are_for(stereo, size));
         let eyes = eyes.or_else(|| (stereo != Stereo::Off).then(|| Eyes::new(gpu, stereo, targets.format, size)));
 
-        let staging = self.stage(shot, &canvas);
+        let (staging, start) = (self.stage(gpu, shot, &canvas), Instant::now());
         self.crowd.animator.advance(&self.crowd.cast, shot.snapshot, shot.time, staging.viewer);
+        self.posing = start.elapsed();
+        self.stopwatch.iter_mut().for_each(|stopwatch| stopwatch.passes.clear());
         self.crowd.prepare(gpu, shot, self.scenery.relief());
         if self.scenery.barriers.prepare(gpu, shot.snapshot) {
             canvas.wide_map = None;
@@ -128,9 +162,13 @@ impl Renderer {
         (self.canvas, self.eyes) = (Some(canvas), eyes);
     }
 
-    fn stage(&self, Shot { camera, rendering, .. }: &Shot<'_>, canvas: &Canvas) -> Staging {
-        let (focal, detail, map_size) =
-            (Camera::focal(canvas.size.y), self.detail * rendering.detail, canvas.lighting.map_size);
+    fn stage(
+        &mut self,
+        gpu: &Gpu,
+        Shot { camera, rendering, lines, frozen, .. }: &Shot<'_>,
+        canvas: &Canvas,
+    ) -> Staging {
+        let (focal, detail, map_size) = (Camera::focal(canvas.size.y), rendering.detail, canvas.lighting.map_size);
         let world_from_node = [GROUND, STRUCTURES].map(|path| world_from(&rendering.placements, &[SCENERY, path]));
         // A close look keeps the near map small, and so its shadows sharp.
         let shadow_reach = SHADOWS_FROM.1.distance(SHADOWS_FROM.0, focal, detail).min(2.0 * camera.distance + 15.0);
@@ -143,7 +181,13 @@ impl Renderer {
             samples: self.shaders.targets.samples,
         };
         let detail = if rendering.has_levels { detail } else { f32::INFINITY };
-        Staging { viewer: Viewer { eye: camera.eye(), focal, detail }, daylight, shadow_reach }
+        Staging {
+            viewer: Viewer { eye: frozen.unwrap_or(camera).eye(), focal, detail },
+            lines: LinePass::new(gpu, &mut self.shaders, lines, self.scenery.relief()),
+            frozen: frozen.map(|camera| camera.lens(canvas.aspect(), 0.0)),
+            daylight,
+            shadow_reach,
+        }
     }
 
     fn draw_for_one_eye(
@@ -151,24 +195,31 @@ impl Renderer {
         gpu: &Gpu,
         (canvas, picture): (&mut Canvas, &wgpu::TextureView),
         rendering: &Rendering,
-        &Staging { viewer, ref daylight, shadow_reach }: &Staging,
+        &Staging { viewer, ref daylight, shadow_reach, ref lines, frozen }: &Staging,
         lens: &Lens,
     ) {
         let Self { shaders, scenery, crowd, .. } = self;
         let ([near_map, wide_map], nodes) = (daylight.maps, &daylight.world_from_node);
         let is_wide_map_stale = canvas.wide_map.replace((wide_map, nodes[1])) != Some((wide_map, nodes[1]));
         let Lighting { maps: [near, wide], picture: view, .. } = &canvas.lighting;
-        canvas.lighting.prepare(gpu, daylight, lens);
-        let encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut recorder = Recorder { encoder, shaders, effort: Effort::default() };
+        let new_encoder = || gpu.device.create_command_encoder(&Default::default());
+        let stopwatch = self.stopwatch.as_mut();
+        let mut recorder = Recorder { encoder: new_encoder(), shaders, effort: Effort::default(), stopwatch };
 
+        let culled_for = frozen.as_ref().unwrap_or(lens);
+        canvas.lighting.prepare(gpu, daylight, culled_for);
         let is_occluded = rendering.is_culled && scenery.may_hide_people(nodes);
         if is_occluded {
             scenery.draw(&mut recorder.begin(Pass::Occluders, &view.group, &canvas.depth, None));
-            canvas.pyramid.build(&mut recorder.encoder);
+            canvas.pyramid.build(recorder.compute("occluders"));
+        }
+        if frozen.is_some() {
+            // Both views go through one buffer, so what needs the first is sent before the second is written.
+            gpu.queue.submit([std::mem::replace(&mut recorder.encoder, new_encoder()).finish()]);
+            canvas.lighting.prepare(gpu, daylight, lens);
         }
         let sight = Sight {
-            clip_from_world: lens.clip_from_world,
+            clip_from_world: culled_for.clip_from_world,
             size: canvas.size,
             viewer,
             near_map,
@@ -179,7 +230,7 @@ impl Renderer {
             is_culled: rendering.is_culled,
             is_tinted_by_level: rendering.colour == ColourBy::Level,
         };
-        crowd.cull(gpu, &mut recorder.encoder, &sight);
+        crowd.cull(gpu, &mut recorder, &sight);
         if is_wide_map_stale {
             scenery.draw(&mut recorder.begin(Pass::Shadows, &wide.1.group, &wide.0, None));
         }
@@ -191,6 +242,7 @@ impl Renderer {
         let mut commands = recorder.begin(Pass::Picture, &view.group, &canvas.depth, Some(canvas.attachment(picture)));
         scenery.draw(&mut commands);
         crowd.draw(&mut commands);
+        lines.iter().for_each(|lines| lines.draw(&mut commands));
         drop(commands);
         self.effort = recorder.effort;
         gpu.queue.submit([recorder.encoder.finish()]);
@@ -204,6 +256,10 @@ impl Renderer {
     /// Those that [`Self::reload_shaders`] looks at.
     pub fn shader_files(&self) -> Vec<PathBuf> {
         self.shaders.files()
+    }
+
+    pub fn shader_parts(&self) -> Vec<ShaderPart> {
+        self.shaders.parts()
     }
 
     pub fn reload_shaders(&mut self, gpu: &Gpu) {

@@ -15,7 +15,7 @@ use glam::Vec3;
 use std::path::Path;
 
 /// What `[render]` has unless it says otherwise.
-const USUAL_DETAIL: &str = r#"
+pub(crate) const USUAL_DETAIL: &str = r#"
 levels = [
     { name = "skinned", pixels = 180 },
     { name = "simplified", triangles = 1500, pixels = 80 },
@@ -67,6 +67,8 @@ pub(super) fn read(root: &Field<'_>, registry: &Registry, folder: &Path) -> Resu
         let mix = crowd.optional("avatar", |field| read_mix(field, &mut casting, folder))?;
         casting.mixes.push(mix.unwrap_or_else(|| people.clone()));
     }
+    // The first who are painted into an empty world then need not wait for their avatars.
+    casting.mixes.extend(casting.mixes.is_empty().then_some(people));
     Ok(casting)
 }
 

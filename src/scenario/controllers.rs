@@ -1,6 +1,7 @@
 //! A crowd's `controller`: one from the registry, a script, or a list of them by distance from the focus.
 
 use super::choice::{name_of, read_values};
+use super::code::Code;
 use super::field::Field;
 use super::tree::Value;
 use crate::Registry;
@@ -9,7 +10,7 @@ use crate::script::{SCRIPT, ScriptFile};
 use crate::sim::registry::{Chosen, DEFAULT_CONTROLLER};
 use crate::sim::setup::Level;
 use crate::sim::{AgentController, ParameterValues};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -17,20 +18,33 @@ const MOST_LEVELS: usize = 16;
 /// Their numbers have 16 bits, and the last is for those whom the user takes control of.
 const MOST_CONTROLLERS: usize = u16::MAX as usize;
 
+#[derive(Default)]
+pub(super) struct Controllers {
+    pub built: Vec<Arc<dyn AgentController>>,
+    pub names: Vec<&'static str>,
+    pub scripts: Vec<Arc<ScriptFile>>,
+}
+
 pub(super) struct ControllerReader<'a> {
     registry: &'a Registry,
     folder: &'a Path,
+    code: &'a Code,
     crowds: &'a [&'a str],
-    scripts: HashMap<PathBuf, Arc<ScriptFile>>,
+    scripts: BTreeMap<PathBuf, Arc<ScriptFile>>,
     /// The number of each different choice: by its name or file, and the bits of its values.
     numbers: HashMap<(PathBuf, Vec<u64>), u16>,
-    pub controllers: Vec<Arc<dyn AgentController>>,
+    controllers: Controllers,
 }
 
 impl<'a> ControllerReader<'a> {
     /// Scripts are looked for in `folder`. `crowds` are the names that parameters can give.
-    pub fn new(registry: &'a Registry, folder: &'a Path, crowds: &'a [&'a str]) -> Self {
-        Self { registry, folder, crowds, scripts: HashMap::new(), numbers: HashMap::new(), controllers: Vec::new() }
+    pub fn new(registry: &'a Registry, folder: &'a Path, code: &'a Code, crowds: &'a [&'a str]) -> Self {
+        let (scripts, numbers, controllers) = Default::default();
+        Self { registry, folder, code, crowds, scripts, numbers, controllers }
+    }
+
+    pub fn finish(self) -> Controllers {
+        Controllers { scripts: self.scripts.into_values().collect(), ..self.controllers }
     }
 
     pub fn read(&mut self, crowd: &Field<'_>) -> Result<Vec<Level>, InputError> {
@@ -59,7 +73,7 @@ impl<'a> ControllerReader<'a> {
     }
 
     fn read_level(&mut self, crowd: &Field<'_>, field: Option<&Field<'_>>, keys: &[&str]) -> Result<Level, InputError> {
-        if self.controllers.len() == MOST_CONTROLLERS {
+        if self.controllers.built.len() == MOST_CONTROLLERS {
             return Err(crowd.error(format!("makes more than {MOST_CONTROLLERS} different controllers")));
         }
         let kinds = &self.registry.controllers;
@@ -79,32 +93,35 @@ impl<'a> ControllerReader<'a> {
         };
         let values = read_values(field, &kind.parameters, keys, self.crowds)?;
         let build = || Ok(Chosen { kind: kind.clone(), values: values.clone() }.build().into());
-        Ok(Level { controller: self.share(kind.name.into(), &values, build)?, name: kind.name, within: f32::INFINITY })
+        self.share(kind.name, kind.name.into(), &values, build)
     }
 
     fn read_script(&mut self, field: &Field<'_>, file: &Field<'_>, keys: &[&str]) -> Result<Level, InputError> {
         let path = file.base(self.folder).join(file.text()?);
         if !self.scripts.contains_key(&path) {
-            self.scripts.insert(path.clone(), Arc::new(ScriptFile::open(&path, Path::new(file.text()?))?));
+            self.scripts.insert(path.clone(), Arc::new(ScriptFile::open(&path, file.text()?, self.code)?));
         }
         let (script, crowds) = (self.scripts[&path].clone(), self.crowds);
         let values = read_values(Some(field), &script.parameters, keys, crowds)?;
         let given = ParameterValues(values.0.iter().filter(|(name, _)| field.get(name).is_some()).cloned().collect());
         let build = || Ok(Arc::new(script.controller(given, crowds)?) as _);
-        Ok(Level { controller: self.share(path, &values, build)?, name: SCRIPT, within: f32::INFINITY })
+        self.share(SCRIPT, path, &values, build)
     }
 
     fn share(
         &mut self,
-        name: PathBuf,
+        name: &'static str,
+        identity: PathBuf,
         values: &ParameterValues,
         build: impl FnOnce() -> Result<Arc<dyn AgentController>, InputError>,
-    ) -> Result<u16, InputError> {
-        let key = (name, values.0.iter().map(|(_, value)| value.to_bits()).collect());
-        let number = *self.numbers.entry(key).or_insert(self.controllers.len() as u16);
-        if usize::from(number) == self.controllers.len() {
-            self.controllers.push(build()?);
+    ) -> Result<Level, InputError> {
+        let Controllers { built, names, .. } = &mut self.controllers;
+        let key = (identity, values.0.iter().map(|(_, value)| value.to_bits()).collect());
+        let controller = *self.numbers.entry(key).or_insert(built.len() as u16);
+        if usize::from(controller) == built.len() {
+            built.push(build()?);
+            names.push(name);
         }
-        Ok(number)
+        Ok(Level { controller, name, within: f32::INFINITY })
     }
 }

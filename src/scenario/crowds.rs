@@ -1,6 +1,7 @@
 //! The `[[crowd]]` and `[[source]]` tables.
 
-use super::controllers::ControllerReader;
+use super::code::Code;
+use super::controllers::{ControllerReader, Controllers};
 use super::field::Field;
 use super::goals::{GoalReader, Reading};
 use super::placement::{self, Group};
@@ -15,12 +16,11 @@ use crate::sim::goals::place::Place;
 use crate::sim::random::Purpose;
 use crate::sim::setup::{Crowd, Household, Person};
 use crate::sim::world::World;
-use crate::sim::{AgentController, AgentId, Random, wall_radius};
+use crate::sim::{AgentId, Random, wall_radius};
 use geo::Area;
 use glam::Vec2;
 use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
 
 const MOST_CROWDS: usize = u16::MAX as usize;
 const RADIUS: Distribution = Distribution { mean: 0.2, sd: 0.0, range: 0.05..=2.0 };
@@ -32,7 +32,7 @@ const COMMON_KEYS: [&str; 10] =
 
 pub(super) struct Population {
     pub crowds: Vec<Crowd>,
-    pub controllers: Vec<Arc<dyn AgentController>>,
+    pub controllers: Controllers,
     pub places: Vec<Place>,
 }
 
@@ -54,16 +54,22 @@ struct Entry<'a> {
 
 impl CrowdReader<'_> {
     /// Reads and places every crowd. Scripts are looked for in `folder`.
-    pub fn read(mut self, root: &Field<'_>, registry: &Registry, folder: &Path) -> Result<Population, InputError> {
+    pub fn read(
+        mut self,
+        root: &Field<'_>,
+        registry: &Registry,
+        folder: &Path,
+        code: &Code,
+    ) -> Result<Population, InputError> {
         let entries = self.read_entries(root)?;
         let names: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
-        let (mut controllers, mut crowds) = (ControllerReader::new(registry, folder, &names), Vec::new());
+        let (mut controllers, mut crowds) = (ControllerReader::new(registry, folder, code, &names), Vec::new());
         for entry in &entries {
             let leaders = entry.table.optional("follow", |field| read_leaders(field, entry, &entries, &names))?;
             crowds.push(self.read_crowd(entry, leaders, &mut controllers)?);
         }
         self.place(&entries, &mut crowds)?;
-        Ok(Population { crowds, controllers: controllers.controllers, places: self.places.finish() })
+        Ok(Population { crowds, controllers: controllers.finish(), places: self.places.finish() })
     }
 
     fn read_entries<'b>(&self, root: &Field<'b>) -> Result<Vec<Entry<'b>>, InputError> {
@@ -84,8 +90,7 @@ impl CrowdReader<'_> {
             }
         }
         match entries.len() {
-            0 => Err(root.error("needs `crowd`, such as a [[crowd]] table with count = 100, or a [[source]]")),
-            1..=MOST_CROWDS => Ok(entries),
+            ..=MOST_CROWDS => Ok(entries),
             count => Err(root.error(format!("has {count} crowds and sources, but the limit is {MOST_CROWDS}"))),
         }
     }
@@ -122,6 +127,7 @@ impl CrowdReader<'_> {
             family_size: table.optional("family", |_| FAMILY.read_in_full(table, "family", "people"))?,
             leaders: leaders.map(|leaders| leaders.ids.clone()).unwrap_or_default(),
             people: Vec::new(),
+            is_spread: matches!(start, Start::Spread { .. }),
             source,
         };
         let mut household = Household::default();

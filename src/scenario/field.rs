@@ -47,14 +47,16 @@ impl<'a> Field<'a> {
     /// `rest` goes on from the key's name: "is empty".
     pub fn error(&self, rest: impl Display) -> InputError {
         let Source { file, text, origins } = self.source;
-        match self.node.offset {
+        let mut error = match self.node.offset {
             _ if self.path.is_empty() => InputError::new(file, format!("the scenario {rest}")),
             Some(at) if !origins.is_empty() => Origin::error(origins, at, &self.path, rest),
             Some(at) => {
                 InputError::new(format!("{file}:{}", line_and_column(text, at).0), format!("{} {rest}", self.path))
             }
             None => InputError::new(file, format!("{}, as set on the command line, {rest}", self.path)),
-        }
+        };
+        error.key = Some(self.path.clone());
+        error
     }
 
     /// The file, the line and the key, for a message that comes later.
@@ -157,7 +159,7 @@ impl<'a> Field<'a> {
 
     pub fn number(&self, range: RangeInclusive<f64>, unit: &str) -> Result<f64, InputError> {
         // NaN fails every comparison, so testing for "inside" refuses it too.
-        as_number(self.value()).filter(|number| range.contains(number)).ok_or_else(|| {
+        self.node.number().filter(|number| range.contains(number)).ok_or_else(|| {
             self.must_be(format!("a number from {} to {} {unit}", range.start(), range.end()).trim_end())
         })
     }
@@ -175,22 +177,13 @@ impl<'a> Field<'a> {
     /// A list of exactly `N` coordinates, which `form` names.
     pub fn coordinates<const N: usize>(&self, form: &str) -> Result<[f64; N], InputError> {
         let Value::List(items) = self.value() else { return Err(self.must_be(form)) };
-        let numbers =
-            items.iter().map(|item| as_number(&item.value).filter(|number| number.abs() <= LARGEST_COORDINATE));
+        let numbers = items.iter().map(|item| item.number().filter(|number| number.abs() <= LARGEST_COORDINATE));
         let numbers: Option<Vec<f64>> = numbers.collect();
         numbers.and_then(|numbers| numbers.try_into().ok()).ok_or_else(|| self.must_be(form))
     }
 
     pub fn point(&self) -> Result<DVec2, InputError> {
         self.coordinates("a point [x, y] in metres").map(DVec2::from)
-    }
-}
-
-fn as_number(value: &Value) -> Option<f64> {
-    match *value {
-        Value::Integer(number) => Some(number as f64),
-        Value::Float(number) => Some(number),
-        _ => None,
     }
 }
 

@@ -3,24 +3,31 @@
 use super::field::Field;
 use super::fittings::read_doors;
 use super::outline::{Outline, SMALLEST_AREA};
-use super::plan::Plan;
+use super::plan::{Plan, SOURCES};
+use super::rooms;
 use super::scenery::{Obstacle, ObstacleKind, Scenery};
+use super::shapes::rectangle;
 use crate::input::InputError;
-use crate::sim::doors::Door;
+use crate::sim::doors::{Door, world_without};
 use crate::sim::setup::Exit;
 use crate::sim::world::World;
 use geo::{Area, BooleanOps, MultiPolygon};
 use glam::{DVec2, Vec2};
 use std::path::Path;
+use std::sync::Arc;
 
 /// The exit that a goal names to mean whichever is closest.
 pub(super) const NEAREST: &str = "nearest";
 /// The one that it names to leave on the spot.
 pub(super) const HERE: &str = "here";
 
+pub(crate) const NO_FLOOR: &str = "has no floor to be on; draw a room first";
+
 /// The floor, what stands on it, and the ways out.
 pub(super) struct Ground {
-    pub world: World,
+    /// With every door open, and with the doors as they start.
+    pub world: Arc<World>,
+    pub first_world: Arc<World>,
     pub scenery: Scenery,
     pub exits: Vec<Exit>,
     pub doors: Vec<Door>,
@@ -33,12 +40,36 @@ pub(crate) fn show_point(point: DVec2) -> String {
     format!("({}, {})", rounded.x, rounded.y)
 }
 
-/// Paths are relative to `folder`. `plan` is the `[world]` table, if that has been read already.
-pub(super) fn read(root: &Field<'_>, folder: &Path, seed: u64, plan: Option<Plan>) -> Result<Ground, InputError> {
-    let table = root.require("world", "a [world] table with walkable = [0, 0, 30, 20]")?;
-    let Plan { origin, mut scenery, exits, warnings } = plan.map_or_else(|| Plan::read(&table, folder, seed), Ok)?;
-    if let Some(height) = table.optional("wall_height", read_height)? {
-        scenery.wall_height = height;
+/// Paths are relative to `folder`. `plan` is the `[world]` table, and is read unless it has been already.
+pub(super) fn read(
+    root: &Field<'_>,
+    folder: &Path,
+    seed: u64,
+    plan: &mut Option<Plan>,
+    may_be_bare: bool,
+) -> Result<Ground, InputError> {
+    let (table, rooms) = (root.get("world"), root.items_of("room")?);
+    let Plan { origin, mut scenery, exits, warnings } = match (&*plan, &table) {
+        (Some(plan), _) => plan.clone(),
+        (None, Some(table))
+            if SOURCES.iter().any(|key| table.get(key).is_some()) || rooms.is_empty() && !may_be_bare =>
+        {
+            plan.insert(Plan::read(table, folder, seed)?).clone()
+        }
+        (None, table) => {
+            table.as_ref().map(|table| table.table(&[&SOURCES[..], &["wall_height"]].concat())).transpose()?;
+            rooms::plan_for(&rooms)?
+        }
+    };
+    if let Some(height) = table.iter().find_map(|table| table.get("wall_height")) {
+        scenery.wall_height = read_height(&height)?;
+    }
+    rooms::add_rooms(&rooms, origin, &mut scenery.walkable)?;
+    if scenery.walkable.0.is_empty() {
+        return bare_ground(root, scenery, may_be_bare);
+    }
+    for wall in root.items_of("wall")? {
+        scenery.obstacles.push(rooms::read_wall(&wall, origin, scenery.block_height())?);
     }
     for obstacle in root.items_of("obstacle")? {
         scenery.obstacles.push(read_obstacle(&obstacle, origin, scenery.block_height())?);
@@ -46,14 +77,37 @@ pub(super) fn read(root: &Field<'_>, folder: &Path, seed: u64, plan: Option<Plan
     let doors = read_doors(root, origin, &mut scenery)?;
     let floor = scenery.floor();
     if floor.unsigned_area() < SMALLEST_AREA {
-        return Err(table.error("is wholly covered by obstacles"));
+        return Err(table.as_ref().unwrap_or(root).error("is wholly covered by obstacles"));
     }
-    let world = World::new(origin, &floor);
+    let world = Arc::new(World::new(origin, &floor));
     let exits = if root.get("exit").is_some() { read_exits(root, &world)? } else { exits };
-    Ok(Ground { world, scenery, exits, doors, warnings })
+    let first_world = world_without(&world, doors.iter().filter(|door| door.starts_shut));
+    Ok(Ground { world, first_world, scenery, exits, doors, warnings })
 }
 
-fn read_height(field: &Field<'_>) -> Result<f32, InputError> {
+/// A world with no floor yet. The engine needs some, so it gets a patch that is not drawn and that nothing may be on.
+fn bare_ground(root: &Field<'_>, scenery: Scenery, is_allowed: bool) -> Result<Ground, InputError> {
+    if !is_allowed {
+        return Err(root.error("needs `world`, such as a [world] table with walkable = [0, 0, 30, 20], or a [[room]]"));
+    }
+    for key in ["crowd", "source", "event", "exit", "door", "zone", "obstacle", "wall"] {
+        if let Some(first) = root.items_of(key)?.first() {
+            return Err(first.error(NO_FLOOR));
+        }
+    }
+    let corner = DVec2::new(16.0, 10.0);
+    let world = Arc::new(World::new(DVec2::ZERO, &rectangle(-corner, corner).into()));
+    Ok(Ground {
+        first_world: world.clone(),
+        world,
+        scenery,
+        exits: Vec::new(),
+        doors: Vec::new(),
+        warnings: Vec::new(),
+    })
+}
+
+pub(super) fn read_height(field: &Field<'_>) -> Result<f32, InputError> {
     Ok(field.number(0.0..=500.0, "m")? as f32)
 }
 

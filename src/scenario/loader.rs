@@ -1,17 +1,19 @@
 //! From a name, a file or text to a [`Scenario`].
 
+use super::code::{self, Code};
 use super::crowds::{CrowdReader, Population};
+use super::events::{self, Events};
 use super::field::{Field, Source};
 use super::ground::{self, Ground};
 use super::import::Origin;
 use super::places::Places;
 use super::plan::Plan;
-use super::scenery::Viewpoint;
+use super::scenery::{Scenery, Viewpoint};
 use super::tree::{Node, Value};
-use super::{Scenario, avatars, events, fittings, rendering, routing};
+use super::{Scenario, avatars, backdrop, fittings, rendering, routing};
 use crate::Registry;
 use crate::input::InputError;
-use crate::sim::doors::world_without;
+use crate::script::ScriptFile;
 use crate::sim::setup::Setup;
 use crate::sim::simd::InstructionSet;
 use glam::{DVec2, DVec3, Vec2};
@@ -23,10 +25,18 @@ const DEFAULT_SEED: u64 = 1;
 const DEFAULT_STEP: f64 = 0.05; // s
 /// Short enough that the count of the shortest steps fits in 32 bits, in seconds.
 pub(super) const LONGEST_DURATION: f64 = 4_000_000.0;
-const KEYS: [&str; 18] = [
-    "format", "seed", "step", "duration", "focus", "world", "obstacle", "door", "zone", "exit", "crowd", "source",
-    "event", "routing", "server", "camera", "avatar", "render",
+const KEYS: [&str; 22] = [
+    "format", "seed", "step", "duration", "focus", "world", "room", "wall", "obstacle", "door", "zone", "exit",
+    "crowd", "source", "event", "routing", "server", "camera", "avatar", "render", "backdrop", "code",
 ];
+
+/// The slow parts of reading, each of which needs those before it. Reading makes the ones that are missing.
+#[derive(Default)]
+pub(super) struct Stages {
+    pub plan: Option<Plan>,
+    pub ground: Option<Ground>,
+    pub population: Option<(Arc<Setup>, Vec<Arc<ScriptFile>>)>,
+}
 
 /// Reads scenarios, with changes laid over them.
 #[derive(Clone, Default)]
@@ -35,6 +45,8 @@ pub struct ScenarioLoader {
     controller: Option<String>,
     settings: Vec<(String, String)>,
     instruction_set: Option<String>,
+    /// Whether a scenario may lack a crowd and a floor.
+    takes_drafts: bool,
 }
 
 impl ScenarioLoader {
@@ -80,61 +92,106 @@ impl ScenarioLoader {
         path: &Path,
         imported: Option<(Plan, &[Origin])>,
     ) -> Result<Scenario, InputError> {
-        let (plan, origins) = imported.unzip();
-        let source = Source { file: &path.display().to_string(), text, origins: origins.unwrap_or_default() };
-        let tree = self.changed(Node::parse(text, source.file)?, source.file)?;
-        let root = Field::root(&source, &tree);
+        let ((plan, origins), file) = (imported.unzip(), path.display().to_string());
+        let tree = self.changed(Node::parse(text, &file)?, &file)?;
+        self.read_tree(text, &tree, path, origins.unwrap_or_default(), &mut Stages { plan, ..Stages::default() })
+    }
+
+    pub(super) fn read_tree(
+        &self,
+        text: &str,
+        tree: &Node,
+        path: &Path,
+        origins: &[Origin],
+        stages: &mut Stages,
+    ) -> Result<Scenario, InputError> {
+        let source = Source { file: &path.display().to_string(), text, origins };
+        let root = Field::root(&source, tree);
         // A newer file is told by its format, not by the first key that is new.
         if let Some(format) = root.get("format").filter(|format| format.whole_number(1..=FORMAT).is_err()) {
             return Err(format.must_be(format!("{FORMAT}, the newest format that this version of Throng reads")));
         }
         root.table(&KEYS)?;
-        let seed = read_seed(&root)?;
-        let step = root.optional("step", |step| step.number(0.001..=1.0, "s"))?.unwrap_or(DEFAULT_STEP);
-        let duration = root.optional("duration", |duration| duration.number(0.0..=LONGEST_DURATION, "s"))?;
         if let Some(server) = root.get("server") {
             server.table(&["collisions"])?.optional("collisions", |it| it.choice("kind of check", &["walls"]))?;
         }
-
-        let folder = path.parent().unwrap_or(Path::new(""));
-        let Ground { world, mut scenery, exits, doors, warnings } = ground::read(&root, folder, seed, plan)?;
-        scenery.camera = root.optional("camera", |camera| read_camera(camera, world.origin))?;
-        let focus = root.optional("focus", |focus| Ok((focus.point()? - world.origin).as_vec2()))?;
-        let world = Arc::new(world);
-        let first_world = world_without(&world, doors.iter().filter(|door| door.starts_shut));
-        let (events, event_names) = events::read(&root, &world, &exits, &doors)?;
-        let (places, names) = (Places::new(&world, &exits), event_names.iter().map(String::as_str).collect());
-        let crowd_reader = CrowdReader { first_world: &first_world, places, events: names, seed };
-        let Population { crowds, controllers, places } = crowd_reader.read(&root, &self.registry, folder)?;
+        let (folder, code) = (path.parent().unwrap_or(Path::new("")), code::read(&root)?);
+        let ground = match &mut stages.ground {
+            Some(ground) => ground,
+            none => none.insert(ground::read(&root, folder, read_seed(&root)?, &mut stages.plan, self.takes_drafts)?),
+        };
+        let camera = root.optional("camera", |camera| read_camera(camera, ground.world.origin))?;
+        let (setup, scripts) = match &mut stages.population {
+            Some(population) => population,
+            none => none.insert(self.populate(&root, ground, camera, folder, &code)?),
+        };
+        if setup.crowds.is_empty() && !self.takes_drafts {
+            return Err(root.error("needs `crowd`, such as a [[crowd]] table with count = 100, or a [[source]]"));
+        }
         let casting = avatars::read(&root, &self.registry, folder)?;
-        let rendering = rendering::read(&root, folder, &crowds, &casting)?;
+        Ok(Scenario {
+            name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
+            scenery: Scenery { camera, ..ground.scenery.clone() },
+            rendering: rendering::read(&root, folder, &setup.crowds, &casting, code)?,
+            backdrop: root.optional("backdrop", |table| backdrop::read(table, folder))?,
+            setup: setup.clone(),
+            scripts: scripts.clone(),
+            casting,
+            text: text.into(),
+            warnings: ground.warnings.clone(),
+        })
+    }
+
+    fn populate(
+        &self,
+        root: &Field<'_>,
+        Ground { world, first_world, scenery, exits, doors, .. }: &Ground,
+        camera: Option<Viewpoint>,
+        folder: &Path,
+        code: &Code,
+    ) -> Result<(Arc<Setup>, Vec<Arc<ScriptFile>>), InputError> {
+        let seed = read_seed(root)?;
+        let step = root.optional("step", |step| step.number(0.001..=1.0, "s"))?.unwrap_or(DEFAULT_STEP);
+        let focus = root.optional("focus", |focus| Ok((focus.point()? - world.origin).as_vec2()))?;
+        let Events { events, names, hazards, shunned } = events::read(root, world, exits, doors)?;
+        let places = Places::new(world, exits);
+        let crowd_reader =
+            CrowdReader { first_world, places, events: names.iter().map(String::as_str).collect(), seed };
+        let Population { crowds, controllers, places } = crowd_reader.read(root, &self.registry, folder, code)?;
         let setup = Setup {
             seed,
             step,
-            duration,
-            zones: fittings::read_zones(&root, &world)?,
-            routing: routing::read(&root, &self.registry, step, scenery.cell)?,
-            focus: focus.or(scenery.camera.map(|camera| camera.at.truncate())).unwrap_or(Vec2::ZERO),
+            duration: root.optional("duration", |duration| duration.number(0.0..=LONGEST_DURATION, "s"))?,
+            zones: fittings::read_zones(root, world)?,
+            routing: routing::read(root, &self.registry, step, scenery.cell)?,
+            focus: focus.or(camera.map(|camera| camera.at.truncate())).unwrap_or(Vec2::ZERO),
             instruction_set: self.chosen_instruction_set()?,
-            world,
-            first_world,
-            exits,
-            doors,
+            world: world.clone(),
+            first_world: first_world.clone(),
+            exits: exits.clone(),
+            doors: doors.iter().cloned().chain(shunned).collect(),
+            hazards,
             places,
             events,
-            event_names,
-            controllers,
+            event_names: names,
+            controllers: controllers.built,
+            controller_names: controllers.names,
             crowds,
         };
-        Ok(Scenario {
-            name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
-            setup: Arc::new(setup),
-            scenery,
-            casting,
-            rendering,
-            text: text.into(),
-            warnings,
-        })
+        Ok((Arc::new(setup), controllers.scripts))
+    }
+
+    pub(super) fn for_drafts(self) -> Self {
+        Self { takes_drafts: true, ..self }
+    }
+
+    /// A loader that changes nothing in what it reads.
+    pub(crate) fn without_changes(&self) -> Self {
+        Self { controller: None, settings: Vec::new(), ..self.clone() }
+    }
+
+    pub(crate) fn known(&self) -> &Registry {
+        &self.registry
     }
 
     /// A loader with only the settings that lie under one of `keys`.

@@ -1,9 +1,11 @@
 //! The scenario file: reading it, checking it, and placing its people. `docs/scenarios.md` describes the format.
 
 mod avatars;
+pub(crate) mod backdrop;
 pub(crate) mod built_in;
 mod cells;
 mod choice;
+pub(crate) mod code;
 mod controllers;
 mod crowds;
 mod distribution;
@@ -23,18 +25,20 @@ mod places;
 mod plan;
 pub(crate) mod problems;
 pub(crate) mod rendering;
+mod rereader;
+pub(crate) mod rooms;
 mod routing;
-#[cfg_attr(not(feature = "graphics"), expect(dead_code, reason = "only the renderer looks"))]
 pub(crate) mod scenery;
 pub(crate) mod shapes;
 mod starts;
-mod tree;
-mod wkt;
+pub(crate) mod tree;
+pub(crate) mod wkt;
 
-pub(crate) use avatars::usual_detail;
-pub(crate) use ground::{find_footing, show_point};
-pub(crate) use import::is_character;
+pub(crate) use avatars::{USUAL_DETAIL, usual_detail};
+pub(crate) use ground::{NO_FLOOR, find_footing, show_point};
+pub(crate) use import::{is_character, written_area};
 pub use loader::ScenarioLoader;
+pub(crate) use rereader::Rereader;
 
 use crate::avatar::Casting;
 use crate::sim::Simulation;
@@ -50,8 +54,10 @@ pub struct Scenario {
     pub(crate) setup: Arc<Setup>,
     pub(crate) scenery: Scenery,
     pub(crate) casting: Casting,
-    #[cfg_attr(not(feature = "graphics"), expect(dead_code, reason = "only the renderer looks"))]
     pub(crate) rendering: Rendering,
+    pub(crate) backdrop: Option<backdrop::Backdrop>,
+    /// Those that its crowds use.
+    pub(crate) scripts: Vec<Arc<crate::script::ScriptFile>>,
     /// The TOML that it was read from, before any settings.
     pub(crate) text: Arc<str>,
     /// What was left out or changed in reading a world.

@@ -8,7 +8,7 @@ use crate::sim::occupancy::Occupancy;
 use crate::sim::plans::Tie;
 use crate::sim::random::Purpose;
 use crate::sim::region::Region;
-use crate::sim::setup::{Crowd, Person};
+use crate::sim::setup::{Crowd, Person, spans};
 use crate::sim::world::World;
 use geo::indexed::IntervalTreeMultiPolygon;
 use geo::{Contains, MultiPolygon};
@@ -35,8 +35,7 @@ pub(super) struct Full {
 /// Gives everyone in `groups` a position. The other crowds have theirs, and are kept clear of.
 pub(super) fn place(crowds: &mut [Crowd], groups: &[Group<'_>], world: &World, seed: u64) -> Result<(), Full> {
     let mut people: Vec<Person> = crowds.iter().flat_map(|crowd| &crowd.people).copied().collect();
-    let ends = crowds.iter().scan(0, |end, crowd| Some(std::mem::replace(end, *end + crowd.people.len())..*end));
-    let spans: Vec<_> = ends.collect();
+    let spans = spans(crowds);
     let members = |group: &Group<'_>| Vec::from_iter(group.crowds.iter().flat_map(|&crowd| spans[crowd].clone()));
     groups.iter().flat_map(members).for_each(|index| people[index].position = Vec2::NAN);
     let mut taken = Occupancy::new(people.len(), people.iter().map(|person| person.radius).fold(0.05, f32::max));

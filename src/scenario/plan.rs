@@ -14,9 +14,10 @@ use glam::DVec2;
 use std::path::Path;
 
 /// Each of these keys gives the floor.
-const SOURCES: [&str; 3] = ["walkable", "file", "generator"];
+pub(super) const SOURCES: [&str; 3] = ["walkable", "file", "generator"];
 
 /// A world before the scenario adds its own obstacles.
+#[derive(Clone)]
 pub(super) struct Plan {
     /// Where the engine's (0, 0) lies in the user's coordinates. Everything else is measured from it.
     pub origin: DVec2,
@@ -68,7 +69,8 @@ impl Plan {
             }
             [None, None, None] => {
                 world.table(&keys)?;
-                Err(world.error("needs `walkable`, such as [0, 0, 30, 20], a `file` or a `generator`"))
+                Err(world
+                    .error("needs `walkable`, such as [0, 0, 30, 20], a `file`, a `generator` or a [[room]] table"))
             }
             _ => Err(world.error("takes only one of `walkable`, `file` and `generator`")),
         }

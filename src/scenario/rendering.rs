@@ -1,5 +1,6 @@
 //! The `[render]` table, but for its levels of detail.
 
+use super::code::Code;
 use super::field::Field;
 use crate::avatar::Casting;
 use crate::input::{InputError, suggestion};
@@ -94,6 +95,7 @@ pub(crate) struct Rendering {
     /// Times the usual.
     pub haze: f32,
     pub shader_folder: Option<PathBuf>,
+    pub code: Code,
     /// By path.
     pub placements: BTreeMap<String, Placement>,
 }
@@ -103,6 +105,7 @@ pub(super) fn read(
     folder: &Path,
     crowds: &[Crowd],
     casting: &Casting,
+    code: Code,
 ) -> Result<Rendering, InputError> {
     let table = root.get("render");
     table.as_ref().map(|table| table.table(&KEYS)).transpose()?;
@@ -123,6 +126,7 @@ pub(super) fn read(
         is_antialiased: truth("antialiasing")?,
         haze: number("haze", 0.0..=100.0, "")?.unwrap_or(1.0),
         shader_folder: get("shaders").map(shader_folder).transpose()?,
+        code,
         placements: get("nodes").map(|nodes| read_placements(&nodes, crowds, casting)).transpose()?.unwrap_or_default(),
     })
 }

@@ -16,6 +16,8 @@ pub(crate) enum ObstacleKind {
     Pool,
     Tree,
     Stand,
+    /// That of a `[[wall]]` table.
+    Wall,
 }
 
 impl ObstacleKind {
@@ -30,7 +32,7 @@ impl ObstacleKind {
 
     pub fn usual_height(self, wall_height: f32) -> f32 {
         match self {
-            Self::Block => wall_height,
+            Self::Block | Self::Wall => wall_height,
             Self::Building => 13.0,
             Self::Pool => 0.5,
             Self::Tree => 6.0,

@@ -41,19 +41,19 @@ pub(crate) fn grow(shape: &MultiPolygon, distance: f64) -> MultiPolygon {
 }
 
 /// What a pen of this width covers, with sharp corners and square ends.
-pub(super) fn thicken<'a>(strokes: impl IntoIterator<Item = &'a Vec<DVec2>>, width: f64) -> MultiPolygon {
+pub(crate) fn thicken<'a>(strokes: impl IntoIterator<Item = &'a Vec<DVec2>>, width: f64) -> MultiPolygon {
     let line = |stroke: &Vec<DVec2>| stroke.iter().map(DVec2::to_array).collect::<LineString>();
     let style = BufferStyle::new(0.5 * width).line_join(LineJoin::Miter(0.5)).line_cap(LineCap::Square);
     strokes.into_iter().map(line).collect::<MultiLineString>().buffer_with_style(style)
 }
 
 /// A polygon with these corners, counter-clockwise whichever way they run.
-pub(super) fn polygon(corners: impl IntoIterator<Item = DVec2>) -> Polygon {
+pub(crate) fn polygon(corners: impl IntoIterator<Item = DVec2>) -> Polygon {
     Polygon::new(corners.into_iter().map(<[f64; 2]>::from).collect(), Vec::new()).orient(Direction::Default)
 }
 
 /// The rectangle between two opposite corners.
-pub(super) fn rectangle(a: DVec2, b: DVec2) -> Polygon {
+pub(crate) fn rectangle(a: DVec2, b: DVec2) -> Polygon {
     polygon([a, a.with_x(b.x), b, a.with_y(b.y)])
 }
 
@@ -67,7 +67,7 @@ pub(super) fn arc(centre: DVec2, radius: f64, start: f64, sweep: f64, radius_in_
     (0..=chords).map(|end| centre + DVec2::from_angle(start + sweep * end as f64 / chords as f64) * radius).collect()
 }
 
-pub(super) fn circle(centre: DVec2, radius: f64) -> Polygon {
+pub(crate) fn circle(centre: DVec2, radius: f64) -> Polygon {
     polygon(arc(centre, radius, 0.0, TAU, radius).into_iter().skip(1))
 }
 

@@ -3,8 +3,8 @@
 use crate::input::{InputError, line_and_column};
 use toml_edit::{Document, Item};
 
-#[derive(Clone, Debug)]
-pub(super) enum Value {
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Value {
     Integer(i64),
     Float(f64),
     Text(String),
@@ -15,10 +15,30 @@ pub(super) enum Value {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Node {
+pub(crate) struct Node {
     pub value: Value,
     /// The byte at which it stands in the file; nothing if it was set from outside.
     pub offset: Option<usize>,
+}
+
+/// Where a value is written makes no difference.
+impl PartialEq for Node {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+    }
+}
+
+impl Value {
+    pub fn to_toml(&self) -> toml_edit::Value {
+        match self {
+            Self::Integer(number) => (*number).into(),
+            Self::Float(number) => (*number).into(),
+            Self::Text(text) => text.into(),
+            Self::Other(written) => written.parse().unwrap_or_else(|_| written.into()),
+            Self::List(items) => items.iter().map(|item| item.value.to_toml()).collect(),
+            Self::Table(entries) => entries.iter().map(|(key, node)| (key, node.value.to_toml())).collect(),
+        }
+    }
 }
 
 impl Node {
@@ -79,6 +99,28 @@ impl Node {
     pub fn get(&self, key: &str) -> Option<&Self> {
         let Value::Table(entries) = &self.value else { return None };
         entries.iter().find(|(name, _)| name == key).map(|(_, node)| node)
+    }
+
+    /// The entries of a list. Any other value counts as a list of one.
+    pub fn items(&self) -> &[Self] {
+        if let Value::List(items) = &self.value { items } else { std::slice::from_ref(self) }
+    }
+
+    /// Those of the list under `key`; none if it is not there.
+    pub fn items_of(&self, key: &str) -> &[Self] {
+        self.get(key).map_or(&[], Self::items)
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let Value::Text(text) = &self.value { Some(text) } else { None }
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        match self.value {
+            Value::Integer(number) => Some(number as f64),
+            Value::Float(number) => Some(number),
+            _ => None,
+        }
     }
 
     /// Puts `new` at `path`. An entry of a list goes by its number from 0 or its name, and `*` means every one.

@@ -9,14 +9,14 @@ use geo::{Coord, LineString, Polygon};
 const DEEPEST_NESTING: usize = 16;
 
 #[derive(Debug)]
-pub(super) struct WktError {
+pub(crate) struct WktError {
     pub line: usize,
     pub column: usize,
     pub cause: String,
 }
 
 /// Every polygon of one or more geometries, without Z and M values, and with their rings closed.
-pub(super) fn parse(text: &str) -> Result<Vec<Polygon>, WktError> {
+pub(crate) fn parse(text: &str) -> Result<Vec<Polygon>, WktError> {
     let mut parser = Parser { text, rest: text, polygons: Vec::new() };
     loop {
         parser.geometry(0)?;

@@ -3,9 +3,9 @@
 use super::sandbox::Sandbox;
 use super::state;
 use crate::input::InputError;
-use crate::sim::{Actions, Agent, Batch, ParameterValues, Random, Segment};
+use crate::sim::{Actions, Agent, Batch, DebugDraw, ParameterValues, Random, Segment};
 use glam::Vec2;
-use mlua::{Buffer, Function, Table, Value};
+use mlua::{Buffer, Function, Lua, Table, Value};
 use std::cell::RefCell;
 use std::path::Path;
 
@@ -22,6 +22,29 @@ pub(super) struct Machine {
     /// What an agent perceives, as the prelude reads it. One copy is far quicker than setting each field from here.
     data: Buffer,
     numbers: Vec<f32>,
+}
+
+/// What a script draws with while it steers a batch.
+struct Pen {
+    drawing: DebugDraw,
+    /// From the engine's coordinates to the script's.
+    shift: Vec2,
+}
+
+/// Serves the prelude's `draw`.
+pub(super) fn sketch(
+    lua: &Lua,
+    (shape, x, y, a, b, colour): (u8, f32, f32, f32, f32, Option<u32>),
+) -> mlua::Result<()> {
+    const AMBER: u32 = 0xffb000;
+    let Some(mut pen) = lua.app_data_mut::<Pen>() else { return Ok(()) };
+    let (from, to, colour) = (Vec2::new(x, y) - pen.shift, Vec2::new(a, b) - pen.shift, colour.unwrap_or(AMBER));
+    match shape {
+        0 => pen.drawing.line(from, to, colour),
+        1 => pen.drawing.arrow(from, to, colour),
+        _ => pen.drawing.circle(from, a, colour),
+    }
+    Ok(())
 }
 
 impl Machine {
@@ -44,6 +67,8 @@ impl Machine {
         let shift = Some(batch.origin()).filter(|it| it.abs().max_element() < FARTHEST_ORIGIN).unwrap_or_default();
         let (world, new_state) = (self.world(batch, batch.origin() - shift), RefCell::new(Vec::new()));
         let (mut neighbours, mut walls) = (Vec::new(), Vec::new());
+        let pen = Pen { drawing: DebugDraw::new(actions.draw().view), shift: shift.as_vec2() };
+        self.sandbox.lua.set_app_data(pen);
         for agent in batch.agents() {
             batch.neighbours(agent, &mut neighbours);
             batch.walls(agent, &mut walls);
@@ -69,6 +94,7 @@ impl Machine {
                 Err(error) => return actions.fail(agent, format!("{error} (agent {})", agent.id())),
             }
         }
+        self.sandbox.lua.remove_app_data::<Pen>().inspect(|pen| actions.draw().extend(&pen.drawing));
     }
 
     fn world(&self, batch: &Batch<'_>, origin: glam::DVec2) -> mlua::Result<Table> {

@@ -9,7 +9,10 @@ mod state;
 use crate::input::{InputError, read_text};
 use crate::sim::{Parameter, ParameterValues};
 use controller::Script;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+
+pub(crate) use state::describe as describe_state;
 
 /// The name of the controller.
 pub(crate) const SCRIPT: &str = "script";
@@ -23,20 +26,26 @@ pub(crate) const EXAMPLES: [(&str, &str); 3] = [
 
 /// A script that compiles, and the parameters that it declares.
 pub(crate) struct ScriptFile {
-    path: PathBuf,
-    text: String,
+    pub path: PathBuf,
+    /// What the scenario calls it.
+    pub name: String,
+    pub text: String,
     pub parameters: Vec<Parameter>,
 }
 
 impl ScriptFile {
-    /// With no file at `path`, the name as it was `written` may be that of an example.
-    pub fn open(path: &Path, written: &Path) -> Result<Self, InputError> {
-        let text = match EXAMPLES.iter().find(|(name, _)| written == Path::new(name) && !path.exists()) {
-            Some(&(_, text)) => text.into(),
-            None => read_text(path)?,
-        };
+    /// With no file at `path`, its `name` may be that of a text that the scenario carries, or of an example.
+    pub fn open(path: &Path, name: &str, carried: &BTreeMap<String, String>) -> Result<Self, InputError> {
+        let example = EXAMPLES.iter().find(|(other, _)| *other == name).map(|&(_, text)| text);
+        match carried.get(name).map(String::as_str).or(example).filter(|_| !path.exists()) {
+            Some(text) => Self::new(path, name, text.into()),
+            None => Self::new(path, name, read_text(path)?),
+        }
+    }
+
+    pub fn new(path: &Path, name: &str, text: String) -> Result<Self, InputError> {
         let parameters = declarations::read(path, &text, &ParameterValues(Vec::new()))?.parameters;
-        Ok(Self { path: path.into(), text, parameters })
+        Ok(Self { path: path.into(), name: name.into(), text, parameters })
     }
 
     /// Parameters that are not `given` take the script's defaults, also when a save changes those.

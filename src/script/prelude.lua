@@ -1,5 +1,5 @@
 -- Runs once in each machine: it lists all that a script can reach, and unpacks what an agent perceives.
-local parameter, random, print = ...
+local parameter, random, print, sketch = ...
 
 local math = table.clone(math)
 -- Random numbers follow the scenario's seed.
@@ -27,8 +27,15 @@ local methods = table.freeze({
     end,
 })
 
+-- The numbers are those of the shapes in machine.rs.
+local draw = table.freeze({
+    line = function(from, to, colour) sketch(0, from.x, from.y, to.x, to.y, colour) end,
+    arrow = function(from, to, colour) sketch(1, from.x, from.y, to.x, to.y, colour) end,
+    circle = function(centre, radius, colour) sketch(2, centre.x, centre.y, radius, 0, colour) end,
+})
+
 local library = table.freeze({
-    parameter = parameter, print = print, vec = vec,
+    parameter = parameter, print = print, vec = vec, draw = draw,
     math = table.freeze(math), string = string, table = table, bit32 = bit32, vector = vector,
     assert = assert, error = error, pcall = pcall, ipairs = ipairs, pairs = pairs, next = next, select = select,
     unpack = unpack, tonumber = tonumber, tostring = tostring, type = type, typeof = typeof,

@@ -79,7 +79,12 @@ impl Sandbox {
             let lua = Lua::new_with(libraries, LuaOptions::default())?;
             let (parameter, random) = provide(&lua)?;
             let prelude = lua.load(include_str!("prelude.lua")).set_name("=throng");
-            let prelude: Table = prelude.call((parameter, random, printer(&lua, watch.clone())?))?;
+            let prelude: Table = prelude.call((
+                parameter,
+                random,
+                printer(&lua, watch.clone())?,
+                lua.create_function(super::machine::sketch)?,
+            ))?;
             lua.set_type_metatable::<Vector>(Some(prelude.get("vector_metatable")?));
             lua.sandbox(true)?;
             lua.set_memory_limit(MOST_MEMORY)?;

@@ -23,6 +23,37 @@ pub(super) fn read(lua: &Lua, mut bytes: &[u8]) -> mlua::Result<Table> {
     read_entries(lua, &mut bytes)
 }
 
+/// Each key of the state with its value, as a script would write them.
+pub(crate) fn describe(mut bytes: &[u8]) -> Vec<(String, String)> {
+    describe_entries(&mut bytes)
+}
+
+fn describe_entries(bytes: &mut &[u8]) -> Vec<(String, String)> {
+    std::iter::from_fn(|| Some((describe_value(bytes)?, describe_value(bytes)?))).collect()
+}
+
+/// Other controllers keep notes too, so the bytes may be anything.
+fn describe_value(bytes: &mut &[u8]) -> Option<String> {
+    let float = |bytes: &mut &[u8]| Some(f32::from_le_bytes(*bytes.split_off(..4)?.first_chunk()?));
+    Some(match *bytes.split_off_first()? {
+        tag @ (FALSE | TRUE) => (tag == TRUE).to_string(),
+        NUMBER => (f64::from_le_bytes(*bytes.split_off(..8)?.first_chunk()?) as f32).to_string(),
+        VECTOR => {
+            let [x, y, _] = [float(bytes)?, float(bytes)?, float(bytes)?];
+            format!("vec({x:.2}, {y:.2})")
+        }
+        TEXT => {
+            let length = u32::from_le_bytes(*bytes.split_off(..4)?.first_chunk()?);
+            String::from_utf8_lossy(bytes.split_off(..length as usize)?).into()
+        }
+        TABLE => {
+            let entries = describe_entries(bytes).into_iter().map(|(key, value)| format!("{key} = {value}"));
+            format!("{{ {} }}", Vec::from_iter(entries).join(", "))
+        }
+        _ => return None,
+    })
+}
+
 fn write_entries(table: &Table, depth: usize, bytes: &mut Vec<u8>) -> mlua::Result<()> {
     table.for_each(|key: Value, value: Value| [key, value].iter().try_for_each(|it| write_value(it, depth, bytes)))
 }

@@ -79,6 +79,15 @@ impl Columns {
         self.notes.get_mut(slot).into_iter().for_each(Vec::clear);
     }
 
+    /// Gives an agent what controllers keep for one of `source`, as far as there is room for it.
+    pub fn copy_mind(&mut self, slot: usize, source: &Self, source_slot: usize) {
+        let kept = &source.memory[source_slot * source.memory_stride..][..source.memory_stride.min(self.memory_stride)];
+        self.memory[slot * self.memory_stride..][..kept.len()].copy_from_slice(kept);
+        if let Some((notes, kept)) = self.notes.get_mut(slot).zip(source.notes.get(source_slot)) {
+            notes.clone_from(kept);
+        }
+    }
+
     /// Becomes the agents of `source` at the slots that `order` lists.
     pub fn gather(&mut self, source: &mut Self, order: &[u32]) {
         fn pick<T: Copy>(target: &mut [T], source: &[T], order: &[u32]) {

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 /// In standard deviations.
 const CUT: f64 = 2.5;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Distribution {
     pub mean: f64,
     pub sd: f64,

@@ -13,6 +13,7 @@ use std::sync::Arc;
 /// A centre this close to a doorway, in metres, is in it.
 const THRESHOLD: f32 = 0.02;
 
+#[derive(Clone)]
 pub(crate) struct Door {
     pub name: String,
     pub patch: Patch,

@@ -4,10 +4,12 @@
 //! as one block. Each row has cells only between its own outermost agents, and no more than its agents can use, so
 //! the cost follows the crowd and not the size of the world. The layout never changes a result.
 
+use super::DebugDraw;
 use super::buckets::{accumulate, bucket_of};
 use super::columns::{Columns, Motion, batch_size};
 use super::geometry::Bounds;
 use super::journey::Way;
+use glam::Vec2;
 use rayon::prelude::*;
 use std::ops::Range;
 
@@ -110,6 +112,20 @@ impl Grid {
     /// The slots that hold everyone within `bounds`, and some others.
     pub fn slots_near(&self, bounds: Bounds) -> impl Iterator<Item = usize> {
         self.rows_of(bounds).flat_map(move |row| self.slots_in(row, bounds))
+    }
+
+    pub fn draw(&self, drawing: &mut DebugDraw, colour: u32) {
+        let occupied = |(number, row): &(usize, &Row)| {
+            let next = self.layout.rows.get(number + 1).map_or(self.layout.cells, |next| next.first_cell as usize);
+            self.starts[next] > self.starts[row.first_cell as usize] && row.west < f32::MAX
+        };
+        for (number, row) in self.layout.rows.iter().enumerate().filter(occupied) {
+            let south = self.layout.south + number as f32 * ROW_HEIGHT;
+            let edge = |column: u32| Vec2::new(row.west + column as f32 / row.cells_per_metre, south);
+            let (columns, up) = (row.last_column as u32 + 1, Vec2::Y * ROW_HEIGHT);
+            (0..=columns).for_each(|column| drawing.line(edge(column), edge(column) + up, colour));
+            [Vec2::ZERO, up].into_iter().for_each(|up| drawing.line(edge(0) + up, edge(columns) + up, colour));
+        }
     }
 
     /// Follows a step in which nobody moved further than `stride`.

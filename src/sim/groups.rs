@@ -70,8 +70,17 @@ impl Groups {
     }
 
     pub fn add_leader(&mut self, id: AgentId) {
-        self.leaders.insert(id, Lead::Gone { exit: None });
+        self.leaders.entry(id).or_insert(Lead::Gone { exit: None });
         self.are_any = true;
+    }
+
+    /// Follows an edit that has numbered the exits anew.
+    pub fn renumber_exits(&mut self, exits: &[Option<usize>]) {
+        for lead in self.leaders.values_mut() {
+            if let Lead::Gone { exit } = lead {
+                *exit = exit.and_then(|exit| exits[exit]);
+            }
+        }
     }
 
     pub fn note_departure(&mut self, id: AgentId, exit: Option<usize>) {

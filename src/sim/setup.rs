@@ -1,9 +1,11 @@
 //! Everything that a simulation starts from.
 
+use super::controllers::user::USER;
 use super::distribution::Distribution;
 use super::doors::Door;
 use super::events::{Effect, Event, REACTION};
 use super::goals::place::Place;
+use super::hazard::Hazard;
 use super::nav::{Routing, SIZE_STEP, wall_radius};
 use super::pace::Zones;
 use super::plans::Tie;
@@ -14,6 +16,7 @@ use super::world::World;
 use super::{AgentController, AgentId, Goal, Random};
 use geo::MultiPolygon;
 use glam::Vec2;
+use std::ops::Range;
 use std::sync::Arc;
 
 pub(crate) struct Setup {
@@ -25,7 +28,9 @@ pub(crate) struct Setup {
     pub world: Arc<World>,
     pub first_world: Arc<World>,
     pub exits: Vec<Exit>,
+    /// The scenario's own, and then one for each hazard, which is the ground that people shun while it lasts.
     pub doors: Vec<Door>,
+    pub hazards: Vec<Hazard>,
     pub zones: Zones,
     pub places: Vec<Place>,
     pub routing: Routing,
@@ -33,6 +38,7 @@ pub(crate) struct Setup {
     pub event_names: Vec<String>,
     /// Crowds with equal settings share one, and so share batches.
     pub controllers: Vec<Arc<dyn AgentController>>,
+    pub controller_names: Vec<&'static str>,
     /// Those that are there from the start, and then the sources.
     pub crowds: Vec<Crowd>,
     pub focus: Vec2,
@@ -45,15 +51,15 @@ impl Setup {
         self.radii().fold([f32::MAX, 0.0], |[low, high], radius| [low.min(radius), high.max(radius)])
     }
 
-    /// The radii of the size classes.
-    pub fn wall_radii(&self) -> Vec<f32> {
+    /// The radii of the size classes that bodies of these `radii` fall into.
+    pub fn size_classes(radii: impl Iterator<Item = f32>) -> Vec<f32> {
         let mut classes = Vec::new();
-        self.radii().map(wall_radius).for_each(|it| classes.extend((!classes.contains(&it)).then_some(it)));
+        radii.map(wall_radius).for_each(|it| classes.extend((!classes.contains(&it)).then_some(it)));
         classes
     }
 
     /// Those of everyone at the start, and some in every size class that a source can give.
-    fn radii(&self) -> impl Iterator<Item = f32> {
+    pub fn radii(&self) -> impl Iterator<Item = f32> + Clone {
         let to_come = self.crowds.iter().filter(|crowd| crowd.source.is_some()).flat_map(|crowd| {
             let [low, high] = crowd.radius.span().map(|radius| radius as f32);
             let between = std::iter::successors(Some(low), |radius| Some(radius + 0.5 * SIZE_STEP));
@@ -68,9 +74,33 @@ impl Setup {
         self.events.iter().flat_map(|event| &event.effects).find_map(reaction).unwrap_or(REACTION)
     }
 
+    /// Everyone who is there from the start, with the number of their crowd.
+    pub fn people(&self) -> impl Iterator<Item = (usize, &Person)> {
+        self.crowds.iter().enumerate().flat_map(|(number, crowd)| crowd.people.iter().map(move |it| (number, it)))
+    }
+
+    /// Where each crowd is among [`Self::people`].
+    pub fn spans(&self) -> Vec<Range<usize>> {
+        spans(&self.crowds)
+    }
+
+    /// The doors that are not those of hazards.
+    pub fn doorways(&self) -> &[Door] {
+        &self.doors[..self.doors.len() - self.hazards.len()]
+    }
+
+    pub fn controller_name(&self, number: u16) -> &'static str {
+        self.controller_names.get(usize::from(number)).unwrap_or(&USER)
+    }
+
     pub fn has_levels(&self) -> bool {
         self.crowds.iter().any(|crowd| crowd.levels.len() > 1)
     }
+}
+
+/// Where each crowd's people are among those of all.
+pub(crate) fn spans(crowds: &[Crowd]) -> Vec<Range<usize>> {
+    crowds.iter().scan(0, |end, crowd| Some(std::mem::replace(end, *end + crowd.people.len())..*end)).collect()
 }
 
 #[derive(Clone)]
@@ -90,8 +120,10 @@ pub(crate) struct Crowd {
     pub speed: Distribution,
     pub family_size: Option<Distribution>,
     /// The ids of those whom its people follow, in turn.
-    pub leaders: std::ops::Range<AgentId>,
+    pub leaders: Range<AgentId>,
     pub people: Vec<Person>,
+    /// Whether they are placed at random.
+    pub is_spread: bool,
     pub source: Option<Source>,
 }
 

@@ -86,6 +86,8 @@ pub struct Snapshot {
     pub shut_exits: Vec<bool>,
     /// The same for each door.
     pub shut_doors: Vec<bool>,
+    /// Whether each of the scenario's hazards is there.
+    pub hazards: Vec<bool>,
     /// Ascending.
     pub ids: Vec<AgentId>,
     /// East, north and height, in metres from `origin`.

@@ -5,12 +5,14 @@ use super::columns::Columns;
 use super::geometry::Bounds;
 use super::grid::Grid;
 use super::journey::Way;
+use super::matching::Matching;
 use super::occupancy::Occupancy;
 use super::random::{Purpose, Random};
 use super::setup::{Household, Person, Setup, Source};
 use super::simulation::Clock;
 use super::world::World;
 use glam::Vec2;
+use std::collections::HashMap;
 
 /// The spots that someone tries in a step.
 const TRIES: usize = 12;
@@ -18,10 +20,14 @@ const TRIES: usize = 12;
 const LAST_ID: u64 = f32::MAX.to_bits() as u64;
 
 /// One source, while it runs.
+#[derive(Default)]
 struct Inflow {
     crowd: usize,
     added: u64,
     total: u64,
+    /// How many of them were added before the last edit, and the seconds by which edits have put it back.
+    added_before: u64,
+    delay: f64,
     household: Household,
     last_spot: Vec2,
 }
@@ -40,14 +46,46 @@ pub(super) struct Sources {
 
 impl Sources {
     pub fn new(setup: &Setup, largest_radius: f32) -> Self {
-        let first_id = 1 + setup.crowds.iter().map(|crowd| crowd.people.len() as u64).sum::<u64>();
+        Self::starting_at(1 + setup.people().count() as u64, setup, largest_radius)
+    }
+
+    fn starting_at(first_id: u64, setup: &Setup, largest_radius: f32) -> Self {
         let sources = || setup.crowds.iter().enumerate().filter_map(|(number, it)| Some((number, it.source.as_ref()?)));
         let most = (LAST_ID - first_id) / sources().count().max(1) as u64;
         let inflow = |(crowd, source): (usize, &Source)| {
             let total = source.total.unwrap_or(most).min(most);
-            Inflow { crowd, added: 0, total, household: Household::default(), last_spot: Vec2::ZERO }
+            Inflow { crowd, total, ..Inflow::default() }
         };
         Self { inflows: sources().map(inflow).collect(), first_id, largest_radius }
+    }
+
+    /// Above every id so far.
+    pub fn next_id(&self) -> AgentId {
+        let rounds = self.inflows.iter().map(|inflow| inflow.added - inflow.added_before).max().unwrap_or_default();
+        (self.first_id + rounds * self.inflows.len() as u64) as AgentId
+    }
+
+    /// Follows an edit. A source that is new, or has a new rate, does not make up for the time that has passed.
+    pub fn revise(
+        &mut self,
+        [old, new]: [&Setup; 2],
+        matching: &Matching,
+        next_id: AgentId,
+        radius: f32,
+        clock: Clock,
+    ) {
+        let before = std::mem::replace(self, Self::starting_at(next_id.into(), new, radius)).inflows;
+        let before = HashMap::<_, _>::from_iter(before.iter().filter_map(|it| Some((matching.crowds[it.crowd]?, it))));
+        let pace =
+            |setup: &Setup, crowd: usize| setup.crowds[crowd].source.as_ref().map(|it| (it.rate, it.from, it.total));
+        for inflow in &mut self.inflows {
+            let (was, Some((rate, from, _))) = (before.get(&inflow.crowd), pace(new, inflow.crowd)) else { continue };
+            let added = was.map_or(0, |was| was.added);
+            let on_time = f64::from(clock.step) * new.step - from - added as f64 / rate;
+            let unchanged = was.filter(|was| pace(old, was.crowd) == pace(new, inflow.crowd));
+            inflow.delay = unchanged.map_or(if added == 0 { on_time.max(0.0) } else { on_time }, |was| was.delay);
+            (inflow.added, inflow.added_before, inflow.total) = (added, added, inflow.total.max(added));
+        }
     }
 
     pub fn are_spent(&self) -> bool {
@@ -83,7 +121,8 @@ impl Sources {
             let Some(source) = &crowd.source else { continue };
             // The rest of a family comes with its first member.
             while inflow.added < if inflow.household.missing > 0 { inflow.total } else { due } {
-                let (id, mut household) = ((self.first_id + inflow.added * sources + number) as u32, inflow.household);
+                let id = (self.first_id + (inflow.added - inflow.added_before) * sources + number) as u32;
+                let mut household = inflow.household;
                 let person = crowd.person(clock.seed, id, inflow.added, &mut household);
                 let mut random = Random::new(clock.seed, Purpose::Source, id, clock.step);
                 let spots = (0..TRIES).filter_map(|_| {
@@ -106,7 +145,7 @@ impl Inflow {
     /// How many it should have added by now.
     fn due(&self, setup: &Setup, clock: Clock) -> u64 {
         let Some(Source { rate, from, .. }) = setup.crowds[self.crowd].source else { return 0 };
-        let running = (f64::from(clock.step) + 1e-6) * setup.step - from;
+        let running = (f64::from(clock.step) + 1e-6) * setup.step - from - self.delay;
         if running < 0.0 { 0 } else { ((running * rate) as u64 + 1).min(self.total) }
     }
 }

@@ -1,6 +1,6 @@
 //! The walkable floor.
 
-use super::geometry::{Bounds, to_coord, to_vec2};
+use super::geometry::{Bounds, Segment, to_coord, to_vec2};
 use super::walls::Walls;
 use geo::indexed::IntervalTreeMultiPolygon;
 use geo::orient::{Direction, Orient};
@@ -27,6 +27,20 @@ impl World {
 
     pub fn contains(&self, point: Vec2) -> bool {
         self.inside.contains(&to_coord(point))
+    }
+
+    /// `point` itself if it is well on the floor, or else the nearest spot within `reach` with room for a body.
+    pub fn room_near(&self, point: Vec2, radius: f32, reach: f32) -> Option<Vec2> {
+        let has_room = |spot: &Vec2| self.walls.nearest(*spot, 0.5 * radius).is_none() && self.contains(*spot);
+        let beside = |wall: Segment| {
+            let inset = (wall.along() * 0.5).clamp_length_max(radius);
+            let foot = point - Segment::new(wall.start + inset, wall.end - inset).offset_to(point);
+            foot + wall.along().normalize().perp() * (radius + 0.01)
+        };
+        Some(point).filter(has_room).or_else(|| {
+            let spots = self.walls.within(point, reach).map(beside).filter(has_room);
+            spots.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)))
+        })
     }
 
     /// `point` itself if it is on the floor, or a spot just inside if it lies on the outline.

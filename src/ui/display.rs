@@ -1,13 +1,16 @@
-//! The window's surface, and the painting of panels over the scene.
+//! The window's surface, and the painting of the panels and pictures on it.
 
-use crate::render::Gpu;
+use super::painter::{SLOTS, Studio};
+use crate::render::{FORMAT, Gpu};
 use anyhow::Context;
 use std::sync::Arc;
 use wgpu::CurrentSurfaceTexture;
 use winit::window::Window;
 
 pub(super) struct Display {
-    pub gpu: Gpu,
+    gpu: Gpu,
+    /// The same device, as the painter shares it.
+    studio: Studio,
     window: Arc<Window>,
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
@@ -26,30 +29,36 @@ impl Display {
             egui_wgpu::preferred_framebuffer_format(&surface.get_capabilities(&gpu.adapter).formats)?;
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
         configuration.desired_maximum_frame_latency = 1;
-        let painter = egui_wgpu::Renderer::new(&gpu.device, configuration.format, Default::default());
-        Ok(Self { gpu, window, surface, configuration, is_configured: false, painter })
+        let mut painter = egui_wgpu::Renderer::new(&gpu.device, configuration.format, Default::default());
+        let blank = gpu.target(glam::UVec2::ONE, FORMAT, 1, wgpu::TextureUsages::TEXTURE_BINDING);
+        (0..SLOTS).for_each(|_| _ = painter.register_native_texture(&gpu.device, &blank, wgpu::FilterMode::Linear));
+        let studio = Studio { gpu: gpu.clone(), shared: Some(Arc::default()) };
+        Ok(Self { gpu, studio, window, surface, configuration, is_configured: false, painter })
     }
 
-    pub fn format(&self) -> wgpu::TextureFormat {
-        self.configuration.format
+    /// A software device draws one thing at a time, so there the scene gets a device of its own.
+    pub fn studio(&self) -> anyhow::Result<Studio> {
+        if self.gpu.is_software() { Studio::apart() } else { Ok(self.studio.clone()) }
     }
 
-    /// Shows the panels over whatever `draw_scene` draws, and returns whether there was anywhere to show them.
-    pub fn show(
-        &mut self,
-        context: &egui::Context,
-        mut output: egui::FullOutput,
-        draw_scene: impl FnOnce(&Gpu, &wgpu::TextureView),
-    ) -> bool {
+    pub fn largest_picture(&self) -> u32 {
+        self.gpu.largest_picture()
+    }
+
+    /// Returns whether there was anywhere to show it.
+    pub fn show(&mut self, context: &egui::Context, mut output: egui::FullOutput) -> bool {
         // Changes to egui's textures come only once, so they are taken even if nothing is shown.
         for (id, deltas) in output.textures_delta.set.drain() {
             deltas.iter().for_each(|delta| self.painter.update_texture(&self.gpu.device, &self.gpu.queue, id, delta));
+        }
+        for (slot, picture) in (0..).zip(self.studio.take_pictures()).filter_map(|(slot, it)| Some((slot, it?))) {
+            let (device, id) = (&self.gpu.device, egui::TextureId::User(slot));
+            self.painter.update_egui_texture_from_wgpu_texture(device, &picture, wgpu::FilterMode::Linear, id);
         }
         let frame = self.next_frame();
         let is_shown = frame.is_some();
         if let Some(frame) = frame {
             let target = frame.texture.create_view(&Default::default());
-            draw_scene(&self.gpu, &target);
             self.paint(&target, &context.tessellate(output.shapes, output.pixels_per_point), output.pixels_per_point);
             self.window.pre_present_notify();
             self.gpu.queue.present(frame);
@@ -66,6 +75,7 @@ impl Display {
         }
         if !self.is_configured || size != (self.configuration.width, self.configuration.height) {
             (self.configuration.width, self.configuration.height) = size;
+            let _quiet = self.studio.turn();
             self.surface.configure(&self.gpu.device, &self.configuration);
         }
         let current = self.surface.get_current_texture();
@@ -88,11 +98,9 @@ impl Display {
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point };
         let mut encoder = device.create_command_encoder(&Default::default());
         let uploads = self.painter.update_buffers(device, queue, &mut encoder, shapes, &screen);
-        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
-        let over_the_scene =
-            wgpu::RenderPassColorAttachment { view: target, resolve_target: None, depth_slice: None, ops };
-        let descriptor =
-            wgpu::RenderPassDescriptor { color_attachments: &[Some(over_the_scene)], ..Default::default() };
+        let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
+        let attachment = wgpu::RenderPassColorAttachment { view: target, resolve_target: None, depth_slice: None, ops };
+        let descriptor = wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
         self.painter.render(&mut encoder.begin_render_pass(&descriptor).forget_lifetime(), shapes, &screen);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
     }

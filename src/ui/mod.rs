@@ -1,16 +1,23 @@
-//! The window. It reads snapshots and sends commands, and never touches the simulation.
+//! The window. It reads snapshots and revisions, sends commands and edits, and waits for nothing.
 
+mod app;
+mod bars;
+mod desk;
+mod dialogs;
 mod display;
-mod events;
-mod pilot;
-mod playback;
-mod scene_panel;
-mod stage;
-mod status;
-mod view_menu;
+mod files;
+mod form;
+mod layout;
+mod notices;
+mod painter;
+mod panels;
+mod preferences;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod tools;
+mod tuner;
 mod viewport;
-mod watcher;
 mod window;
-mod workspace;
 
 pub(crate) use window::run;

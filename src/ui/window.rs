@@ -1,27 +1,29 @@
 //! The event loop.
 
+use super::app::App;
 use super::display::Display;
-use super::stage::Stage;
-use super::workspace::Workspace;
-use crate::avatar::Cast;
-use crate::scenario::Scenario;
+use crate::editor::Opening;
+use crate::scenario::ScenarioLoader;
 use std::sync::Arc;
 use std::time::Instant;
 use winit::application::ApplicationHandler;
 use winit::event::{StartCause, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::{Window, WindowId};
 
-/// Shows a scenario, already playing, until the window is closed.
-pub(crate) fn run(event_loop: EventLoop<()>, scenario: Scenario, cast: Arc<Cast>) -> anyhow::Result<()> {
-    let mut application = Application { waiting: Some((scenario, cast)), open: None, outcome: Ok(()) };
+/// Shows a scenario, already playing, until the window is closed. The loop's own events are times to draw a frame at.
+pub(crate) fn run(event_loop: EventLoop<Instant>, loader: ScenarioLoader, opening: Opening) -> anyhow::Result<()> {
+    let mut application =
+        Application { waiting: Some((loader, opening, event_loop.create_proxy())), open: None, outcome: Ok(()) };
     event_loop.run_app(&mut application)?;
     application.outcome
 }
 
+type Launch = (ScenarioLoader, Opening, EventLoopProxy<Instant>);
+
 struct Application {
     /// What to show, until the system lets a window open.
-    waiting: Option<(Scenario, Arc<Cast>)>,
+    waiting: Option<Launch>,
     open: Option<OpenWindow>,
     outcome: anyhow::Result<()>,
 }
@@ -30,33 +32,43 @@ struct OpenWindow {
     window: Arc<Window>,
     input: egui_winit::State,
     display: Display,
-    workspace: Workspace,
+    app: App,
+    title: String,
+    /// Whether the last frame could be shown. A hidden window waits for the system to wake it.
+    is_shown: bool,
 }
 
 impl OpenWindow {
-    fn new(event_loop: &ActiveEventLoop, scenario: Scenario, cast: Arc<Cast>) -> anyhow::Result<Self> {
-        let attributes = Window::default_attributes().with_title("Throng");
-        let window =
-            Arc::new(event_loop.create_window(attributes.with_inner_size(winit::dpi::LogicalSize::new(1280, 720)))?);
-        let display = Display::new(window.clone())?;
-        let gpu = &display.gpu;
-        let (scale, largest) = (Some(window.scale_factor() as f32), Some(gpu.largest_picture() as usize));
-        let input =
-            egui_winit::State::new(Default::default(), egui::ViewportId::ROOT, &window, scale, window.theme(), largest);
-        let watched = Arc::downgrade(&window);
-        let redraw = move || drop(watched.upgrade().inspect(|window| window.request_redraw()));
-        let workspace =
-            Workspace::new(Stage::new(gpu, display.format(), scenario, cast, Arc::new(redraw))?, gpu.is_software());
-        Ok(Self { window, input, display, workspace })
+    fn new(event_loop: &ActiveEventLoop, (loader, opening, proxy): Launch) -> anyhow::Result<Self> {
+        let size = event_loop.primary_monitor().map(|screen| screen.size().to_logical::<u32>(screen.scale_factor()));
+        let size = size.map_or([1280, 720], |it| [(it.width * 4 / 5).max(1280), (it.height * 4 / 5).max(720)]);
+        let attributes = Window::default_attributes()
+            .with_title("Throng")
+            .with_inner_size(winit::dpi::LogicalSize::<u32>::from(size));
+        let window = Arc::new(event_loop.create_window(attributes)?);
+        let (display, context) = (Display::new(window.clone())?, egui::Context::default());
+        context.set_request_repaint_callback(move |wish| {
+            // The loop may have ended.
+            Instant::now().checked_add(wish.delay).into_iter().for_each(|time| _ = proxy.send_event(time));
+        });
+        let home = dirs::config_dir().unwrap_or_else(std::env::temp_dir).join("throng");
+        let app = App::new(&context, display.studio()?, &loader, opening, home);
+        let (scale, largest) = (Some(window.scale_factor() as f32), Some(display.largest_picture() as usize));
+        let input = egui_winit::State::new(context, egui::ViewportId::ROOT, &window, scale, window.theme(), largest);
+        Ok(Self { window, input, display, app, title: String::new(), is_shown: true })
     }
 
     /// In a slow frame a button can go down and up again, which egui would not take for a drag. So whatever follows
-    /// a press waits for the next frame.
+    /// a press, or comes before a release, gets a frame of its own.
     fn take_input(&mut self) -> egui::RawInput {
         let mut input = self.input.take_egui_input(&self.window);
-        let is_press = |event: &egui::Event| matches!(event, egui::Event::PointerButton { pressed: true, .. });
-        if let Some(press) = input.events.iter().position(is_press) {
-            self.input.egui_input_mut().events = input.events.split_off(press + 1);
+        let end = input.events.iter().enumerate().find_map(|(number, event)| match event {
+            egui::Event::PointerButton { pressed: true, .. } => Some(number + 1),
+            egui::Event::PointerButton { pressed: false, .. } => (number > 0).then_some(number),
+            _ => None,
+        });
+        if let Some(end) = end {
+            self.input.egui_input_mut().events = input.events.split_off(end);
             self.window.request_redraw();
         }
         input
@@ -65,39 +77,58 @@ impl OpenWindow {
     /// Draws one frame, and returns when the next is due, if any is.
     fn redraw(&mut self) -> Option<Instant> {
         let context = self.input.egui_ctx().clone();
-        let mut output = context.run_ui(self.take_input(), |ui| self.workspace.ui(ui));
+        let mut output = context.run_ui(self.take_input(), |ui| self.app.ui(ui));
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
+        if std::mem::replace(&mut self.title, self.app.title()) != self.title {
+            self.window.set_title(&self.title);
+        }
         let delay = output.viewport_output.get(&egui::ViewportId::ROOT)?.repaint_delay;
-        let is_shown = self.display.show(&context, output, |gpu, target| self.workspace.draw(gpu, target));
-        // A hidden window waits for the system or the simulation to wake it.
-        Instant::now().checked_add(delay).filter(|_| is_shown)
+        self.is_shown = self.display.show(&context, output);
+        Instant::now().checked_add(delay).filter(|_| self.is_shown)
     }
 }
 
-impl ApplicationHandler for Application {
+impl ApplicationHandler<Instant> for Application {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        let Some((scenario, cast)) = self.waiting.take() else { return };
-        match OpenWindow::new(event_loop, scenario, cast) {
-            Ok(open) => self.open = Some(open),
-            Err(error) => {
+        match self.waiting.take().map(|launch| OpenWindow::new(event_loop, launch)) {
+            Some(Ok(open)) => self.open = Some(open),
+            Some(Err(error)) => {
                 self.outcome = Err(error);
                 event_loop.exit();
             }
+            None => {}
         }
     }
 
-    fn new_events(&mut self, _: &ActiveEventLoop, cause: StartCause) {
+    fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
         if let (Some(open), StartCause::ResumeTimeReached { .. }) = (&self.open, cause) {
+            event_loop.set_control_flow(ControlFlow::Wait);
             open.window.request_redraw();
+        }
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, time: Instant) {
+        let is_sooner = !matches!(event_loop.control_flow(), ControlFlow::WaitUntil(due) if due <= time);
+        if is_sooner && self.open.as_ref().is_some_and(|open| open.is_shown) {
+            event_loop.set_control_flow(ControlFlow::WaitUntil(time));
         }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::CloseRequested => {
+                open.app.close();
+                open.window.set_minimized(false);
+                open.window.request_redraw();
+            }
             WindowEvent::RedrawRequested => {
                 event_loop.set_control_flow(open.redraw().map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+                if open.app.files.has_quit {
+                    self.outcome = open.app.failure.take().map_or(Ok(()), Err);
+                    event_loop.exit();
+                }
             }
             _ if open.input.on_window_event(&open.window, &event).repaint => open.window.request_redraw(),
             _ => {}

@@ -115,3 +115,24 @@ mod with_data {
         }
     }
 }
+
+#[test]
+fn every_overlay_draws_and_a_script_can_too() {
+    let script = "function steer(agent) draw.circle(agent.position, 1, 0xff00ff) return agent.preferred end";
+    let scenario = format!(
+        "room.area = [0, 0, 20, 12]\nobstacle.area = [9, 4, 11, 8]\nexit.area = [19, 5, 20, 7]\ncode.'ring.lua' = '{script}'
+         crowd = {{ count = 6, area = [0, 0, 5, 12], controller = 'ring.lua', goals.exit = 'nearest' }}"
+    );
+    let folder = Folder::new().with("a.toml", scenario);
+    let plain = folder.render("a.toml --size 480x270");
+    for overlay in ["grid", "navmesh", "graph", "paths", "fields", "velocities", "trails", "controllers"] {
+        let drawn = folder.render(&format!("a.toml --size 480x270 --overlay {overlay}"));
+        let changed =
+            Vec::from_iter(drawn.pixels().zip(plain.pixels()).filter(|(new, old)| new != old).map(|(new, _)| new.0));
+        assert!((20..40_000).contains(&changed.len()), "{overlay} changes {} pixels", changed.len());
+        assert_eq!(
+            changed.iter().any(|&[red, green, blue]| red.min(blue) > 200 && green < 90),
+            overlay == "controllers"
+        );
+    }
+}

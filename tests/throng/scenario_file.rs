@@ -114,3 +114,21 @@ fn speeds_follow_their_distribution() {
     let within_one_sd = speeds.iter().filter(|speed| (1.08..1.6).contains(*speed)).count();
     assert!((3350..3560).contains(&within_one_sd));
 }
+
+#[test]
+fn rooms_and_walls_make_the_same_floor_as_its_outline() {
+    let rest = "exit.area = [15, 0, 16, 4]\ncrowd = { positions = [[1, 1], [2, 7]], goals.exit = 'nearest' }";
+    let drawn = "room = [{ area = [0, 0, 10, 8] }, { area = [10, 0, 16, 4] }]\nwall = { points = [[5, -1], [5, 5]], thickness = 0.4 }";
+    let outline = "world.walkable = 'POLYGON ((0 0, 4.8 0, 4.8 5.2, 5.2 5.2, 5.2 0, 16 0, 16 4, 10 4, 10 8, 0 8))'";
+    let [drawn, outline] = [drawn, outline].map(|floor| tracks(&mut simulation(&format!("{floor}\n{rest}"))));
+    assert!(length(&drawn[0]) > 16.0);
+    assert!(
+        drawn.iter().zip(&outline).all(|(a, b)| (length(a) - length(b)).abs() < 0.1),
+        "{:?}",
+        [length(&drawn[0]), length(&outline[0])]
+    );
+    assert!(
+        refusal(&format!("{ROOM}[[wall]]\npoints = [[1, 1], [1, 1]]\n[[crowd]]\ncount = 1"))
+            .contains("wall.0.points is")
+    );
+}

@@ -36,7 +36,7 @@ impl std::fmt::Display for Source {
 }
 
 /// What a user says of a file, in place of what Throng would find.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(crate) struct Fit {
     /// Metres.
     pub height: Option<f32>,

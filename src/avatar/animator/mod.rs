@@ -131,6 +131,23 @@ impl Animator {
         }
     }
 
+    /// Takes up an edit to the cast or to the crowds. Those whom it leaves as they were keep their stride.
+    pub fn recast(&mut self, [old, new]: [&Cast; 2], snapshot: &Snapshot) {
+        let controllers = |cast: &Cast| {
+            Vec::from_iter(cast.avatars.iter().map(|avatar| Vec::from_iter(avatar.animation.iter().map(|it| it.name))))
+        };
+        let are_alike = old.looks_like(new) && controllers(old) == controllers(new);
+        self.call_the_roll(new, snapshot);
+        for (index, figure) in self.figures.iter_mut().enumerate() {
+            let fresh = new_figure(new, snapshot, index, figure.seat);
+            if are_alike && fresh.avatar == figure.avatar {
+                figure.scale = fresh.scale;
+            } else {
+                *figure = Figure { pose: Pose { facing: figure.pose.facing, ..fresh.pose }, ..fresh };
+            }
+        }
+    }
+
     /// Drops those who have left, and adds those who have come, in place. Both lists of ids ascend.
     fn call_the_roll(&mut self, cast: &Cast, snapshot: &Snapshot) {
         let (mut kept, mut next) = (0, 0);

@@ -7,7 +7,7 @@ use crate::avatar::recipe::Recipe;
 use serde_json::json;
 
 pub(super) fn character(recipe: &Recipe) -> Result<Report, InputError> {
-    let Avatar { name, character, levels, warnings, .. } = Avatar::load(recipe)?;
+    let Avatar { name, character, levels, warnings, .. } = Avatar::load(recipe, &[])?;
     warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     let (triangles, joints) = (character.indices().len() / 3, character.animations().joints - 1);
     let facing = (character.facing.to_degrees().round() as i32).rem_euclid(360);

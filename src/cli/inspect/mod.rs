@@ -69,7 +69,7 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
 }
 
 fn script(file: &Path) -> anyhow::Result<Report> {
-    let parameters = ScriptFile::open(file, file)?.parameters;
+    let parameters = ScriptFile::open(file, &file.to_string_lossy(), &Default::default())?.parameters;
     let title = format!("script {}, with {} parameters", file.display(), parameters.len());
     Ok(Report {
         lines: [title].into_iter().chain(parameters.iter().map(parameter_as_text)).collect(),
@@ -122,7 +122,7 @@ fn scenario(scenario: &Scenario) -> anyhow::Result<Report> {
         vec![format!("scenario {}: seed {}, steps of {} s, {lasts}", scenario.name(), setup.seed, setup.step)];
     lines.extend(world.lines);
     lines.push(format!("exits: {}", if exits.is_empty() { "none".into() } else { exits.join(", ") }));
-    let doors: Vec<&str> = setup.doors.iter().map(|door| door.name.as_str()).collect();
+    let doors: Vec<&str> = setup.doorways().iter().map(|door| door.name.as_str()).collect();
     let (graph, pathfinder) = (setup.routing.graph.kind.name, setup.routing.pathfinder.kind.name);
     lines.extend((!doors.is_empty()).then(|| format!("doors: {}", doors.join(", "))));
     lines.push(format!(

@@ -17,6 +17,8 @@ pub(crate) struct Census {
     pub triangles: u64,
     /// The people drawn at each level of their avatars, finest first.
     pub per_level: Vec<u64>,
+    /// The living at each level of animation, drawn or not.
+    pub per_animation: [u64; MOST_LEVELS],
     /// By crowd and avatar.
     counts: HashMap<(usize, usize), Count>,
 }
@@ -48,12 +50,15 @@ impl CrowdPass {
             draw_calls: effort.draw_calls,
             triangles: effort.triangles + triangles.sum::<u64>(),
             per_level: vec![0; self.cast.avatars.iter().map(|avatar| avatar.levels.len()).max().unwrap_or(0)],
-            counts: HashMap::new(),
+            ..Census::default()
         };
         for (index, (figure, verdict)) in self.animator.figures().iter().zip(verdicts).enumerate() {
             let avatar = usize::from(figure.avatar);
             let count = census.counts.entry((snapshot.crowds[index].into(), avatar)).or_default();
             count.people += u64::from(snapshot.statuses[index] != Status::Left || verdict & NONE != NONE);
+            if let Some(animated) = census.per_animation.get_mut(usize::from(figure.animation_level)) {
+                *animated += u64::from(snapshot.statuses[index] != Status::Left);
+            }
             if verdict & NONE != NONE {
                 let level = ((verdict & NONE) - self.first_levels[avatar]) as usize;
                 count.drawn[level] += 1;

@@ -4,6 +4,7 @@ use super::instance::Instance;
 use crate::avatar::recipe::HYSTERESIS;
 use crate::avatar::{Avatar, Cast, Viewer};
 use crate::render::Gpu;
+use crate::render::commands::Recorder;
 use crate::render::gpu::{READ, UNIFORM, WRITE};
 use crate::render::pyramid::{self, Pyramid};
 use crate::render::sun::{ShadowMap, TO_SUN};
@@ -159,7 +160,7 @@ impl Culler {
     pub fn cull(
         &mut self,
         gpu: &Gpu,
-        encoder: &mut wgpu::CommandEncoder,
+        recorder: &mut Recorder<'_>,
         cast: &Cast,
         seats: &Seats,
         people: u32,
@@ -172,13 +173,13 @@ impl Culler {
         let frame = Frame::new(sight, people, self.levels.len() as u32);
         gpu.queue.write_buffer(&self.level_buffer, 0, bytemuck::cast_slice(&self.levels));
         gpu.queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&frame));
-        encoder.clear_buffer(&self.tallies, 0, None);
+        recorder.encoder.clear_buffer(&self.tallies, 0, None);
 
         let Seats { instances, last_levels, verdicts, sorted, .. } = seats;
         let Self { frame: uniforms, level_buffer, tallies, draws, .. } = &*self;
         let buffers =
             [uniforms, level_buffer, instances, &sight.pyramid.cells, last_levels, verdicts, tallies, draws, sorted];
-        let mut pass = encoder.begin_compute_pass(&Default::default());
+        let mut pass = recorder.compute("culling");
         pass.set_bind_group(0, &gpu.bind(&self.layout, buffers.map(wgpu::Buffer::as_entire_binding)), &[]);
         let (runs, lists) = (frame.runs.div_ceil(64), (2 * frame.levels + 1).div_ceil(64));
         for (kernel, workgroups) in self.kernels.iter().zip([people.div_ceil(256), runs, lists, 1, runs]) {

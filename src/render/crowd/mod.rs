@@ -13,7 +13,7 @@ mod tests;
 pub(crate) use census::Census;
 pub(super) use cull::Sight;
 
-use super::commands::Commands;
+use super::commands::{Commands, Recorder};
 use super::pipeline::{Pass, Program};
 use super::shaders::{ProgramId, ShaderManager};
 use super::{Gpu, Shot, colouring, scene_tree};
@@ -41,7 +41,7 @@ const TAKE_SUNLIGHT: BlendComponent = BlendComponent {
 pub(super) struct CrowdPass {
     pub cast: Arc<Cast>,
     pub animator: Animator,
-    setup: Arc<Setup>,
+    pub setup: Arc<Setup>,
     /// The levels of all avatars, one after another, and where each avatar's begin.
     looks: Vec<GpuLook>,
     first_levels: Vec<u32>,
@@ -134,8 +134,8 @@ impl CrowdPass {
         placements.keys().any(|path| path.starts_with(CROWDS)).then(|| crowds.collect())
     }
 
-    pub fn cull(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, sight: &Sight<'_>) {
-        self.culler.cull(gpu, encoder, &self.cast, &self.seats, self.people, sight);
+    pub fn cull(&mut self, gpu: &Gpu, recorder: &mut Recorder<'_>, sight: &Sight<'_>) {
+        self.culler.cull(gpu, recorder, &self.cast, &self.seats, self.people, sight);
     }
 
     /// In the picture, it comes after the scenery, which the blobs darken.

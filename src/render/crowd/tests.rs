@@ -40,7 +40,7 @@ impl Probe {
         recipe.detail.levels.truncate(1);
         recipe.fit.clips = clips;
         let (avatar, layout, view_layouts) =
-            (Avatar::load(&recipe).unwrap(), GpuLook::layout(&gpu), Lighting::layouts(&gpu));
+            (Avatar::load(&recipe, &[]).unwrap(), GpuLook::layout(&gpu), Lighting::layouts(&gpu));
         let (lighting, layouts) = (Lighting::new(&gpu, &view_layouts, 1), [Some(&view_layouts[0]), Some(&layout)]);
         let preludes: String = crate::render::SHADERS[..3].iter().map(|&(_, text)| text).collect();
         let (module, descriptor) = (
@@ -69,8 +69,10 @@ impl Probe {
             multiview_mask: None,
             cache: None,
         });
-        let mut shaders =
-            ShaderManager::new(Targets { format: wgpu::TextureFormat::Rgba8Unorm, samples: 1, view_layouts }, None);
+        let mut shaders = ShaderManager::new(
+            Targets { format: wgpu::TextureFormat::Rgba8Unorm, samples: 1, view_layouts },
+            Default::default(),
+        );
         let look = GpuLook::of_avatar(&gpu, &mut shaders, &layout, &avatar).unwrap().remove(0);
         Self { gpu, avatar, look, lighting, pipeline }
     }
@@ -189,7 +191,7 @@ fn film<const N: usize, T>(
     let mut picture = Picture::new(&gpu, UVec2::splat(64), &scenario, cast.into()).unwrap();
     distances.map(|distance| {
         let camera = Camera::from(Viewpoint { from: Vec3::new(0.0, -0.8, 0.6) * distance, at: Vec3::Z * 0.01 });
-        let shot = Shot { camera: &camera, rendering: &scenario.rendering, snapshot: &snapshot, time: 0.0 };
+        let shot = Shot::new(&camera, &scenario.rendering, &snapshot, 0.0);
         picture.draw(&shot).unwrap();
         after(&gpu, &mut picture, &shot)
     })

@@ -32,6 +32,8 @@ enum Finish {
     Facade,
     Water,
     Seats,
+    /// Unlit, and yellower towards the ground.
+    Flame,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -95,6 +97,7 @@ impl SceneryMesh {
         for (number, Obstacle { shape, kind, height }) in scenery.obstacles.iter().enumerate() {
             match kind {
                 ObstacleKind::Block => mesh.prism(shape, [-0.05, height.max(0.002)], WOOD, WOOD),
+                ObstacleKind::Wall => mesh.prism(shape, [-0.05, height.max(0.002)], WALL, WALL_TOP),
                 ObstacleKind::Building => mesh.building(shape, *height, number),
                 ObstacleKind::Pool => mesh.pool(shape, *height),
                 ObstacleKind::Tree => mesh.tree(shape, *height, number),

@@ -3,14 +3,15 @@
 
 mod source;
 
-pub(crate) use source::{SHADERS, stray_shaders};
+pub(super) use source::Library;
+pub(crate) use source::{Part as ShaderPart, SHADERS, stray_shaders};
 
 use super::Gpu;
 use super::pipeline::{Pass, Program, Targets};
 use crate::InputError;
 use crate::avatar::ShaderChoice;
 use source::{Part, path_of};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(Clone, Copy)]
 pub(super) struct ProgramId(usize);
@@ -25,53 +26,67 @@ struct Entry {
 
 pub(super) struct ShaderManager {
     pub targets: Targets,
-    folder: Option<PathBuf>,
-    entries: Vec<Entry>,
+    pub library: Library,
+    /// A program that is retired leaves a gap, so that the others keep their numbers.
+    entries: Vec<Option<Entry>>,
 }
 
 impl ShaderManager {
-    /// A file `NAME.wgsl` in `folder` takes the place of the shader of that name.
-    pub fn new(targets: Targets, folder: Option<&Path>) -> Self {
-        Self { targets, folder: folder.map(Into::into), entries: Vec::new() }
+    /// A text `NAME.wgsl` in the `library` takes the place of the shader of that name.
+    pub fn new(targets: Targets, library: Library) -> Self {
+        Self { targets, library, entries: Vec::new() }
     }
 
     /// If the user's text has a fault, it starts as the program that came with Throng or with its representation.
     pub fn add(&mut self, gpu: &Gpu, program: Program) -> ProgramId {
-        if let Some(known) = self.entries.iter().position(|entry| entry.program == program) {
+        if let Some(known) = self.entries.iter().position(|it| it.as_ref().is_some_and(|it| it.program == program)) {
             return ProgramId(known);
         }
         let mut entry = Entry { program, parts: Vec::new(), pipelines: Vec::new(), fault: None };
-        entry.fault = entry.update(gpu, &self.targets, self.folder.as_deref(), true).err();
+        entry.fault = entry.update(gpu, &self.targets, &self.library, true).err();
         if entry.fault.is_some() {
             // If that has a fault too, nothing is drawn until the user's is mended.
-            let _ = entry.update(gpu, &self.targets, None, false);
+            let _ = entry.update(gpu, &self.targets, &Library::default(), false);
         }
-        self.entries.push(entry);
+        self.entries.push(Some(entry));
         ProgramId(self.entries.len() - 1)
+    }
+
+    pub fn retire(&mut self, is_unused: impl Fn(&Program) -> bool) {
+        self.entries.iter_mut().for_each(|entry| drop(entry.take_if(|entry| is_unused(&entry.program))));
     }
 
     /// Takes up the files that have changed.
     pub fn reload(&mut self, gpu: &Gpu) {
-        for entry in &mut self.entries {
-            entry.fault = entry.update(gpu, &self.targets, self.folder.as_deref(), true).err();
+        for entry in self.entries.iter_mut().flatten() {
+            entry.fault = entry.update(gpu, &self.targets, &self.library, true).err();
         }
     }
 
     /// Those that a reload would look at, whether they are there or not.
     pub fn files(&self) -> Vec<PathBuf> {
-        let shaders = self.entries.iter().flat_map(|entry| entry.shaders(true));
-        let mut files = Vec::from_iter(shaders.filter_map(|shader| path_of(&shader.name, self.folder.as_deref())));
+        let shaders = self.entries.iter().flatten().flat_map(|entry| entry.shaders(true));
+        let mut files =
+            Vec::from_iter(shaders.filter_map(|shader| path_of(&shader.name, self.library.folder.as_deref())));
         files.sort();
         files.dedup();
         files
     }
 
+    /// The texts that its programs are made from, or would be if they had no faults.
+    pub fn parts(&self) -> Vec<Part> {
+        let mut shaders = Vec::from_iter(self.entries.iter().flatten().flat_map(|entry| entry.shaders(true)));
+        shaders.sort_by(|a, b| a.name.cmp(&b.name));
+        shaders.dedup();
+        shaders.iter().filter_map(|shader| Part::find(shader, &self.library).ok()).collect()
+    }
+
     pub fn fault(&self) -> Option<&InputError> {
-        self.entries.iter().find_map(|entry| entry.fault.as_ref())
+        self.entries.iter().flatten().find_map(|entry| entry.fault.as_ref())
     }
 
     pub fn pipeline(&self, ProgramId(number): ProgramId, pass: Pass) -> Option<&wgpu::RenderPipeline> {
-        let Entry { program, pipelines, .. } = &self.entries[number];
+        let Entry { program, pipelines, .. } = self.entries[number].as_ref()?;
         pipelines.get(program.passes.iter().position(|&other| other == pass)?)
     }
 }
@@ -83,14 +98,8 @@ impl Entry {
         self.program.preludes.iter().copied().map(named).chain([own])
     }
 
-    fn update(
-        &mut self,
-        gpu: &Gpu,
-        targets: &Targets,
-        folder: Option<&Path>,
-        may_swap: bool,
-    ) -> Result<(), InputError> {
-        let parts = self.shaders(may_swap).map(|shader| Part::find(&shader, folder)).collect::<Result<Vec<_>, _>>()?;
+    fn update(&mut self, gpu: &Gpu, targets: &Targets, library: &Library, may_swap: bool) -> Result<(), InputError> {
+        let parts = self.shaders(may_swap).map(|shader| Part::find(&shader, library)).collect::<Result<Vec<_>, _>>()?;
         if parts == self.parts {
             return Ok(());
         }

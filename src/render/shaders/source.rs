@@ -2,6 +2,8 @@
 
 use crate::avatar::{Cast, ShaderChoice};
 use crate::input::{InputError, has_extension, line_and_column, read_text, suggestion};
+use crate::scenario::code::Code;
+use crate::scenario::rendering::Rendering;
 use std::path::{Path, PathBuf};
 use wgpu::naga::{self, front::wgsl, valid};
 
@@ -18,9 +20,24 @@ pub(crate) const SHADERS: [(&str, &str); 12] = shaders!(
 
 /// One file of a program.
 #[derive(Clone, PartialEq)]
-pub(super) struct Part {
+pub(crate) struct Part {
     pub file: String,
-    text: String,
+    pub text: String,
+    /// Whether `file` is a path, and not the name of a text that came with Throng or with the scenario.
+    pub is_on_disk: bool,
+}
+
+/// Where users' shaders are.
+#[derive(Default, PartialEq)]
+pub(in crate::render) struct Library {
+    pub folder: Option<PathBuf>,
+    pub code: Code,
+}
+
+impl From<&Rendering> for Library {
+    fn from(rendering: &Rendering) -> Self {
+        Self { folder: rendering.shader_folder.clone(), code: rendering.code.clone() }
+    }
 }
 
 /// Where a user's text for the shader of this name would be.
@@ -45,21 +62,24 @@ pub(crate) fn stray_shaders(folder: &Path, cast: &Cast) -> Vec<String> {
 }
 
 impl Part {
-    /// From the user's file if there is one, or else as it came with Throng or with its representation.
-    pub fn find(ShaderChoice { name, source }: &ShaderChoice, folder: Option<&Path>) -> Result<Self, InputError> {
-        if let Some(path) = path_of(name, folder).filter(|path| path.exists() || path == Path::new(name)) {
-            return Ok(Self { file: path.display().to_string(), text: read_text(&path)? });
+    /// From the user's file if there is one, or else as it came with the scenario, its representation or Throng.
+    pub(super) fn find(ShaderChoice { name, source }: &ShaderChoice, library: &Library) -> Result<Self, InputError> {
+        let (path, is_a_path) = (path_of(name, library.folder.as_deref()), has_extension(Path::new(name), "wgsl"));
+        let own_name = Path::new(name).file_name().filter(|_| is_a_path).map(|it| it.to_string_lossy().into_owned());
+        let file = own_name.unwrap_or_else(|| format!("{name}.wgsl"));
+        let carried = library.code.get(&file);
+        if let Some(path) = path.filter(|path| path.exists() || is_a_path && carried.is_none()) {
+            return Ok(Self { file: path.display().to_string(), text: read_text(&path)?, is_on_disk: true });
         }
-        let file = format!("{name}.wgsl");
         let built_in = SHADERS.iter().find(|(other, _)| other.eq_ignore_ascii_case(&file)).map(|&(_, text)| text);
-        let text = source.as_deref().or(built_in).ok_or_else(|| {
+        let text = carried.or(source.as_ref()).map(String::as_str).or(built_in).ok_or_else(|| {
             let advice = suggestion(name, ["skinned", "rigid", "toon"]);
             InputError::new(
                 &file,
                 format!("there is no such shader, built in or in the folder `render.shaders`; {advice}"),
             )
         })?;
-        Ok(Self { file, text: text.into() })
+        Ok(Self { file, text: text.into(), is_on_disk: false })
     }
 }
 
@@ -68,7 +88,7 @@ pub(super) fn check(parts: &[Part]) -> Result<(String, Vec<String>), InputError>
     let whole: String = parts.iter().flat_map(|part| [&part.text, "\n"]).collect();
     let fault = |span: Option<naga::Span>, cause: String| {
         let mut offset = span.and_then(|span| span.to_range()).map(|range| range.start);
-        for Part { file, text } in parts {
+        for Part { file, text, .. } in parts {
             if let Some(offset) = offset.filter(|&offset| offset <= text.len()) {
                 let (line, column) = line_and_column(text, offset);
                 return InputError::new(format!("{file}:{line}:{column}"), cause);
@@ -96,7 +116,10 @@ mod tests {
     use super::*;
 
     fn program(names: &[&str]) -> Vec<Part> {
-        names.iter().map(|&name| Part::find(&ShaderChoice { name: name.into(), source: None }, None).unwrap()).collect()
+        names
+            .iter()
+            .map(|&name| Part::find(&ShaderChoice { name: name.into(), source: None }, &Library::default()).unwrap())
+            .collect()
     }
 
     #[test]
@@ -116,7 +139,9 @@ mod tests {
             ("\r\nfn a() -> f32 {\r\n    return sunshine(1.0);\r\n}", "mine.wgsl:3:"),
             ("\nfn shade() {}", "mine.wgsl:2:4: redefinition of `shade`"),
         ] {
-            let parts = [program(&["light"]), vec![Part { file: "mine.wgsl".into(), text: text.into() }]].concat();
+            let parts =
+                [program(&["light"]), vec![Part { file: "mine.wgsl".into(), text: text.into(), is_on_disk: true }]]
+                    .concat();
             let message = check(&parts).unwrap_err().to_string();
             assert!(message.starts_with(start), "{message}");
         }

@@ -50,7 +50,7 @@ impl Draft {
         draft.table("[world]", path.display(), "the world");
         draft.key("file", quoted(&path.file_name().unwrap_or_default().to_string_lossy()));
         if let Value::Table(entries) = world {
-            entries.iter().for_each(|(key, node)| draft.key(key, to_toml(&node.value)));
+            entries.iter().for_each(|(key, node)| draft.key(key, node.value.to_toml()));
         }
         draft
     }
@@ -113,7 +113,7 @@ pub(super) fn numbers<const N: usize>(values: impl Into<[f64; N]>) -> String {
 }
 
 /// WKT for a shape that is measured from `origin`.
-pub(super) fn area(shape: &MultiPolygon, origin: DVec2) -> String {
+pub(crate) fn area(shape: &MultiPolygon, origin: DVec2) -> String {
     let bracketed = |items: Vec<String>| format!("({})", items.join(", "));
     let ring = |ring: &LineString| {
         bracketed(ring.coords().map(|at| format!("{} {}", number(origin.x + at.x), number(origin.y + at.y))).collect())
@@ -121,14 +121,4 @@ pub(super) fn area(shape: &MultiPolygon, origin: DVec2) -> String {
     let parts =
         shape.iter().map(|part| bracketed([part.exterior()].into_iter().chain(part.interiors()).map(ring).collect()));
     format!("\"MULTIPOLYGON {}\"", bracketed(parts.collect()))
-}
-
-fn to_toml(value: &Value) -> toml_edit::Value {
-    match value {
-        Value::Integer(number) => (*number).into(),
-        Value::Float(number) => (*number).into(),
-        Value::Text(text) | Value::Other(text) => text.into(),
-        Value::List(items) => items.iter().map(|item| to_toml(&item.value)).collect(),
-        Value::Table(entries) => entries.iter().map(|(key, node)| (key, to_toml(&node.value))).collect(),
-    }
 }

@@ -6,6 +6,7 @@ mod level;
 mod moving_ai;
 mod steerbench;
 
+pub(crate) use draft::area as written_area;
 pub(super) use draft::{Draft, Origin};
 pub(crate) use level::is_character;
 

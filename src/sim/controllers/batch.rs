@@ -8,7 +8,7 @@ use crate::sim::random::Purpose;
 use crate::sim::simd::InstructionSet;
 use crate::sim::simulation::Clock;
 use crate::sim::walls::Walls;
-use crate::sim::{Agent, AgentId, Random};
+use crate::sim::{Agent, AgentId, DebugDraw, Random};
 use glam::{DVec2, Vec2};
 
 /// The whole state at the start of a step.
@@ -101,6 +101,7 @@ pub struct Actions<'a> {
     pub(crate) memory: &'a mut [f32],
     pub(crate) memory_stride: usize,
     pub(crate) notes: &'a mut [Vec<u8>],
+    pub(crate) drawing: DebugDraw,
     pub(crate) fault: Option<(AgentId, String)>,
 }
 
@@ -118,6 +119,11 @@ impl Actions<'_> {
     /// The bytes kept for an agent from step to step. It panics unless the controller declares that it keeps notes.
     pub fn notes(&mut self, agent: Agent<'_>) -> &mut Vec<u8> {
         &mut self.notes[agent.slot - self.first_slot]
+    }
+
+    /// Takes lines for the `controllers` overlay.
+    pub fn draw(&mut self) -> &mut DebugDraw {
+        &mut self.drawing
     }
 
     /// Reports that the controller cannot go on. The step is not taken, and the run pauses with this message.

@@ -1,7 +1,7 @@
 //! A controller from a closure that steers one agent.
 
 use super::{Actions, AgentController, Batch};
-use crate::sim::{Agent, Random, Segment};
+use crate::sim::{Agent, DebugDraw, Random, Segment};
 use glam::Vec2;
 
 /// What one agent perceives.
@@ -17,6 +17,8 @@ pub struct Surroundings<'a> {
     pub events: &'a [(&'a str, f32)],
     /// Random numbers for this agent and step.
     pub random: Random,
+    /// Takes lines for the `controllers` overlay.
+    pub draw: DebugDraw,
 }
 
 /// Makes an [`AgentController`] of a closure that returns one agent's velocity.
@@ -52,9 +54,10 @@ impl<F: Fn(Agent<'_>, &mut Surroundings<'_>) -> Vec2 + Send + Sync> AgentControl
         for agent in batch.agents() {
             batch.neighbours(agent, &mut neighbours);
             batch.walls(agent, &mut walls);
-            let mut around = Surroundings { neighbours, walls, events, dt: batch.dt(), random: batch.random(agent) };
+            let (dt, random, draw) = (batch.dt(), batch.random(agent), std::mem::take(actions.draw()));
+            let mut around = Surroundings { neighbours, walls, events, dt, random, draw };
             actions.walk(agent, (self.velocity)(agent, &mut around));
-            Surroundings { neighbours, walls, .. } = around;
+            Surroundings { neighbours, walls, draw: actions.drawing, .. } = around;
         }
     }
 }

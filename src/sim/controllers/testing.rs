@@ -80,14 +80,14 @@ impl<'a> Trial<'a> {
             preferred: &preferred,
             grid: &grid,
             walls: &world.walls,
-            timeline: &Timeline::new(&[], &[]),
+            timeline: &Timeline::default(),
             origin: world.origin,
             clock: Clock { seed: 1, step: 0, dt },
             common_radius: Some(crowd[0].radius).filter(|&radius| crowd.iter().all(|it| it.radius == radius)),
             instruction_set,
         };
         let (mut by_slot, mut by_id) = (Vec::new(), vec![Vec2::ZERO; crowd.len()]);
-        steer(&scene, &controllers, (&mut agents.memory.clone(), &mut []), &mut by_slot);
+        steer(&scene, &controllers, (&mut agents.memory.clone(), &mut []), &mut by_slot, None);
         agents.bodies.iter().zip(by_slot).for_each(|(body, velocity)| by_id[body.id as usize] = velocity);
         by_id
     }

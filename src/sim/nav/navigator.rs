@@ -74,6 +74,15 @@ impl Navigator {
         *self = Self { shut_exits, ..Self::new(self.setup.clone(), world, &radii, self.largest_radius) };
     }
 
+    /// Takes a setup with the same floor and places.
+    pub fn keep_for(&mut self, setup: Arc<Setup>, largest_radius: f32) {
+        (self.setup, self.largest_radius) = (setup, largest_radius);
+    }
+
+    pub fn has_class(&self, wall_radius: f32) -> bool {
+        self.classes.iter().any(|class| class.site.radius == wall_radius)
+    }
+
     /// Returns whether that changes anything.
     pub fn set_exit(&mut self, exit: usize, is_shut: bool) -> bool {
         if std::mem::replace(&mut self.shut_exits[exit], is_shut) == is_shut {

@@ -2,11 +2,11 @@
 //! so it does not matter which thread makes it, or when.
 
 use super::mesh::{Location, Mesh, free_space};
-use crate::sim::Random;
 use crate::sim::journey::REACHED;
 use crate::sim::region::Region;
 use crate::sim::triangulation::Triangulation;
 use crate::sim::world::World;
+use crate::sim::{DebugDraw, Random};
 use geo::{Area, MultiPolygon};
 use glam::Vec2;
 use std::sync::{Arc, OnceLock};
@@ -57,6 +57,10 @@ impl Site {
             islands.iter().zip(mesh.shape.iter()).for_each(|(&island, it)| triangles[island as usize - 1].push(it));
             PlainMesh { mesh, islands, regions: triangles.into_iter().map(Region::of_triangles).collect() }
         })
+    }
+
+    pub fn draw(&self, drawing: &mut DebugDraw, colour: u32) {
+        self.plain().mesh.shape.iter().for_each(|[a, b, c]| drawing.path([a, b, c, a], colour));
     }
 
     /// On the plain mesh.

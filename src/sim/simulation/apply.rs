@@ -26,6 +26,9 @@ impl Simulation {
     pub(super) fn apply(&mut self) {
         let (setup, mut changed) = (self.setup.clone(), Changed::default());
         let now = (f64::from(self.clock.step) + 1e-6) * setup.step;
+        for (door, end) in (setup.doorways().len()..).zip(&mut self.timeline.hazard_ends) {
+            changed.doors |= end.take_if(|end| *end <= now).is_some() && self.doors.set(door, false);
+        }
         while let Some((_, event)) = self.timeline.to_come.pop_if(|(time, _)| *time <= now) {
             setup.events[event].name.iter().for_each(|name| self.timeline.note(name, self.clock.step));
             setup.events[event].effects.iter().for_each(|effect| self.take_effect(effect, &mut changed));
@@ -46,7 +49,7 @@ impl Simulation {
             Change::Alarm { reaction } => self.sound_alarm(&reaction),
             Change::Barrier { name, is_shut } => {
                 let exits = setup.exits.iter().enumerate().map(|(exit, it)| (&it.name, Barrier::Exit(exit)));
-                let doors = setup.doors.iter().enumerate().map(|(door, it)| (&it.name, Barrier::Door(door)));
+                let doors = setup.doorways().iter().enumerate().map(|(door, it)| (&it.name, Barrier::Door(door)));
                 for (_, barrier) in exits.chain(doors).filter(|(other, _)| other.eq_ignore_ascii_case(&name)) {
                     self.take_effect(&Effect::Set { barrier, is_shut }, changed);
                 }
@@ -67,8 +70,13 @@ impl Simulation {
 
     fn take_effect(&mut self, effect: &Effect, changed: &mut Changed) {
         match *effect {
-            Effect::Kill { ref area } => self
-                .kill((0..self.agents.len()).filter(|&it| area.contains(self.agents.motions[it].position)).collect()),
+            Effect::Kill { ref area } => self.kill_within(area),
+            Effect::Hazard(number) => {
+                let setup = self.setup.clone();
+                self.kill_within(&setup.hazards[number].deadly);
+                self.timeline.hazard_ends[number] = Some(self.time() + setup.hazards[number].lasts);
+                changed.doors |= self.doors.set(setup.doorways().len() + number, true);
+            }
             Effect::Alarm { ref reaction } => self.sound_alarm(reaction),
             Effect::Set { barrier: Barrier::Door(door), is_shut } => changed.doors |= self.doors.set(door, is_shut),
             Effect::Set { barrier: Barrier::Exit(exit), is_shut } => {

@@ -3,6 +3,7 @@
 use super::Simulation;
 use crate::sim::columns::Body;
 use crate::sim::commit::{Departure, agent_hash};
+use crate::sim::geometry::Area;
 use crate::sim::journey::Way;
 use crate::sim::{Snapshot, Status};
 use glam::Vec2;
@@ -35,6 +36,20 @@ impl Simulation {
             self.tally.dead += 1;
         }
         self.corpses.sort_by_key(|corpse| corpse.body.id);
+    }
+
+    pub(super) fn kill_within(&mut self, area: &Area) {
+        self.kill((0..self.agents.len()).filter(|&slot| area.contains(self.agents.motions[slot].position)).collect());
+    }
+
+    /// Follows an edit. `crowd_of` gives each one's new crowd, unless the edit has taken them away.
+    pub(super) fn carry_corpses(&mut self, crowd_of: impl Fn(&Body) -> Option<usize>, shift: Vec2) {
+        self.corpses.retain_mut(|corpse| {
+            corpse.position += shift;
+            crowd_of(&corpse.body).map(|crowd| corpse.body.crowd = crowd as u16).is_some()
+        });
+        self.tally.placed -= self.tally.dead - self.corpses.len() as u64;
+        self.tally.dead = self.corpses.len() as u64;
     }
 
     /// Puts the dead among the living, in the order of the ids.

@@ -1,13 +1,21 @@
 //! The step, and the state that it works on.
 
 mod apply;
+mod carry;
 mod death;
+mod dossier;
+mod overlays;
 mod population;
 mod report;
+mod revise;
+
+pub(crate) use dossier::Dossier;
+pub(crate) use overlays::{Overlay, Trails};
 
 use super::columns::Columns;
 use super::commit::{Departure, commit};
 use super::controllers::Scene;
+use super::controllers::user::USER;
 use super::courtesy::{Claims, Courtesy};
 use super::doors::Doors;
 use super::events::Timeline;
@@ -16,11 +24,12 @@ use super::groups::Groups;
 use super::nav::{Navigator, Searches};
 use super::planner::Planner;
 use super::plans::Plans;
+use super::roster::Roster;
 use super::route::{Need, Router};
 use super::setup::Setup;
 use super::sources::Sources;
 use super::timings::Timings;
-use super::{AgentController, AgentId, Command, Tally, detail, pace, server, steer::steer};
+use super::{AgentController, AgentId, Command, DebugDraw, Tally, detail, pace, server, steer::steer};
 use glam::Vec2;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -52,6 +61,7 @@ pub struct Simulation {
     clock: Clock,
     agents: Columns,
     plans: Plans,
+    roster: Roster,
     /// The scenario's, and then that of the agents in the user's hands, once there is one.
     controllers: Vec<Arc<dyn AgentController>>,
     common_radius: Option<f32>,
@@ -78,7 +88,10 @@ pub struct Simulation {
     fault: Option<String>,
     tally: Tally,
     hash_of_the_departed: u64,
+    /// What the controllers drew in the last step.
+    drawing: DebugDraw,
     timings: Timings,
+    controller_timings: Timings,
     longest_step: Duration,
 }
 
@@ -89,19 +102,25 @@ impl Simulation {
             clock: Clock { seed: setup.seed, step: 0, dt: setup.step as f32 },
             agents: Columns::for_controllers(&setup.controllers),
             plans: Plans::default(),
+            roster: Roster::default(),
             controllers: setup.controllers.clone(),
             common_radius: (smallest == largest).then_some(largest),
             preferred: Vec::new(),
             proposed: Vec::new(),
             roll: OnceLock::new(),
             grid: Grid::new(setup.world.bounds),
-            navigator: Navigator::new(setup.clone(), setup.first_world.clone(), &setup.wall_radii(), largest),
+            navigator: Navigator::new(
+                setup.clone(),
+                setup.first_world.clone(),
+                &Setup::size_classes(setup.radii()),
+                largest,
+            ),
             searches: Searches::new(setup.routing.pathfinder.build()),
             groups: Groups::default(),
             claims: Claims::default(),
             sources: Sources::new(&setup, largest),
             doors: Doors::new(&setup.doors, setup.first_world.clone()),
-            timeline: Timeline::new(&setup.event_names, &setup.events),
+            timeline: Timeline::new(&setup),
             focus: setup.has_levels().then_some(setup.focus),
             commands: Vec::new(),
             departures: Vec::new(),
@@ -109,20 +128,26 @@ impl Simulation {
             fault: None,
             tally: Tally { left_by_exit: vec![0; setup.exits.len()], ..Tally::default() },
             hash_of_the_departed: 0,
+            drawing: DebugDraw::default(),
             timings: Timings::default(),
+            controller_timings: Timings::default(),
             longest_step: Duration::ZERO,
             setup,
         };
         simulation.populate();
         simulation.apply();
         simulation.index();
-        simulation.prepare_routes();
-        // The first snapshot then knows who faces where, and who has no route.
-        for budget in [simulation.setup.routing.budget.saturating_mul(HEAD_START), 0] {
-            let needs = simulation.route();
-            simulation.plan(needs, budget);
-        }
+        simulation.set_out();
         simulation
+    }
+
+    /// Finds everyone's way, so that the next snapshot knows who faces where, and who has no route.
+    fn set_out(&mut self) {
+        self.prepare_routes();
+        for budget in [self.setup.routing.budget.saturating_mul(HEAD_START), 0] {
+            let needs = self.route();
+            self.plan(needs, budget);
+        }
     }
 
     /// Advances the crowd by one step, unless a controller fails: see [`Self::fault`].
@@ -224,9 +249,12 @@ impl Simulation {
             common_radius: self.common_radius,
             instruction_set: setup.instruction_set,
         };
-        let fault = steer(&scene, &self.controllers, (&mut memory, &mut notes), &mut self.proposed);
-        (agents.memory, agents.notes) = (memory, notes);
-        fault
+        let outcome =
+            steer(&scene, &self.controllers, (&mut memory, &mut notes), &mut self.proposed, self.drawing.view);
+        (agents.memory, agents.notes, self.drawing) = (memory, notes, outcome.drawing);
+        let names = setup.controller_names.iter().copied().chain([USER]);
+        self.controller_timings.add_turn(names.zip(outcome.times.iter().copied()));
+        outcome.fault
     }
 
     fn check(&mut self) {

@@ -4,7 +4,7 @@ use super::Simulation;
 use crate::sim::columns::Body;
 use crate::sim::detail::level_at;
 use crate::sim::journey::Journey;
-use crate::sim::plans::Plan;
+use crate::sim::plans::{Plan, Tie};
 use crate::sim::sources::Newcomer;
 use crate::sim::{Goal, Task};
 use glam::Vec2;
@@ -13,20 +13,29 @@ use std::sync::Arc;
 impl Simulation {
     pub(super) fn populate(&mut self) {
         let setup = self.setup.clone();
-        setup.crowds.iter().flat_map(|crowd| crowd.leaders.clone()).for_each(|id| self.groups.add_leader(id));
-        let people =
-            setup.crowds.iter().enumerate().flat_map(|(crowd, it)| it.people.iter().map(move |it| (crowd, it)));
-        self.plans.all.reserve(people.clone().count());
-        (1..).zip(people).for_each(|(id, (crowd, &person))| self.add(Newcomer { id, crowd, person }));
+        self.enrol_leaders();
+        self.plans.all.reserve(setup.people().count());
+        (1..).zip(setup.people()).for_each(|(id, (crowd, &person))| self.add(Newcomer { id, crowd, person }));
         self.grid.update(&mut self.agents);
         self.admit();
+    }
+
+    pub(super) fn enrol_leaders(&mut self) {
+        for leader in self.setup.crowds.iter().flat_map(|crowd| crowd.leaders.clone()) {
+            self.groups.add_leader(self.roster.id_of(leader as usize - 1));
+        }
     }
 
     pub(super) fn admit(&mut self) {
         if !self.sources.are_spent() {
             let newcomers =
                 self.sources.admit(&self.setup, &self.navigator.world, (&self.agents, &self.grid), self.clock);
-            newcomers.into_iter().for_each(|newcomer| self.add(newcomer));
+            for mut newcomer in newcomers {
+                if let tie @ Tie::Follower { .. } = &mut newcomer.person.tie {
+                    *tie = self.roster.translate(*tie);
+                }
+                self.add(newcomer);
+            }
             self.preferred.resize(self.agents.len(), Vec2::ZERO);
         }
     }
@@ -46,7 +55,7 @@ impl Simulation {
         (level, levels[usize::from(level)].controller)
     }
 
-    fn add(&mut self, Newcomer { id, crowd, person }: Newcomer) {
+    pub(super) fn add(&mut self, Newcomer { id, crowd, person }: Newcomer) {
         let plan = self.plans.add(Plan::new(self.usual_goal(crowd), person.speed, person.tie));
         let (level, controller) = self.first_level(crowd, person.position);
         let body = Body { radius: person.radius, speed: person.speed, id, crowd: crowd as u16, controller };

@@ -5,7 +5,9 @@ use crate::sim::columns::Columns;
 use crate::sim::commit::agent_hash;
 use crate::sim::goals::Aim;
 use crate::sim::journey::{PATIENCE, Way};
+use crate::sim::roster::Roster;
 use crate::sim::setup::Setup;
+use crate::sim::timings::Timings;
 use crate::sim::{Agent, AgentId, Snapshot, Status, Tally};
 use glam::{DVec2, Vec2};
 use std::sync::Arc;
@@ -59,7 +61,16 @@ impl Simulation {
 
     /// The wall time that each stage of the step has taken so far.
     pub fn stage_times(&self) -> impl Iterator<Item = (&'static str, Duration)> {
-        self.timings.0.iter().copied()
+        self.timings.0.iter().map(|timing| (timing.name, timing.total))
+    }
+
+    /// Of the stages, and of the controllers.
+    pub(crate) fn timings(&self) -> (&Timings, &Timings) {
+        (&self.timings, &self.controller_timings)
+    }
+
+    pub(crate) fn roster(&self) -> &Roster {
+        &self.roster
     }
 
     /// The wall time of the slowest step so far.
@@ -92,7 +103,8 @@ impl Simulation {
             origin: self.origin(),
             tally: self.tally.clone(),
             shut_exits: self.navigator.shut_exits.clone(),
-            shut_doors: self.doors.are_shut().collect(),
+            shut_doors: self.doors.are_shut().take(self.setup.doorways().len()).collect(),
+            hazards: self.timeline.hazard_ends.iter().map(Option::is_some).collect(),
             ids: self.roll().iter().map(|&(id, _)| id).collect(),
             positions: motions().map(|motion| motion.position.extend(0.0)).collect(),
             velocities: motions().map(|motion| motion.velocity).collect(),

@@ -1,0 +1,116 @@
+//! A simulation on a thread of its own, paced by the clock: commands go in and snapshots come out.
+
+mod probe;
+mod runner;
+
+pub(crate) use probe::Probe;
+
+use super::setup::Setup;
+use super::{Command, Simulation, Snapshot};
+use probe::Insight;
+use runner::{Lane, Runner};
+use std::sync::mpsc::{Sender, channel};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+/// What to show now.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Moment {
+    /// The latest step.
+    pub snapshot: Arc<Snapshot>,
+    /// A time between that step and the one before, for [`Snapshot::position_at`].
+    pub time: f64,
+    /// The wall time that a step takes, smoothed.
+    pub step_cost: Duration,
+    /// Whether the simulation has come to its end.
+    pub is_finished: bool,
+    /// Why it has paused by itself: see [`Simulation::fault`]. It goes on when the controller has changed.
+    pub fault: Option<Arc<str>>,
+    pub(crate) insight: Arc<Insight>,
+    /// That of the simulation that runs beside it, if one does.
+    pub(crate) twin: Option<Arc<Moment>>,
+}
+
+enum Request {
+    Play(bool),
+    Speed(f64),
+    Step,
+    Reset,
+    Send(Command),
+    Revise(Vec<Arc<Setup>>),
+    Probe(Probe),
+}
+
+struct Published {
+    moment: Moment,
+    /// When the step was published, and the wall time over which to show it.
+    since: Instant,
+    lasts: Duration,
+}
+
+/// Runs a [`Simulation`] in the background, so that a slow step never holds up its viewer. It starts paused, at the
+/// speed of real time, and ends when this handle is dropped.
+pub struct LiveSimulation {
+    requests: Sender<Request>,
+    published: Arc<Mutex<Published>>,
+}
+
+impl LiveSimulation {
+    /// Starts the thread. It calls `changed` after each new snapshot.
+    pub fn spawn(simulation: Simulation, changed: impl Fn() + Send + 'static) -> Self {
+        let ((requests, inbox), mut lane) = (channel(), Lane::new(simulation));
+        let moment = lane.moment(&Probe::default());
+        let published = Arc::new(Mutex::new(Published { moment, since: Instant::now(), lasts: Duration::ZERO }));
+        let runner = Runner::new(lane, published.clone(), Box::new(changed));
+        std::thread::spawn(move || runner.run(&inbox));
+        Self { requests, published }
+    }
+
+    /// Plays or pauses.
+    pub fn set_playing(&self, playing: bool) {
+        self.request(Request::Play(playing));
+    }
+
+    /// Sets the simulated seconds for each real one, from 0.001 to 1,000.
+    pub fn set_speed(&self, speed: f64) {
+        self.request(Request::Speed(speed));
+    }
+
+    /// Takes one step.
+    pub fn step(&self) {
+        self.request(Request::Step);
+    }
+
+    /// Starts again from the scenario.
+    pub fn reset(&self) {
+        self.request(Request::Reset);
+    }
+
+    /// Queues a command for the next step.
+    pub fn send(&self, command: Command) {
+        self.request(Request::Send(command));
+    }
+
+    /// Takes an edited scenario before the next step. A second setup is that of a twin, which runs in step with the
+    /// first and gets the same commands. When one is added, both start again.
+    pub(crate) fn revise(&self, setups: Vec<Arc<Setup>>) {
+        self.request(Request::Revise(setups));
+    }
+
+    pub(crate) fn probe(&self, probe: Probe) {
+        self.request(Request::Probe(probe));
+    }
+
+    /// The latest snapshot, and how far through its step the clock is.
+    pub fn now(&self) -> Moment {
+        let Published { moment, since, lasts } = &*self.published.lock().unwrap_or_else(PoisonError::into_inner);
+        let to_come = lasts.saturating_sub(since.elapsed()).as_secs_f64() / lasts.as_secs_f64().max(1e-9);
+        Moment { time: moment.time - to_come * moment.snapshot.dt, ..moment.clone() }
+    }
+
+    fn request(&self, request: Request) {
+        // The thread is gone only if a controller panicked, which has said so already.
+        let _ = self.requests.send(request);
+    }
+}

@@ -1,0 +1,163 @@
+//! The overlays that come with Throng. Each draws through [`DebugDraw`], as a controller can.
+
+use super::Simulation;
+use crate::sim::geometry::Bounds;
+use crate::sim::goals::Aim;
+use crate::sim::journey::Way;
+use crate::sim::{AgentId, DebugDraw};
+use glam::Vec2;
+use std::collections::{HashMap, VecDeque};
+
+/// A trail has a point for each interval, in seconds, and this many of them.
+const TRAIL: (f64, usize) = (0.4, 16);
+/// Of the people in view, no more get a path or a trail.
+const MOST_PEOPLE: usize = 3000;
+const MOST_NODES: usize = 20_000;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Overlay {
+    Grid,
+    Navmesh,
+    Graph,
+    Paths,
+    Fields,
+    Velocities,
+    Trails,
+    Controllers,
+}
+
+impl Overlay {
+    /// Each with its name, and what it shows.
+    pub const ALL: [(&'static str, Self, &'static str); 8] = [
+        ("grid", Self::Grid, "The cells that people are sorted into, to find their neighbours"),
+        ("navmesh", Self::Navmesh, "The triangles that the centre of a body can be in"),
+        ("graph", Self::Graph, "The edges that the pathfinder searches"),
+        ("paths", Self::Paths, "The way that each person means to go"),
+        ("fields", Self::Fields, "Which way the most used distance field leads"),
+        ("velocities", Self::Velocities, "Half a second of each velocity in red, and of the preferred one in green"),
+        ("trails", Self::Trails, "Where people have been in the last six seconds"),
+        ("controllers", Self::Controllers, "What controllers and scripts draw themselves"),
+    ];
+}
+
+/// Where the people in view have been, latest first.
+#[derive(Default)]
+pub(crate) struct Trails(VecDeque<(f64, HashMap<AgentId, Vec2>)>);
+
+impl Simulation {
+    /// From the next step on, keeps what the controllers draw in `view`.
+    pub(crate) fn let_controllers_draw(&mut self, view: Option<Bounds>) {
+        self.drawing.view = view;
+    }
+
+    /// Trails grow only if this is called as the run goes.
+    pub(crate) fn draw(&self, overlays: &[Overlay], view: Bounds, trails: &mut Trails) -> DebugDraw {
+        let mut drawing = DebugDraw::new(Some(view));
+        if !overlays.contains(&Overlay::Trails) || trails.0.front().is_some_and(|&(time, _)| time > self.time()) {
+            trails.0.clear();
+        }
+        let has_routes = self.navigator.size_classes() > 0;
+        for overlay in overlays {
+            match overlay {
+                Overlay::Grid => self.grid.draw(&mut drawing, 0x2f6fb5),
+                Overlay::Navmesh if has_routes => self.navigator.site(0).draw(&mut drawing, 0x0e8f9c),
+                Overlay::Graph if has_routes => self.draw_graph(view, &mut drawing),
+                Overlay::Navmesh | Overlay::Graph => {}
+                Overlay::Paths => self.some_in(view).for_each(|it| drawing.path(self.way_ahead(it, 40), 0xe07b10)),
+                Overlay::Fields => self.draw_field(view, &mut drawing),
+                Overlay::Velocities => self.draw_velocities(view, &mut drawing),
+                Overlay::Trails => self.draw_trails(view, trails, &mut drawing),
+                Overlay::Controllers => drawing.extend(&self.drawing),
+            }
+        }
+        drawing
+    }
+
+    /// The slots of those in view, thinned out by id so that the choice does not flicker.
+    fn some_in(&self, view: Bounds) -> impl Iterator<Item = usize> {
+        let is_seen = move |&slot: &usize| view.contains(self.agents.motions[slot].position);
+        let slots = (0..self.agents.len()).filter(is_seen);
+        let one_in = slots.clone().count().div_ceil(MOST_PEOPLE).next_power_of_two() as u32;
+        slots.filter(move |&slot| self.agents.bodies[slot].id.is_multiple_of(one_in))
+    }
+
+    /// The corners of an agent's way, from where it is. A field is followed for up to `most_strides`.
+    pub(super) fn way_ahead(&self, slot: usize, most_strides: usize) -> impl Iterator<Item = Vec2> {
+        const STRIDE: f32 = 0.4; // m
+        let (journey, position) = (&self.agents.journeys[slot], self.agents.motions[slot].position);
+        let (plan, mut hint) = (&self.plans[journey], 0);
+        let waypoints = match journey.way {
+            Way::Path => plan.waypoints().get(journey.cursor as usize..).unwrap_or_default(),
+            Way::Straight | Way::Led => std::slice::from_ref(&journey.target),
+            _ => &[],
+        };
+        let downhill = move |&point: &Vec2| {
+            let (Way::Field, Aim::Place(place)) = (journey.way, plan.task.aim) else { return None };
+            let guidance = self.navigator.guide(place, point, journey.size_class, &mut hint)?;
+            (guidance.distance > 0.5 * STRIDE).then(|| point + guidance.direction * STRIDE)
+        };
+        std::iter::successors(Some(position), downhill).take(most_strides).chain(waypoints.iter().copied())
+    }
+
+    fn draw_graph(&self, view: Bounds, drawing: &mut DebugDraw) {
+        let (graph, mut edges) = (self.navigator.graph(0), Vec::new());
+        let mut nodes = Vec::from_iter((0..graph.node_count() as u32).filter(|&it| view.contains(graph.position(it))));
+        if nodes.len() > MOST_NODES {
+            nodes.select_nth_unstable_by_key(MOST_NODES, |&it| graph.position(it).distance(view.middle()).to_bits());
+        }
+        for &node in nodes.iter().take(MOST_NODES) {
+            edges.clear();
+            graph.edges(node, &mut edges);
+            for edge in edges.iter().filter(|edge| edge.to > node) {
+                drawing.line(graph.position(node), graph.position(edge.to), 0x8455c4);
+            }
+        }
+    }
+
+    fn draw_field(&self, view: Bounds, drawing: &mut DebugDraw) {
+        let mut users = std::collections::BTreeMap::<_, usize>::new();
+        for journey in self.some_in(view).map(|slot| &self.agents.journeys[slot]) {
+            if let Aim::Place(place) = self.plans[journey].task.aim {
+                *users.entry((place, journey.size_class)).or_default() += 1;
+            }
+        }
+        let used = users.into_iter().filter(|&((place, _), _)| self.navigator.has_field(place));
+        let to_the_exits = (!self.setup.exits.is_empty() && self.navigator.size_classes() > 0)
+            .then_some((crate::sim::goals::place::PlaceId::NEAREST_EXIT, 0));
+        let Some((place, size_class)) = used.max_by_key(|&(_, count)| count).map(|(it, _)| it).or(to_the_exits) else {
+            return;
+        };
+        let world = &self.navigator.world;
+        let (min, max) = (view.min.max(world.bounds.min), view.max.min(world.bounds.max));
+        let spacing = ((max - min).max_element() / 80.0).max(0.5).log2().ceil().exp2();
+        let [first, last] = [min, max].map(|corner| (corner / spacing).floor().as_ivec2());
+        for (x, y) in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| (x, y))) {
+            let point = (glam::IVec2::new(x, y).as_vec2() + 0.5) * spacing;
+            let guidance = world.contains(point).then(|| self.navigator.guide(place, point, size_class, &mut 0));
+            if let Some(reach) = guidance.flatten().map(|guidance| guidance.direction * 0.35 * spacing) {
+                drawing.arrow(point - reach, point + reach, 0x1f5fbf);
+            }
+        }
+    }
+
+    fn draw_velocities(&self, view: Bounds, drawing: &mut DebugDraw) {
+        for (motion, preferred) in self.agents.motions.iter().zip(&self.preferred) {
+            if view.contains(motion.position) {
+                drawing.line(motion.position, motion.position + 0.5 * preferred, 0x1c9a48);
+                drawing.arrow(motion.position, motion.position + 0.5 * motion.velocity, 0xd6302f);
+            }
+        }
+    }
+
+    fn draw_trails(&self, view: Bounds, Trails(past): &mut Trails, drawing: &mut DebugDraw) {
+        let people =
+            || self.some_in(view).map(|slot| (self.agents.bodies[slot].id, self.agents.motions[slot].position));
+        if past.front().is_none_or(|(time, _)| self.time() - time >= TRAIL.0) {
+            past.push_front((self.time(), people().collect()));
+            past.truncate(TRAIL.1);
+        }
+        for (id, position) in people() {
+            drawing.path([position].into_iter().chain(past.iter().map_while(|(_, it)| it.get(&id).copied())), 0xb0308f);
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Takes an edited scenario into a run that is under way. People keep their ids, their places and their plans.
+
+use super::Simulation;
+use crate::sim::Command;
+use crate::sim::doors::{Doors, world_without};
+use crate::sim::goals::place::PlaceId;
+use crate::sim::grid::Grid;
+use crate::sim::matching::{Matching, reversed};
+use crate::sim::nav::{Navigator, Searches};
+use crate::sim::plans::Path;
+use crate::sim::roster::Roster;
+use crate::sim::setup::Setup;
+use crate::sim::sources::Newcomer;
+use std::sync::Arc;
+
+impl Simulation {
+    /// Starts again from `setup`, with the focus where it is.
+    pub(crate) fn restart(&mut self, setup: Arc<Setup>) {
+        let (drawing, focus) = (std::mem::take(&mut self.drawing), self.focus);
+        let shift = (self.setup.world.origin - setup.world.origin).as_vec2();
+        *self = Self { drawing, ..Self::new(setup) };
+        self.commands.extend(focus.map(|focus| Command::focus(focus + shift)));
+    }
+
+    /// A run that has not begun starts again, and so does one with another seed or length of step.
+    pub(crate) fn revise(&mut self, setup: Arc<Setup>) {
+        if self.clock.step == 0 || (setup.seed, setup.step) != (self.setup.seed, self.setup.step) {
+            return self.restart(setup);
+        }
+        self.index();
+        let old = std::mem::replace(&mut self.setup, setup.clone());
+        let matching = Matching::new(&old, &setup);
+        let (old_roster, newcomers) = self.renumber(&matching);
+        self.revise_tally(&matching);
+        self.groups.renumber_exits(&matching.exits);
+        self.timeline.revise(&setup, &matching, self.clock);
+        let shut_doors = self.doors_to_shut(&old, &matching);
+        let solid = setup.doors.iter().zip(&shut_doors).filter(|&(door, &is_shut)| is_shut && door.starts_shut);
+        let solid = world_without(&setup.world, solid.map(|(door, _)| door));
+
+        let without_goal = self.carry_over(&old, &old_roster, &matching, &solid);
+        let radii = self.agents.bodies.iter().map(|body| body.radius).chain(setup.radii());
+        let (smallest, largest) =
+            radii.clone().fold((f32::MAX, 0.0_f32), |(low, high), it| (low.min(it), high.max(it)));
+        let wall_radii = Setup::size_classes(radii);
+        if has_the_same_ways(&old, &setup, &matching) && wall_radii.iter().all(|&it| self.navigator.has_class(it)) {
+            self.navigator.keep_for(setup.clone(), largest);
+        } else {
+            self.find_ways_anew(&old, &matching, &shut_doors, &wall_radii, largest);
+        }
+        self.common_radius = (smallest == largest).then_some(largest);
+        for (body, journey) in self.agents.bodies.iter().zip(&mut self.agents.journeys) {
+            journey.size_class = self.navigator.size_class(body.radius);
+        }
+        without_goal.into_iter().for_each(|(slot, goal)| self.planner().set_goal(slot, goal));
+
+        let next_id = newcomers.last().map_or(self.sources.next_id(), |last| last.id + 1);
+        self.sources.revise([&old, &setup], &matching, next_id, largest, self.clock);
+        self.enrol_leaders();
+        newcomers.into_iter().for_each(|newcomer| self.add(newcomer));
+        self.preferred.clear();
+        self.grid = Grid::new(setup.world.bounds);
+        self.index();
+        let burning = (0..setup.hazards.len()).filter(|&hazard| self.timeline.hazard_ends[hazard].is_some());
+        Vec::from_iter(burning).into_iter().for_each(|hazard| self.kill_within(&setup.hazards[hazard].deadly));
+        self.index();
+        self.fault = None;
+        self.set_out();
+    }
+
+    /// Gives the setup's people their ids, and returns the roster before, and those who are new.
+    fn renumber(&mut self, matching: &Matching) -> (Roster, Vec<Newcomer>) {
+        let (olds, mut unused) = (reversed(&matching.people, self.setup.people().count()), self.sources.next_id()..);
+        let id = |old: &Option<usize>| old.map(|old| self.roster.id_of(old)).or_else(|| unused.next());
+        let roster = Roster::new(olds.iter().filter_map(id));
+        let new = self.setup.people().enumerate().filter(|&(number, _)| olds[number].is_none());
+        let newcomers = new.map(|(number, (crowd, person))| {
+            let mut newcomer = Newcomer { id: roster.id_of(number), crowd, person: *person };
+            newcomer.person.tie = roster.translate(person.tie);
+            newcomer
+        });
+        let newcomers = newcomers.collect();
+        (std::mem::replace(&mut self.roster, roster), newcomers)
+    }
+
+    /// Those who left by an exit that is gone have still left.
+    fn revise_tally(&mut self, matching: &Matching) {
+        let before = std::mem::replace(&mut self.tally.left_by_exit, vec![0; self.setup.exits.len()]);
+        for (count, exit) in before.into_iter().zip(&matching.exits) {
+            *exit.map_or(&mut self.tally.vanished, |exit| &mut self.tally.left_by_exit[exit]) += count;
+        }
+    }
+
+    /// A door stays as it is, unless the edit changed how it starts. Each hazard's is shut while that lasts.
+    fn doors_to_shut(&self, old: &Setup, matching: &Matching) -> Vec<bool> {
+        let (were_shut, doors) = (Vec::from_iter(self.doors.are_shut()), self.setup.doorways());
+        let doors = doors.iter().zip(reversed(&matching.doors, doors.len())).map(|(door, was)| {
+            was.filter(|&was| old.doors[was].starts_shut == door.starts_shut)
+                .map_or(door.starts_shut, |it| were_shut[it])
+        });
+        doors.chain(self.timeline.hazard_ends.iter().map(Option::is_some)).collect()
+    }
+
+    fn find_ways_anew(&mut self, old: &Setup, matching: &Matching, shut_doors: &[bool], radii: &[f32], largest: f32) {
+        let setup = self.setup.clone();
+        self.doors = Doors::new(&setup.doors, setup.first_world.clone());
+        shut_doors.iter().enumerate().for_each(|(door, &is_shut)| _ = self.doors.set(door, is_shut));
+        let shut = setup.doors.iter().zip(shut_doors).filter_map(|(door, is_shut)| is_shut.then_some(door));
+        let navigator = Navigator::new(setup.clone(), world_without(&setup.world, shut), radii, largest);
+        let were_shut = std::mem::replace(&mut self.navigator, navigator).shut_exits;
+        for (was, is) in matching.exits.iter().enumerate().filter_map(|(was, is)| Some((was, (*is)?))) {
+            if old.exits[was].starts_shut == setup.exits[is].starts_shut {
+                self.navigator.set_exit(is, were_shut[was]);
+            }
+        }
+        self.searches = Searches::new(setup.routing.pathfinder.build());
+        for journey in &mut self.agents.journeys {
+            self.plans[journey].path = Path::None;
+            if !journey.is_at_rest() {
+                journey.restart(self.clock.step);
+            }
+        }
+    }
+}
+
+/// A loader keeps the world of the scenario before, if nothing has changed that routes depend on.
+fn has_the_same_ways(old: &Setup, new: &Setup, matching: &Matching) -> bool {
+    let is_kept = |(number, place): (usize, &Option<PlaceId>)| {
+        *place == Some(PlaceId(number as u32)) && old.places[number].is_common == new.places[number].is_common
+    };
+    Arc::ptr_eq(&old.world, &new.world)
+        && old.places.len() == new.places.len()
+        && matching.places.iter().enumerate().all(is_kept)
+}

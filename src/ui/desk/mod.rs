@@ -1,0 +1,194 @@
+//! The open scenario as panels and tools see it: its revision, its run, the camera and what is selected.
+
+mod pilot;
+mod playback;
+mod rig;
+mod selection;
+
+pub(super) use rig::{Mode, Rig};
+pub(super) use selection::Selection;
+
+use super::painter::{Figures, Painter, Slot};
+use super::tuner::Tuner;
+use crate::Registry;
+use crate::editor::{Change, Edit, Key, Order, Revision};
+use crate::render::Camera;
+use crate::sim::setup::Setup;
+use crate::sim::{AgentId, LiveSimulation, Moment, Overlay};
+use glam::{DVec2, Vec2, Vec3};
+use pilot::Pilot;
+use playback::Playback;
+use std::sync::Arc;
+
+/// What is laid over the scene. It is no part of the scenario.
+#[derive(Clone, Default)]
+pub(super) struct Aids {
+    pub overlays: Vec<Overlay>,
+    /// The kind of level whose thresholds are drawn on the ground.
+    pub rings: Option<LevelKind>,
+    /// The camera that culls and picks levels, while another looks.
+    pub frozen: Option<Camera>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub(super) enum LevelKind {
+    Representation,
+    Animation,
+    Simulation,
+}
+
+pub(super) struct Desk {
+    /// The newest, which panels show.
+    pub latest: Arc<Revision>,
+    /// The one that `moment` is of. Those after it wait for the simulation to take them up.
+    pub shown: Arc<Revision>,
+    awaited: Vec<Arc<Revision>>,
+    pub registry: Registry,
+    pub simulation: LiveSimulation,
+    pub moment: Moment,
+    pub playback: Playback,
+    pub painter: Painter,
+    pub figures: Option<Arc<Figures>>,
+    pub tuner: Tuner,
+    pub rig: Rig,
+    pub pilot: Pilot,
+    pub aids: Aids,
+    pub selection: Selection,
+    /// The numbers of the crowd and the avatar that panels are about.
+    pub crowd: usize,
+    pub avatar: usize,
+    /// Why the last order was refused, if it was.
+    pub refusal: Option<String>,
+    /// For the session, at the end of the frame.
+    pub orders: Vec<Order>,
+    /// Whether the session has orders still to carry out.
+    pub is_busy: bool,
+    /// Counts presses of keys and buttons.
+    gesture: u64,
+}
+
+impl Desk {
+    pub fn new(revision: Arc<Revision>, simulation: LiveSimulation, registry: Registry, painter: Painter) -> Self {
+        let moment = simulation.now();
+        Self {
+            playback: Playback::new(&simulation, revision.has_floor()),
+            rig: Rig::new(&revision, &moment.snapshot),
+            pilot: Pilot::new(&revision.scenario.setup),
+            tuner: Tuner::new(painter.is_software),
+            latest: revision.clone(),
+            shown: revision,
+            awaited: Vec::new(),
+            figures: None,
+            aids: Aids::default(),
+            selection: Selection::default(),
+            crowd: 0,
+            avatar: 0,
+            refusal: None,
+            orders: Vec::new(),
+            is_busy: false,
+            gesture: 0,
+            registry,
+            simulation,
+            moment,
+            painter,
+        }
+    }
+
+    /// Asks for a change, which one Undo takes back.
+    pub fn change(&mut self, label: impl Into<String>, edits: impl IntoIterator<Item = Edit>) {
+        self.orders.push(Order::Change(Change::new(label, edits)));
+    }
+
+    /// The same, but all that come of one press of a button or a key count as one.
+    pub fn adjust(&mut self, label: impl Into<String>, edits: impl IntoIterator<Item = Edit>) {
+        self.orders.push(Order::Change(Change { gesture: Some(self.gesture), ..Change::new(label, edits) }));
+    }
+
+    pub fn revise(&mut self, revision: Arc<Revision>) {
+        self.simulation.revise(setups_of(&revision).cloned().collect());
+        let places = |it: &Revision| Vec::from_iter(it.things.iter().map(|thing| thing.key.clone()));
+        // Tables are known by their places, which mean others once one has gone.
+        if !self.selection.things.is_empty() && places(&revision) != places(&self.latest) {
+            self.selection.things.clear();
+        }
+        self.crowd = self.crowd.min(revision.scenario.setup.crowds.len().saturating_sub(1));
+        self.avatar = self.avatar.min(revision.cast.avatars.len() - 1);
+        self.awaited.push(revision.clone());
+        self.latest = revision;
+    }
+
+    /// Whether the simulation has yet to take up an edit.
+    pub fn is_behind(&self) -> bool {
+        !self.awaited.is_empty()
+    }
+
+    pub fn start_frame(&mut self, context: &egui::Context) {
+        let is_press = |event: &egui::Event| {
+            matches!(event, egui::Event::PointerButton { pressed: true, .. } | egui::Event::Key { repeat: false, .. })
+        };
+        self.gesture += u64::from(context.input(|input| input.events.iter().any(is_press)));
+        self.take_moment();
+        self.playback.let_the_last_fall(&mut self.moment, context);
+        self.painter.take_news();
+        let figures = self.painter.output(Slot::Main).figures.clone();
+        if let Some(new) = figures.filter(|new| self.figures.as_ref().is_none_or(|old| !Arc::ptr_eq(old, new))) {
+            let twin = self.painter.output(Slot::Twin).figures.as_ref().filter(|_| self.shown.twin.is_some());
+            self.tuner.note(new.job.framing.reach, new.cost + twin.map(|twin| twin.cost).unwrap_or_default());
+            self.figures = Some(new);
+        }
+    }
+
+    /// A moment is taken only together with the revision that it is of.
+    fn take_moment(&mut self) {
+        let moment = self.simulation.now();
+        let fits = |revision: &Arc<Revision>| {
+            let running = [&moment].into_iter().chain(moment.twin.as_deref()).map(|it| &it.insight.setup);
+            running.map(Arc::as_ptr).eq(setups_of(revision).map(Arc::as_ptr))
+        };
+        if let Some(last) = self.awaited.iter().rposition(fits) {
+            let origin = self.origin();
+            self.shown = self.awaited.drain(..=last).next_back().unwrap_or_else(|| self.shown.clone());
+            let shift = (origin - self.origin()).as_vec2().extend(0.0);
+            [&mut self.rig.camera].into_iter().chain(&mut self.aids.frozen).for_each(|camera| camera.target += shift);
+        }
+        if fits(&self.shown) {
+            self.selection.carry_over(&self.moment, &moment);
+            self.moment = moment;
+        }
+    }
+
+    pub fn setup(&self) -> &Setup {
+        &self.shown.scenario.setup
+    }
+
+    pub fn origin(&self) -> DVec2 {
+        self.setup().world.origin
+    }
+
+    /// From the scenario's coordinates to the engine's.
+    pub fn local(&self, point: DVec2) -> Vec2 {
+        (point - self.origin()).as_vec2()
+    }
+
+    /// Where someone is now, if they are still there.
+    pub fn feet_of(&self, id: AgentId) -> Option<Vec3> {
+        Some(self.moment.snapshot.position_at(self.moment.snapshot.ids.binary_search(&id).ok()?, self.moment.time))
+    }
+
+    /// The table of the crowd that panels are about, if there is any crowd.
+    pub fn crowd_key(&self) -> Option<Key> {
+        (self.crowd < self.latest.scenario.setup.crowds.len()).then(|| self.latest.crowd_key(self.crowd))
+    }
+
+    /// Starts the run again, which numbers everyone anew.
+    pub fn reset(&mut self) {
+        self.simulation.reset();
+        self.selection.people.clear();
+        self.pilot = Pilot::new(&self.latest.scenario.setup);
+        self.rig.focus = None;
+    }
+}
+
+fn setups_of(revision: &Revision) -> impl Iterator<Item = &Arc<Setup>> {
+    [&revision.scenario].into_iter().chain(revision.twin.iter().map(|(_, twin)| twin)).map(|it| &it.setup)
+}

@@ -1,0 +1,78 @@
+//! What floats over the scene: how far the loading is, and what has gone wrong.
+
+use super::desk::Desk;
+use super::painter::Slot;
+use egui::{Align2, Area, Color32, Context, Frame, Id, Label, ProgressBar, RichText, Ui, vec2};
+use std::time::Duration;
+
+/// Work that is done sooner shows no progress, in seconds.
+const PATIENCE: f64 = 0.3;
+const WIDTH: f32 = 520.0; // points
+
+#[derive(Default)]
+pub(super) struct Notices {
+    /// Until it is dismissed, or the next order comes.
+    pub message: Option<String>,
+    busy_since: Option<f64>,
+}
+
+impl Notices {
+    /// `activity` is what the session is doing, and the share of it that is done.
+    pub fn show(&mut self, context: &Context, desk: Option<&mut Desk>, activity: Option<(&str, Option<f32>)>) {
+        let waiting = desk.as_deref().and_then(|desk| match desk.painter.output(Slot::Main) {
+            _ if desk.is_behind() => Some(("Finding routes", None)),
+            output => (output.picture.is_none() && output.failure.is_none()).then_some(("Building the scene", None)),
+        });
+        let (activity, now) = (activity.or(waiting), context.input(|input| input.time));
+        self.busy_since = activity.map(|_| self.busy_since.unwrap_or(now));
+        let is_slow = desk.is_none() || self.busy_since.is_some_and(|since| now - since > PATIENCE);
+        if activity.is_some() {
+            context.request_repaint_after(Duration::from_millis(100));
+        }
+        let area =
+            Area::new(Id::unique("notices")).anchor(Align2::CENTER_BOTTOM, vec2(-110.0, -44.0)).default_width(WIDTH);
+        area.show(context, |ui| {
+            if let Some((doing, share)) = activity.filter(|_| is_slow) {
+                card(ui, |ui| progress(ui, doing, share, now));
+            }
+            let (warning, error) = (ui.visuals().warn_fg_color, ui.visuals().error_fg_color);
+            dismissible(ui, &mut self.message, ui.visuals().text_color());
+            let Some(desk) = desk else { return };
+            dismissible(ui, &mut desk.refusal, warning);
+            let faults = [
+                (desk.fault(), "The run is paused, and goes on when the script is mended."),
+                (desk.figures.as_ref().and_then(|it| it.shader_fault.as_deref()), "The last good shader goes on."),
+                (desk.painter.output(Slot::Main).failure.as_deref(), "The scene cannot be drawn."),
+            ];
+            for (fault, meanwhile) in faults.into_iter().filter_map(|(fault, meanwhile)| Some((fault?, meanwhile))) {
+                card(ui, |ui| {
+                    ui.add(Label::new(RichText::new(fault).monospace().color(error)).wrap());
+                    ui.label(meanwhile);
+                });
+            }
+        });
+    }
+}
+
+fn card(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
+    Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| {
+        ui.set_width(WIDTH.min(ui.content_rect().width() - 40.0).max(40.0));
+        content(ui);
+    });
+}
+
+/// Work of no known length gets a bar that keeps filling.
+fn progress(ui: &mut Ui, doing: &str, share: Option<f32>, now: f64) {
+    ui.label(share.map_or(format!("{doing}…"), |share| format!("{doing}… {:.0}%", 100.0 * share)));
+    let bar = ProgressBar::new(share.unwrap_or((now / 1.5).fract() as f32)).desired_height(5.0);
+    let bar = ui.add(bar.fill(super::theme::ACCENT));
+    bar.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ProgressIndicator, true, "Progress"));
+}
+
+fn dismissible(ui: &mut Ui, message: &mut Option<String>, colour: Color32) {
+    let Some(text) = message.clone() else { return };
+    card(ui, |ui| {
+        ui.add(Label::new(RichText::new(text).color(colour)).wrap());
+        message.take_if(|_| ui.button("Dismiss").clicked());
+    });
+}

@@ -1,0 +1,106 @@
+//! What the window marks in the scene: the selection, the rings of levels, and things that the picture does not show.
+
+use super::view::BODY_HEIGHT;
+use super::{Sketch, View};
+use crate::editor::{Geometry, ThingKind};
+use crate::render::Camera;
+use crate::render::colouring::colour_of;
+use crate::sim::{DebugDraw, Line};
+use crate::ui::desk::{Desk, LevelKind, Mode};
+use crate::ui::theme::{SELECTED, colour_of_thing};
+use egui::{Color32, Shape, Stroke};
+use geo::Centroid;
+use glam::{DVec2, Vec2, Vec3};
+
+const GOLD: u32 = 0xffc428;
+/// Beyond so many of the selected, each gets a stroke for a ring.
+const MOST_RINGS: usize = 2000;
+/// In a plan with more things, only the selected are outlined.
+const MOST_OUTLINES: usize = 1500;
+
+/// Those that go into the picture, so that they keep to the people in it. That is `height` pixels high.
+pub(super) fn lines(desk: &Desk, view: &View, height: u32) -> Vec<Line> {
+    let mut draw = DebugDraw::new(Some(view.footprint().grown(10.0 * view.camera.distance)));
+    let people = &desk.selection.people;
+    draw.bold(|draw| {
+        for feet in people.iter().filter_map(|&id| Some(desk.feet_of(id)?.truncate())) {
+            match people.len() > MOST_RINGS {
+                true => draw.line(feet - Vec2::X * 0.4, feet + Vec2::X * 0.4, GOLD),
+                false => draw.circle(feet, 0.38, GOLD),
+            }
+        }
+        desk.pilot.destination.into_iter().for_each(|point| draw.circle(point, 0.35, GOLD));
+        rings(desk, height, draw);
+    });
+    let dossier = desk.moment.insight.dossier.as_ref().filter(|dossier| desk.selection.person() == Some(dossier.id));
+    if let Some((dossier, feet)) = dossier.and_then(|it| Some((it, desk.feet_of(it.id)?.truncate()))) {
+        draw.bold(|draw| draw.path([feet].into_iter().chain(dossier.path.iter().skip(1).copied()), 0xe07b10));
+        let neighbours = dossier.neighbours.iter().filter_map(|&(id, _)| desk.feet_of(id));
+        neighbours.for_each(|other| draw.line(feet, other.truncate(), 0x2f7fd1));
+    }
+    let mut lines = draw.lines;
+    lines.extend(desk.aids.frozen.into_iter().flat_map(|camera| frustum(&View { camera, ..view.clone() })));
+    lines
+}
+
+fn rings(desk: &Desk, height: u32, draw: &mut DebugDraw) {
+    let (camera, revision) = (desk.aids.frozen.unwrap_or(desk.rig.camera), &desk.shown);
+    let hex = |number: usize| colour_of(number).into_iter().fold(0, |hex, channel| hex << 8 | u32::from(channel));
+    let Some(avatar) = revision.cast.avatars.get(desk.avatar) else { return };
+    let reaches: Vec<_> = match desk.aids.rings {
+        Some(LevelKind::Representation) => avatar.levels.iter().map(|level| level.reach).collect(),
+        Some(LevelKind::Animation) => avatar.animation.iter().map(|level| level.reach).collect(),
+        Some(LevelKind::Simulation) => {
+            let levels = desk.setup().crowds.get(desk.crowd).into_iter().flat_map(|crowd| &crowd.levels);
+            let bounded = levels.filter(|level| level.within.is_finite());
+            return bounded.for_each(|it| draw.circle(camera.target.truncate(), it.within, hex(it.controller.into())));
+        }
+        None => return,
+    };
+    let (eye, detail) = (camera.eye(), revision.scenario.rendering.detail * desk.tuner.reach());
+    for (number, reach) in reaches.into_iter().enumerate() {
+        let distance = reach.distance(avatar.character.height(), Camera::focal(height), detail);
+        let radius = (distance.powi(2) - (eye.z - 0.5 * avatar.character.height()).powi(2)).sqrt();
+        if radius.is_finite() {
+            draw.circle(eye.truncate(), radius, hex(number));
+        }
+    }
+}
+
+/// The edges of what a camera sees, down to the ground.
+fn frustum(view: &View) -> impl Iterator<Item = Line> + use<> {
+    let (screen, eye) = (view.screen, view.camera.eye());
+    let corners = [screen.left_top(), screen.right_top(), screen.right_bottom(), screen.left_bottom()];
+    let corners = corners.map(|corner| view.reach(corner, 0.0, 10.0 * view.camera.distance));
+    let edges = (0..4).flat_map(move |it| [(eye, corners[it]), (corners[it], corners[(it + 1) % 4])]);
+    edges.map(|(from, to)| Line { from, to, colour: 0x202020, width: 2.0 })
+}
+
+/// While a tool `is_editing`, the things that cannot be seen are outlined too.
+pub(super) fn sketch(sketch: &Sketch, desk: &Desk, is_editing: bool) {
+    let things = &desk.latest.things;
+    let unseen = things.iter().filter(|it| !matches!(it.kind, ThingKind::Wall | ThingKind::Obstacle | ThingKind::Room));
+    for thing in unseen.filter(|_| is_editing && things.len() <= MOST_OUTLINES) {
+        let shape = thing.shape();
+        sketch.shape(&shape, colour_of_thing(thing.kind), 1.5);
+        let is_named = matches!(thing.kind, ThingKind::Exit | ThingKind::Door | ThingKind::Source);
+        let place = shape.centroid().and_then(|it| sketch.view.on_screen(DVec2::new(it.x(), it.y())));
+        if let Some((place, name)) = place.zip(thing.name.as_ref()).filter(|_| is_named) {
+            sketch.tag(place - egui::vec2(0.0, 22.0), name);
+        }
+    }
+    for thing in desk.selected_things() {
+        match &thing.geometry {
+            lone @ (Geometry::Rectangle(_) | Geometry::Line(_)) if desk.selection.things.len() == 1 => {
+                sketch.measured(lone, thing.width, SELECTED);
+                lone.handles().iter().for_each(|&handle| sketch.handle(handle, SELECTED));
+            }
+            _ => sketch.shape(&thing.shape(), SELECTED, 2.5),
+        }
+    }
+    let pilot = desk.pilot.agent.filter(|&id| desk.rig.mode != Mode::Eyes(id)).and_then(|id| desk.feet_of(id));
+    if let Some(tip) = pilot.and_then(|feet| sketch.view.project(feet + Vec3::Z * (BODY_HEIGHT + 0.15))) {
+        let corners = vec![tip, tip + egui::vec2(-7.0, -13.0), tip + egui::vec2(7.0, -13.0)];
+        sketch.painter.add(Shape::convex_polygon(corners, SELECTED, Stroke::new(1.0, Color32::BLACK)));
+    }
+}
