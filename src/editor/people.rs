@@ -101,7 +101,7 @@ pub(super) fn find_room(writer: &mut Writer, world: &World) -> usize {
 /// Returns how many `place` had no place for.
 fn move_starts(writer: &mut Writer, place: impl Fn(DVec2) -> Option<DVec2>) -> usize {
     let coordinate =
-        |point: &Array, axis| point.get(axis).and_then(|it| it.as_float().or(Some(it.as_integer()? as f64)));
+        |point: &Array, axis| point.get(axis).and_then(|it| it.as_float().or_else(|| Some(it.as_integer()? as f64)));
     let mut gone = 0;
     for number in 0..writer.count(&Key::of("crowd")) {
         let key = Key::of("crowd").then(number).then("positions");

@@ -104,9 +104,13 @@ fn any_edits_undo_to_the_start_redo_to_the_end_and_survive_saving() {
         let (mut states, mut live) = (vec![state(&document)], document.present.scenario.simulation());
         for _ in 0..25 {
             let edit = any_edit(&document, &mut random);
-            let is_refused = document.change(Change::new("", [edit.clone()])).is_err();
+            let refusal = document.change(Change::new("", [edit.clone()])).err().map(|error| error.to_string());
+            assert!(
+                refusal.as_ref().is_none_or(|it| !it.contains("positions")),
+                "seed {seed}: {refusal:?} was not mended"
+            );
             if states.last() != Some(&state(&document)) {
-                assert!(!is_refused, "seed {seed}: {edit:?} was refused, and left its mark");
+                assert!(refusal.is_none(), "seed {seed}: {edit:?} was refused, and left its mark");
                 states.push(state(&document));
             }
             live.revise(document.present.scenario.setup.clone());

@@ -158,7 +158,11 @@ impl App {
                 self.tools.start_on(&desk);
                 (self.desk, self.viewport, self.panels) = (Some(desk), Viewport::default(), Panels::default());
             }
-            (Report::Revised(revision), Some(desk)) => desk.revise(revision),
+            (Report::Revised(revision), Some(desk)) => {
+                // One that nobody ordered comes from a file that has been mended.
+                desk.refusal.take_if(|_| self.session.activity().is_none());
+                desk.revise(revision);
+            }
             (Report::Saved(file), _) => {
                 self.preferences[0].remember(&file);
                 self.files.after_saving.take().into_iter().for_each(|leaving| self.files.leave(leaving));

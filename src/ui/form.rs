@@ -19,7 +19,7 @@ pub(super) fn count(number: u64) -> String {
 }
 
 pub(super) fn milliseconds(time: Duration) -> String {
-    format!("{:.2} ms", time.as_secs_f64() * 1000.0)
+    format!("{:.*} ms", if time.as_millis() < 100 { 2 } else { 0 }, time.as_secs_f64() * 1000.0)
 }
 
 /// "Time horizon" for `time_horizon`.
@@ -60,6 +60,12 @@ pub(super) fn fact(ui: &mut Ui, name: &str, value: impl Into<String>) {
 
 /// A row with a slider for a declared parameter.
 pub(super) fn slider(ui: &mut Ui, name: &str, parameter: &Parameter, value: &mut f64) -> Response {
+    slider_with_a_gap(ui, name, parameter, value, None)
+}
+
+/// The same, where the value `gap` reads as "none".
+fn slider_with_a_gap(ui: &mut Ui, name: &str, parameter: &Parameter, value: &mut f64, gap: Option<f64>) -> Response {
+    let is_none = gap == Some(*value);
     let Parameter { unit, range, help, is_whole, .. } = parameter;
     let (low, high, unit) =
         (*range.start(), *range.end(), if unit.is_empty() { String::new() } else { format!(" {unit}") });
@@ -75,7 +81,7 @@ pub(super) fn slider(ui: &mut Ui, name: &str, parameter: &Parameter, value: &mut
         } else {
             slider.max_decimals(3).custom_formatter(|it, _| tidy(it))
         };
-        ui.add(slider.suffix(unit))
+        ui.add(if is_none { slider.custom_formatter(|_, _| "none".into()) } else { slider.suffix(unit) })
     })
 }
 
@@ -192,24 +198,25 @@ impl<'a> Form<'a> {
     }
 
     pub fn labelled(&mut self, ui: &mut Ui, label: &str, parameter: &Parameter) {
-        if let Some(value) = self.slide(ui, label, parameter) {
+        if let Some(value) = self.slide(ui, label, parameter, None) {
             self.set(&parameter.name, number(value));
         }
     }
 
     /// One whose default means that the key is left out.
     pub fn optional(&mut self, ui: &mut Ui, label: &str, parameter: &Parameter) {
-        match self.slide(ui, label, parameter) {
+        match self.slide(ui, label, parameter, Some(parameter.default)) {
             Some(value) if value == parameter.default => self.unset(&parameter.name),
             Some(value) => self.set(&parameter.name, number(value)),
             None => {}
         }
     }
 
-    fn slide(&self, ui: &mut Ui, label: &str, parameter: &Parameter) -> Option<f64> {
+    fn slide(&self, ui: &mut Ui, label: &str, parameter: &Parameter, gap: Option<f64>) -> Option<f64> {
         let value = self.get(&parameter.name).and_then(Node::number).unwrap_or(parameter.default);
         let id = ui.scope_id().with(self.key.join(&parameter.name));
-        let (response, value) = held(ui, id, self.desk.is_busy, value, |ui, value| slider(ui, label, parameter, value));
+        let (response, value) =
+            held(ui, id, self.desk.is_busy, value, |ui, value| slider_with_a_gap(ui, label, parameter, value, gap));
         response.changed().then_some(value)
     }
 

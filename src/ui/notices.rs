@@ -29,8 +29,12 @@ impl Notices {
         if activity.is_some() {
             context.request_repaint_after(Duration::from_millis(100));
         }
-        let area =
-            Area::new(Id::unique("notices")).anchor(Align2::CENTER_BOTTOM, vec2(-110.0, -44.0)).default_width(WIDTH);
+        let (anchor, offset) = if desk.is_some() {
+            (Align2::CENTER_BOTTOM, vec2(-110.0, -44.0))
+        } else {
+            (Align2::CENTER_CENTER, vec2(0.0, 0.0))
+        };
+        let area = Area::new(Id::unique("notices")).anchor(anchor, offset).default_width(WIDTH);
         area.show(context, |ui| {
             if let Some((doing, share)) = activity.filter(|_| is_slow) {
                 card(ui, |ui| progress(ui, doing, share, now));

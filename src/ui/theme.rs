@@ -19,6 +19,8 @@ pub(super) fn colour_of_thing(kind: ThingKind) -> Color32 {
 }
 
 pub(super) fn install(context: &egui::Context) {
+    // In a slow frame, any click seems long.
+    context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
     context.all_styles_mut(|style| {
         for text in [TextStyle::Body, TextStyle::Button] {
             style.text_styles.insert(text, FontId::proportional(13.5));

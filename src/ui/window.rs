@@ -52,19 +52,21 @@ impl OpenWindow {
             Instant::now().checked_add(wish.delay).into_iter().for_each(|time| _ = proxy.send_event(time));
         });
         let home = dirs::config_dir().unwrap_or_else(std::env::temp_dir).join("throng");
-        let app = App::new(&context, display.studio()?, &loader, opening, home);
+        let app = App::new(&context, display.studio.clone(), &loader, opening, home);
         let (scale, largest) = (Some(window.scale_factor() as f32), Some(display.largest_picture() as usize));
         let input = egui_winit::State::new(context, egui::ViewportId::ROOT, &window, scale, window.theme(), largest);
         Ok(Self { window, input, display, app, title: String::new(), is_shown: true })
     }
 
-    /// In a slow frame a button can go down and up again, which egui would not take for a drag. So whatever follows
-    /// a press, or comes before a release, gets a frame of its own.
+    /// In a slow frame a button can go down and up again, and the pointer can move on. egui would miss the drag, or
+    /// end it in the wrong place. So a press ends a frame's input, and a release gets a frame of its own.
     fn take_input(&mut self) -> egui::RawInput {
         let mut input = self.input.take_egui_input(&self.window);
         let end = input.events.iter().enumerate().find_map(|(number, event)| match event {
             egui::Event::PointerButton { pressed: true, .. } => Some(number + 1),
-            egui::Event::PointerButton { pressed: false, .. } => (number > 0).then_some(number),
+            egui::Event::PointerButton { pressed: false, .. } => Some(number.max(1)),
+            // What has the keys changes with these.
+            egui::Event::Key { key: egui::Key::Escape | egui::Key::Enter, .. } => Some(number + 1),
             _ => None,
         });
         if let Some(end) = end {

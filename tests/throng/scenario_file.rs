@@ -40,7 +40,7 @@ fn a_refusal_names_the_line_the_key_the_value_and_what_would_do() {
     }
     for (text, message) in [
         ("", "the scenario needs `world`"),
-        ("step = 0", "step is 0, but must be a number from 0.001 to 1 s"),
+        ("step = 0\nroom.area = [0, 0, 5, 5]", "step is 0, but must be a number from 0.001 to 1 s"),
         ("format = 2\nnovelty = 1", "format is 2, but must be 1"),
         ("world.walkable = [0, 0, 1e7, 5]", "is 10000000 m across, but the limit is 8000"),
         ("world.walkable = [0, 0, 0, 5]", "covers no area"),

@@ -37,10 +37,11 @@ mod with_xvfb {
             String::from_utf8(output.stdout).unwrap().trim().into()
         }
 
-        /// The rows between the panels.
+        /// The middle of the viewport.
         fn scene(&self) -> Vec<u8> {
             let dump = std::fs::read(self.folder.path("Xvfb_screen0")).unwrap();
-            dump[dump.len() - 620 * 1280 * 4..][..500 * 1280 * 4].to_vec()
+            let rows = dump[dump.len() - 720 * 1280 * 4..].chunks(1280 * 4).skip(150).take(450);
+            rows.flat_map(|row| &row[150 * 4..900 * 4]).copied().collect()
         }
 
         /// Waits until the scene has kept still for two seconds in a state that `is_right`.
@@ -73,14 +74,14 @@ mod with_xvfb {
         let mut throng = Running(command.env("DISPLAY", &screen.display).spawn().unwrap());
         let mut seen = std::collections::HashSet::new();
         wait_for("people to walk", || seen.insert(screen.scene()) && seen.len() > 4);
-        let window = screen.xdotool("search --name ^Throng$");
-        let click = |x: u32| screen.xdotool(&format!("mousemove {x} 17 sleep 0.5 click 1"));
+        let window = screen.xdotool("search --name square.-.Throng$");
+        let click = |x: u32| screen.xdotool(&format!("mousemove {x} 18 sleep 0.5 click 1"));
 
-        click(40);
+        click(422);
         let paused = screen.settled("Pause", |_| true);
-        click(185);
+        click(537);
         let start = screen.settled("Reset", |scene| *scene != paused);
-        click(112);
+        click(487);
         let stepped = screen.settled("Step", |scene| *scene != start);
 
         screen.xdotool(&format!("windowsize {window} 1 1"));

@@ -30,7 +30,11 @@ pub(in crate::ui) fn status_line(ui: &mut Ui, desk: &mut Desk) {
     }
     stalled(ui, desk);
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        let rate = desk.figures.as_ref().filter(|_| desk.is_running()).map(|it| format!("{:.0} frames/s", it.rate));
+        let rate = desk
+            .figures
+            .as_ref()
+            .filter(|_| desk.is_running())
+            .map(|it| format!("{:.*} frames/s", usize::from(it.rate < 10.0), it.rate));
         let step = (desk.moment.snapshot.step > 0).then(|| format!("{} a step", milliseconds(desk.moment.step_cost)));
         let facts = [step, rate, desk.painter.is_software.then(|| "no GPU".into())];
         ui.add(

@@ -14,6 +14,8 @@ use crate::ui::form::{Form, choice, count, fact, plain, swatch};
 use egui::{Button, ScrollArea, Ui};
 
 const ROW_HEIGHT: f32 = 22.0;
+/// So many letters fit in the list of goals.
+const SHORT_GOAL: usize = 28;
 
 pub(super) fn ui(ui: &mut Ui, desk: &mut Desk) {
     let revision = desk.latest.clone();
@@ -85,11 +87,13 @@ fn settings(ui: &mut Ui, form: &mut Form<'_>, crowd: &Crowd) {
     let controller = form.text_of("controller.0.name").unwrap_or(crowd.levels[0].name.into());
     let controller = if crowd.levels.len() > 1 { format!("{controller}, and others further off") } else { controller };
     let avatar = form.get("avatar").map(|it| Vec::from_iter(it.items().iter().filter_map(Node::text)).join(", "));
-    let present = [controller, avatar.unwrap_or(library::PEOPLE.into()), "Change to…".into()];
+    let present = [controller, avatar.unwrap_or(library::PEOPLE.into()), crowd.goal_in_words.clone()];
     if let Some((key, value)) = gifts(ui, form.desk, present) {
         form.set(key, value);
     }
-    fact(ui, "", &crowd.goal_in_words);
+    if crowd.goal_in_words.len() > SHORT_GOAL {
+        fact(ui, "", &crowd.goal_in_words);
+    }
     ui.add_space(4.0);
     ui.horizontal(|ui| {
         if ui.button("Select its people").clicked() {

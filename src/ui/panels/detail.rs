@@ -104,7 +104,7 @@ fn auto_tune(ui: &mut Ui, desk: &mut Desk) {
         Verdict::Holding => "Holding it",
         Verdict::OutOfReach => "Out of reach",
     };
-    ui.add(egui::Label::new(format!("{verdict}: thresholds at {reach}×, a picture in {cost}")).truncate());
+    ui.add(egui::Label::new(format!("{verdict}: {reach}× the reach, {cost} a picture")).truncate());
     if desk.tuner.verdict == Verdict::OutOfReach {
         ui.colored_label(
             ui.visuals().warn_fg_color,

@@ -41,13 +41,27 @@ impl Rung {
         Self { name: kind.name.into(), parameters: parameters.collect(), reach, colour: colour_of(number), people }
     }
 
-    /// Its key and its number, unless it is the last.
     fn threshold(&self) -> Option<(&'static str, f32)> {
-        match self.reach {
-            Reach::Pixels(pixels) => Some(("pixels", pixels)),
-            Reach::Within(metres) => Some(("within", metres)),
-            Reach::Rest => None,
-        }
+        threshold_of(self.reach)
+    }
+}
+
+/// Its key and its number, unless it is that of the last level.
+fn threshold_of(reach: Reach) -> Option<(&'static str, f32)> {
+    match reach {
+        Reach::Pixels(pixels) => Some(("pixels", pixels)),
+        Reach::Within(metres) => Some(("within", metres)),
+        Reach::Rest => None,
+    }
+}
+
+/// One that goes so many `times` as far, to three figures.
+fn stretched(reach: Reach, times: f32) -> Reach {
+    let rounded = |value: f32| format!("{value:.2e}").parse().unwrap_or(value);
+    match reach {
+        Reach::Pixels(pixels) => Reach::Pixels(rounded(pixels / times)),
+        Reach::Within(metres) => Reach::Within(rounded(metres * times)),
+        Reach::Rest => Reach::Rest,
     }
 }
 
@@ -116,18 +130,23 @@ impl Ladder {
         Form { desk, key: self.key.then(level), prelude: vec![Edit::Default(self.key.clone(), self.usual.clone())] }
     }
 
-    /// The bar with its thresholds, and a line for each level.
+    /// The bar and a line for each level, with the thresholds where the scenario's reach and auto-tune have put them.
     pub fn thresholds(&self, ui: &mut Ui, desk: &mut Desk) {
-        let thresholds = Vec::from_iter(self.rungs.iter().filter_map(Rung::threshold));
+        let times = if self.kind == LevelKind::Simulation {
+            1.0
+        } else {
+            desk.latest.scenario.rendering.detail * desk.tuner.reach()
+        };
+        let thresholds =
+            Vec::from_iter(self.rungs.iter().filter_map(|rung| threshold_of(stretched(rung.reach, times))));
         if let Some(&(name, _)) = thresholds.first() {
             let bands = Vec::from_iter(self.rungs.iter().map(|rung| Band { colour: rung.colour, people: rung.people }));
-            let (axis, values) = (
-                if name == "pixels" { Axis::Pixels } else { Axis::Metres },
-                thresholds.iter().map(|it| it.1).collect(),
-            );
+            let (axis, to_written) =
+                if name == "pixels" { (Axis::Pixels, times) } else { (Axis::Metres, times.recip()) };
+            let values = thresholds.iter().map(|it| it.1).collect();
             if let Some((level, value)) = level_bar(ui, &format!("{:?}", self.kind), axis, &bands, values, desk.is_busy)
             {
-                self.form(desk, level).set(name, number(value));
+                self.form(desk, level).set(name, written(value as f32 * to_written));
             }
         }
         ui.scope(|ui| {
@@ -136,7 +155,11 @@ impl Ladder {
                 ui.horizontal(|ui| {
                     swatch(ui, rung.colour);
                     ui.label(&rung.name);
-                    ui.weak(if self.rungs.len() > 1 { rung.reach.to_string() } else { "for all".into() });
+                    ui.weak(if self.rungs.len() > 1 {
+                        stretched(rung.reach, times).to_string()
+                    } else {
+                        "for all".into()
+                    });
                     ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.monospace(count(rung.people)));
                 });
             }

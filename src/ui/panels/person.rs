@@ -62,7 +62,9 @@ fn attributes(ui: &mut Ui, dossier: &Dossier) {
     fact(ui, "Wants", format!("{:.2} m/s", dossier.preferred.length()));
     fact(ui, "Path", dossier.distance_left.map_or("none".into(), |metres| format!("{metres:.1} m to go")));
     heading(ui, "Goals");
-    (1..).zip(&dossier.tasks).for_each(|(number, task)| drop(ui.label(format!("{number}.  {task}"))));
+    for (number, alike) in (1..).zip(dossier.tasks.chunk_by(|a, b| a == b)) {
+        ui.label(format!("{number}.  {}{}", alike[0], if alike.len() > 1 { ", again and again" } else { "" }));
+    }
     heading(ui, "Attributes");
     fact(ui, "Steered by", dossier.controller);
     fact(ui, "Usual speed", format!("{:.2} m/s", dossier.speed));

@@ -63,6 +63,7 @@ impl Turntable {
         let mut job = kept.map_or_else(|| self.set_up(avatar, framing.clone()), |(job, ..)| job);
         (job.framing, job.moment.time) = (framing, time);
         if let Some(picture) = desk.painter.draw(Slot::Turntable, job.clone()) {
+            ui.painter().rect_filled(screen, 0.0, Color32::BLACK);
             ui.painter().image(
                 picture.texture,
                 screen,

@@ -56,7 +56,7 @@ fn the_gallery_and_the_recent_files_open_scenarios() {
     user.click("Open Corridor");
     user.wait_until("the corridor", |user| user.app().title() == "corridor - Throng");
     user.click("File");
-    user.click("Open recent ⏵");
+    user.click("Open recent");
     user.click("given.toml");
     user.wait_until("the hall", |user| user.text() == HALL);
 }

@@ -8,8 +8,8 @@ use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, TouchPhase, vec
 fn a_controllers_parameters_have_sliders_that_write_into_the_scenario() {
     let mut user = User::on(HALL);
     user.open_panel("Controllers");
-    user.set("Time horizon", 3.5);
-    assert_eq!(user.text(), format!("{HALL}controller = {{ name = \"orca\", time_horizon = 3.5 }}\n"));
+    user.set("Horizon", 3.5);
+    assert_eq!(user.text(), format!("{HALL}controller = {{ name = \"orca\", horizon = 3.5 }}\n"));
 }
 
 #[test]

@@ -72,7 +72,9 @@ fn those_in_a_box_get_a_route_and_a_controller_of_their_own() {
     let crowds = &user.desk().setup().crowds;
     let crowds = Vec::from_iter(crowds.iter().map(|crowd| (crowd.people.len(), crowd.levels[0].name)));
     assert_eq!(crowds, [(60 - chosen, "orca"), (chosen, "social-force")]);
-    user.play_to_the_end();
+    user.set("Speed", 32.0);
+    user.click("▶ Play");
+    user.wait_for("a minute", |desk| desk.moment.time > 60.0 || desk.is_finished());
     assert_eq!(user.people().len(), chosen);
     assert!(user.people().iter().all(|at| at.x > 9.0 && at.y > 7.0), "{:?}", user.people());
 }

@@ -85,7 +85,7 @@ impl User {
         self.window.run_steps(2);
         while !has_happened(self) {
             let refusal = self.app().desk.as_ref().and_then(|desk| desk.refusal.as_ref());
-            assert!(start.elapsed().as_secs() < 180, "waited in vain for {what}: {refusal:?} {:?}", self.app().failure);
+            assert!(start.elapsed().as_secs() < 120, "waited in vain for {what}: {refusal:?} {:?}", self.app().failure);
             std::thread::sleep(Duration::from_millis(10));
             self.window.step();
         }

@@ -151,6 +151,9 @@ impl Toolbox {
             ui.checkbox(&mut self.is_snapping, "Snap")
                 .on_hover_text("Keep to the grid and to other things. Ctrl does the opposite");
         }
+        if ui.min_rect().width() > 0.0 {
+            ui.separator();
+        }
         let hint = match (desk.pilot.agent, desk.rig.mode) {
             _ if self.chosen != LOOK => tool.obstacle(desk).unwrap_or(hint),
             (Some(_), _) => "Arrow keys or a click move them  ·  Shift runs  ·  Esc lets go",

@@ -89,6 +89,11 @@ pub(super) fn sketch(sketch: &Sketch, desk: &Desk, is_editing: bool) {
             sketch.tag(place - egui::vec2(0.0, 22.0), name);
         }
     }
+    // From above, a wall is hard to tell from its shadow.
+    let are_walls_inked = is_editing && things.len() <= MOST_OUTLINES && desk.rig.mode == Mode::Top;
+    for wall in things.iter().filter(|it| are_walls_inked && it.kind == ThingKind::Wall) {
+        sketch.path(wall.geometry.handles().iter().copied(), Stroke::new(2.0, Color32::from_black_alpha(150)));
+    }
     for thing in desk.selected_things() {
         match &thing.geometry {
             lone @ (Geometry::Rectangle(_) | Geometry::Line(_)) if desk.selection.things.len() == 1 => {
@@ -98,9 +103,24 @@ pub(super) fn sketch(sketch: &Sketch, desk: &Desk, is_editing: bool) {
             _ => sketch.shape(&thing.shape(), SELECTED, 2.5),
         }
     }
+    if desk.rig.mode == Mode::Top {
+        scale_bar(sketch);
+    }
     let pilot = desk.pilot.agent.filter(|&id| desk.rig.mode != Mode::Eyes(id)).and_then(|id| desk.feet_of(id));
     if let Some(tip) = pilot.and_then(|feet| sketch.view.project(feet + Vec3::Z * (BODY_HEIGHT + 0.15))) {
         let corners = vec![tip, tip + egui::vec2(-7.0, -13.0), tip + egui::vec2(7.0, -13.0)];
         sketch.painter.add(Shape::convex_polygon(corners, SELECTED, Stroke::new(1.0, Color32::BLACK)));
     }
+}
+
+/// A round length, in the lower right corner.
+fn scale_bar(sketch: &Sketch) {
+    const LONGEST: f64 = 140.0; // points
+    let (view, end) = (&sketch.view, sketch.view.screen.right_bottom() - egui::vec2(16.0, 12.0));
+    let Some(scale) = view.ground_at(view.screen.center()).map(|middle| view.scale_at(middle)) else { return };
+    let decade = 10_f64.powf((LONGEST * scale).log10().floor());
+    let metres = [5.0, 2.0].map(|it| it * decade).into_iter().find(|it| *it <= LONGEST * scale).unwrap_or(decade);
+    let start = end - egui::vec2((metres / scale) as f32, 0.0);
+    sketch.painter.line_segment([start, end], Stroke::new(3.0, Color32::from_black_alpha(170)));
+    sketch.tag(start.lerp(end, 0.5) - egui::vec2(0.0, 15.0), &format!("{} m", crate::ui::form::tidy(metres)));
 }

@@ -73,6 +73,8 @@ impl Viewport {
         if let Some(picture) = picture {
             // Someone who is followed must not slide about on the ground.
             view.camera = if desk.rig.is_on_someone() { picture.camera } else { view.camera };
+            // A picture's alpha means nothing.
+            painter.rect_filled(screen, 0.0, Color32::BLACK);
             painter.add(as_seen_now(picture, &view));
         }
         if is_main {
