@@ -21,7 +21,8 @@ fn main() -> Result<()> {
         let time = |key: &str| result[key].as_f64().context("no time");
         let (whole, processor) = (time("ms_per_frame")?, time("cpu_ms_per_frame")?);
         let [drawn, triangles, calls] = ["visible", "triangles", "draw_calls"].map(|key| &result[key]);
-        println!("| {name} | {drawn} | {triangles} | {calls} | {whole:.0} | {processor:.1} |");
+        let decimals = if whole < 100.0 { 1 } else { 0 };
+        println!("| {name} | {drawn} | {triangles} | {calls} | {whole:.decimals$} | {processor:.1} |");
         adapter = result["adapter"].to_string();
         Ok(whole)
     };

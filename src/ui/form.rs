@@ -58,13 +58,8 @@ pub(super) fn fact(ui: &mut Ui, name: &str, value: impl Into<String>) {
     row(ui, name, "", |ui| ui.add(Label::new(value.into()).wrap()));
 }
 
-/// A row with a slider for a declared parameter.
-pub(super) fn slider(ui: &mut Ui, name: &str, parameter: &Parameter, value: &mut f64) -> Response {
-    slider_with_a_gap(ui, name, parameter, value, None)
-}
-
-/// The same, where the value `gap` reads as "none".
-fn slider_with_a_gap(ui: &mut Ui, name: &str, parameter: &Parameter, value: &mut f64, gap: Option<f64>) -> Response {
+/// A row with a slider for a declared parameter. The value `gap` reads as "none".
+fn slider(ui: &mut Ui, name: &str, parameter: &Parameter, value: &mut f64, gap: Option<f64>) -> Response {
     let is_none = gap == Some(*value);
     let Parameter { unit, range, help, is_whole, .. } = parameter;
     let (low, high, unit) =
@@ -216,7 +211,7 @@ impl<'a> Form<'a> {
         let value = self.get(&parameter.name).and_then(Node::number).unwrap_or(parameter.default);
         let id = ui.scope_id().with(self.key.join(&parameter.name));
         let (response, value) =
-            held(ui, id, self.desk.is_busy, value, |ui, value| slider_with_a_gap(ui, label, parameter, value, gap));
+            held(ui, id, self.desk.is_busy, value, |ui, value| slider(ui, label, parameter, value, gap));
         response.changed().then_some(value)
     }
 

@@ -18,6 +18,11 @@ pub(super) fn colour_of_thing(kind: ThingKind) -> Color32 {
     }
 }
 
+pub(super) fn menu_style(style: &mut egui::Style) {
+    egui::containers::menu::menu_style(style);
+    (style.spacing.button_padding, style.spacing.item_spacing.y) = (vec2(8.0, 3.0), 2.0);
+}
+
 pub(super) fn install(context: &egui::Context) {
     // In a slow frame, any click seems long.
     context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);

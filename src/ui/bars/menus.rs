@@ -10,6 +10,7 @@ use crate::ui::files::{Files, Leaving, Purpose};
 use crate::ui::form::title;
 use crate::ui::layout::{Layout, Pane};
 use crate::ui::preferences::Preferences;
+use crate::ui::theme;
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Button, Key, KeyboardShortcut, Modifiers, PopupCloseBehavior, ThemePreference, Ui};
 
@@ -55,8 +56,9 @@ pub(in crate::ui) fn menus(ui: &mut Ui, desk: &mut Desk, files: &mut Files, pref
         let button = Button::new(label).shortcut_text(keys.map(|keys| ui.format_shortcut(&keys)).unwrap_or_default());
         chosen = chosen.or(ui.add_enabled(is_possible, button).clicked().then_some(action));
     };
-    let menu = |name: &str| MenuButton::from_button(Button::new(name).frame_when_inactive(false));
-    let stays_open = || MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    let config = || MenuConfig::new().style(theme::menu_style);
+    let menu = |name: &str| MenuButton::from_button(Button::new(name).frame_when_inactive(false)).config(config());
+    let stays_open = || config().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     menu("File").ui(ui, |ui| {
         [("New", Action::New), ("Gallery…", Action::Gallery), ("Open…", Action::Open)]
             .into_iter()

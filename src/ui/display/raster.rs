@@ -166,7 +166,7 @@ mod tests {
                         45.0,
                         Color32::RED.gamma_multiply(0.5),
                     );
-                })
+                });
             });
             let format = wgpu::TextureFormat::Rgba8Unorm;
             let (mut raster, mut peer) =
