@@ -6,6 +6,7 @@ use crate::sim::controllers::{orca, reynolds, social_force, user, wander, wander
 use crate::sim::nav::{astar, grid, navmesh};
 use crate::sim::registry::constructors;
 use crate::sim::{ControllerKind, GraphKind, HeuristicKind, Kind, Parameter, ParameterValues, PathfinderKind};
+use crate::sim::{PartitionerKind, partition};
 
 constructors!(AnimationController, CharacterRepresentation);
 
@@ -18,6 +19,7 @@ pub struct Registry {
     pub(crate) graphs: Vec<GraphKind>,
     pub(crate) pathfinders: Vec<PathfinderKind>,
     pub(crate) heuristics: Vec<HeuristicKind>,
+    pub(crate) partitioners: Vec<PartitionerKind>,
     pub(crate) representations: Vec<RepresentationKind>,
     pub(crate) animations: Vec<AnimationKind>,
 }
@@ -36,6 +38,7 @@ impl Default for Registry {
             graphs: vec![navmesh::kind(), grid::kind()],
             pathfinders: astar::kinds(),
             heuristics: astar::heuristics(),
+            partitioners: partition::kinds(),
             representations: representations::kinds(),
             animations: anim::controllers::kinds(),
         }
@@ -64,6 +67,12 @@ impl Registry {
     /// Adds a heuristic.
     pub fn add_heuristic(&mut self, kind: HeuristicKind) -> &mut Self {
         kind.replace_in(&mut self.heuristics);
+        self
+    }
+
+    /// Adds a way to divide a crowd among servers.
+    pub fn add_partitioner(&mut self, kind: PartitionerKind) -> &mut Self {
+        kind.replace_in(&mut self.partitioners);
         self
     }
 

@@ -9,6 +9,7 @@ use crate::scenario::generators::GENERATORS;
 use crate::script::{EXAMPLES, SCRIPT};
 use crate::sim::nav::astar::FIELDS;
 use crate::sim::nav::navmesh::NAVMESH;
+use crate::sim::partition::DEFAULT_PARTITIONER;
 use crate::sim::registry::DEFAULT_CONTROLLER;
 use crate::sim::simd::InstructionSet;
 use crate::sim::{Kind, Parameter};
@@ -44,7 +45,7 @@ struct Entry<'a> {
 }
 
 /// Each with its title and its default.
-fn sections(registry: &Registry) -> [(&'static str, &'static str, Vec<Entry<'_>>); 9] {
+fn sections(registry: &Registry) -> [(&'static str, &'static str, Vec<Entry<'_>>); 10] {
     fn entries<T: ?Sized, On>(kinds: &[Kind<T, On>]) -> Vec<Entry<'_>> {
         kinds.iter().map(|Kind { name, help, parameters, .. }| Entry { name, help, parameters }).collect()
     }
@@ -61,6 +62,7 @@ fn sections(registry: &Registry) -> [(&'static str, &'static str, Vec<Entry<'_>>
         ("Graphs", NAVMESH, entries(&registry.graphs)),
         ("Pathfinders", FIELDS, entries(&registry.pathfinders)),
         ("Heuristics", "", entries(&registry.heuristics)),
+        ("Partitioners", DEFAULT_PARTITIONER, entries(&registry.partitioners)),
         ("Generators", "", generators.collect()),
         ("Representations", "", entries(&registry.representations)),
         ("Animations", "", entries(&registry.animations)),

@@ -1,5 +1,6 @@
 //! The command line. `docs/command-line.md` describes it.
 
+mod compare;
 mod inspect;
 mod list;
 mod options;
@@ -8,6 +9,7 @@ mod progress;
 #[cfg(feature = "graphics")]
 mod render;
 mod run;
+mod summary;
 #[cfg(feature = "graphics")]
 mod window;
 
@@ -40,6 +42,8 @@ struct Arguments {
 enum Command {
     /// Simulate with no window
     Run(run::Arguments),
+    /// Run with several values and seeds, and give a table, CSV and plots
+    Compare(compare::Arguments),
     /// Draw a picture of a scenario
     #[cfg(feature = "graphics")]
     Render(render::Arguments),
@@ -63,6 +67,7 @@ pub fn main(registry: Registry) -> ExitCode {
             Err(InputError::new("arguments", "the command must come first, as in `throng run office --seed 3`").into())
         }
         Some(Command::Run(arguments)) => run::main(&arguments, registry),
+        Some(Command::Compare(arguments)) => compare::main(&arguments, registry),
         #[cfg(feature = "graphics")]
         Some(Command::Render(arguments)) => render::main(&arguments, registry),
         Some(Command::Inspect(arguments)) => inspect::main(&arguments, registry),

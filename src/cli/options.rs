@@ -17,6 +17,12 @@ pub(super) struct ScenarioOptions {
     /// Give every crowd this controller, or this .lua script
     #[arg(long, value_name = "NAME")]
     controller: Option<String>,
+    /// Divide the crowd among this many servers, from 1 to 64; the results are the same
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    regions: Option<String>,
+    /// Divide it with kmeans, rtree, genetic, hull or bisection [default: bisection]
+    #[arg(long, value_name = "NAME")]
+    partitioner: Option<String>,
     /// Replace any value of the scenario, as in crowd.0.count=500
     #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
     set: Vec<(String, String)>,
@@ -39,7 +45,7 @@ pub(super) struct LookOptions {
     pub stereo: Option<String>,
 }
 
-fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
+pub(super) fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
     let (key, value) = text.split_once('=').ok_or("write it as KEY=VALUE, as in crowd.0.count=500")?;
     Ok((key.into(), value.into()))
 }
@@ -67,9 +73,11 @@ impl ScenarioOptions {
         if let Some(name) = &self.simd {
             loader = loader.instruction_set(name);
         }
-        let flags = [("seed", &self.seed), ("duration", &self.duration)];
+        let flags = [("seed", &self.seed), ("duration", &self.duration), ("server.regions", &self.regions)];
         let flags = flags.into_iter().filter_map(|(key, value)| Some((key, value.as_ref()?)));
-        let settings = self.set.iter().map(|(key, value)| (key.as_str(), value)).chain(flags);
+        // The partitioner comes first, so that `--set` can give it parameters.
+        let partitioner = self.partitioner.iter().map(|name| ("server.partitioner", name));
+        let settings = partitioner.chain(self.set.iter().map(|(key, value)| (key.as_str(), value))).chain(flags);
         Ok(settings.fold(loader, |loader, (key, value)| loader.set(key, value)))
     }
 }

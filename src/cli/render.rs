@@ -81,9 +81,16 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
     if !has_extension(out, "png") {
         return Err(InputError::new(out.display(), "--out writes a PNG picture, so the name must end in .png").into());
     }
-    let (scenario, cast) = open(&arguments.file, &arguments.options, &arguments.looks, registry)?;
+    let (mut scenario, cast) = open(&arguments.file, &arguments.options, &arguments.looks, registry)?;
     let is_chosen = |name: &str| arguments.overlay.iter().any(|chosen| chosen.eq_ignore_ascii_case(name));
-    let overlays = Overlay::ALL.iter().filter(|(name, ..)| is_chosen(name)).map(|&(_, overlay, _)| overlay).collect();
+    let overlays =
+        Overlay::ALL.iter().filter(|(name, ..)| is_chosen(name)).map(|&(_, overlay, _)| overlay).collect::<Vec<_>>();
+    if scenario.setup.rules.partitioning.is_none()
+        && overlays.iter().any(|it| matches!(it, Overlay::Regions | Overlay::Partitioner))
+    {
+        eprintln!("warning: the scenario has no regions to show; add --regions 5");
+    }
+    scenario.rendering.colour = scenario.rendering.colour.under(&overlays);
     let Drawn { time, census, timing, adapter } =
         Still { size: *size, at: *at, is_timed: *json, overlays }.save(&scenario, &cast, out)?;
     if !json {
@@ -170,7 +177,7 @@ impl Still {
         let size = scenario.rendering.stereo.eye_size(self.size).as_vec2();
         let camera = Camera::opening(scenario, &snapshot, size.x / size.y);
         let drawing = simulation.draw(&self.overlays, everywhere, &mut trails);
-        let shot = Shot { lines: &[&drawing.lines], ..Shot::new(&camera, &scenario.rendering, &snapshot, time) };
+        let shot = Shot { drawing: Some(&drawing), ..Shot::new(&camera, &scenario.rendering, &snapshot, time) };
         let first = picture.draw(&shot)?;
         image::codecs::png::PngEncoder::new(&mut file)
             .write_image(&picture.read()?, self.size.x, self.size.y, image::ExtendedColorType::Rgb8)

@@ -1,14 +1,15 @@
 //! `throng run`: simulates with no window.
 
 use super::options::{ScenarioOptions, number_from};
+use super::summary::{as_json, as_text};
 use super::{people, print, progress};
 use crate::Registry;
 use crate::input::{InputError, has_extension};
 use crate::record::{OutputFile, PedPyWriter};
-use crate::scenario::show_point;
+use crate::scenario::{Scenario, show_point};
 use crate::sim::{Simulation, Snapshot, Status};
 use anyhow::Context;
-use serde_json::{Map, Value, json};
+use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -48,6 +49,22 @@ pub(crate) fn json_of_run(file: &Path) -> Value {
         "--json".as_ref(),
     ]);
     serde_json::from_str(&run(&Arguments::from_arg_matches(&matches).unwrap(), Registry::default()).unwrap()).unwrap()
+}
+
+/// What `run --json` prints for a scenario.
+pub(super) fn figures(scenario: &Scenario) -> anyhow::Result<Value> {
+    let mut simulation = scenario.simulation();
+    let stepping =
+        progress::simulate(&mut simulation, scenario.setup.duration.unwrap_or(DEFAULT_DURATION), |_| Ok(()))?;
+    progress::check_for_fault(&simulation)?;
+    Ok(as_json(&simulation, &simulation.snapshot(), stepping))
+}
+
+/// The same after one step, which is enough to have every key.
+pub(super) fn first_figures(scenario: &Scenario) -> Value {
+    let mut simulation = scenario.simulation();
+    simulation.step();
+    as_json(&simulation, &simulation.snapshot(), Duration::ZERO)
 }
 
 fn run(arguments: &Arguments, registry: Registry) -> anyhow::Result<String> {
@@ -98,62 +115,4 @@ fn warn_of_the_stalled(last: &Snapshot) {
             eprintln!("warning: {count} stalled with {plight}; the first is number {id}, at {place}");
         }
     }
-}
-
-fn stalled(last: &Snapshot) -> usize {
-    last.statuses.iter().filter(|status| status.is_stalled()).count()
-}
-
-fn exits(simulation: &Simulation) -> impl Iterator<Item = (&str, u64)> {
-    simulation.setup().exits.iter().map(|exit| exit.name.as_str()).zip(simulation.tally().left_by_exit.iter().copied())
-}
-
-fn as_json(simulation: &Simulation, last: &Snapshot, stepping: Duration) -> Value {
-    let tally = simulation.tally();
-    let stages = simulation.stage_times().map(|(stage, time)| (stage.into(), time.as_secs_f64().into()));
-    json!({
-        "agents": tally.placed,
-        "left": tally.left(),
-        "dead": tally.dead,
-        "remaining": tally.remaining(),
-        "stalled": stalled(last),
-        "held_back": simulation.held_back(),
-        "steps": simulation.steps(),
-        "seconds": (simulation.time() * 1e9).round() / 1e9,
-        "agent_steps": tally.agent_steps,
-        "wall_seconds": stepping.as_secs_f64(),
-        "state_hash": format!("{:016x}", simulation.state_hash()),
-        "exits": exits(simulation).map(|(name, count)| (name.into(), count.into())).collect::<Map<_, _>>(),
-        "server": { "requests": tally.agent_steps, "accepted": tally.accepted },
-        "agents_per_rank": [tally.placed],
-        "longest_step_seconds": simulation.longest_step().as_secs_f64(),
-        "simd": simulation.setup().instruction_set.name(),
-        "stage_seconds": stages.collect::<Map<_, _>>(),
-    })
-}
-
-fn as_text(simulation: &Simulation, last: &Snapshot, stepping: Duration) -> String {
-    let (tally, wall_seconds) = (simulation.tally(), stepping.as_secs_f64());
-    let mut lines = vec![format!(
-        "{} for {:.2} s: {} left, {} remaining, {} stalled",
-        people(tally.placed),
-        simulation.time(),
-        tally.left(),
-        tally.remaining(),
-        stalled(last)
-    )];
-    lines.extend(exits(simulation).map(|(name, count)| format!("  exit {name}: {count}")));
-    lines.extend((tally.dead > 0).then(|| format!("  dead: {}", tally.dead)));
-    lines.extend(
-        (simulation.held_back() > 0).then(|| format!("  held back at full sources: {}", simulation.held_back())),
-    );
-    if simulation.steps() > 0 {
-        lines.push(format!(
-            "{} steps in {wall_seconds:.2} s: {:.1} times real time, {:.1} million agent-steps a second",
-            simulation.steps(),
-            simulation.time() / wall_seconds,
-            tally.agent_steps as f64 / wall_seconds / 1e6
-        ));
-    }
-    lines.join("\n")
 }

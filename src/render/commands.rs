@@ -88,7 +88,11 @@ impl Commands<'_> {
 
     /// Six vertices for each.
     pub fn draw_quads(&mut self, count: u32) {
-        self.count(2 * count as usize, |pass| pass.draw(0..6, 0..count));
+        self.draw_instances(6, count);
+    }
+
+    pub fn draw_instances(&mut self, vertices: u32, count: u32) {
+        self.count(vertices as usize / 3 * count as usize, |pass| pass.draw(0..vertices, 0..count));
     }
 
     pub fn draw_indexed(&mut self, indices: u32) {

@@ -5,7 +5,8 @@ use super::canvas::Canvas;
 use super::commands::{Effort, Recorder};
 use super::crowd::{CrowdPass, Sight};
 use super::lighting::{Daylight, Lighting};
-use super::lines::LinePass;
+use super::objects::ObjectPass;
+use super::overlays::OverlayPass;
 use super::pipeline::{Pass, Targets};
 use super::pyramid::PyramidBuilder;
 use super::scene_tree::world_from;
@@ -20,7 +21,7 @@ use crate::avatar::recipe::Reach;
 use crate::avatar::{Cast, Viewer};
 use crate::scenario::Scenario;
 use crate::scenario::rendering::{ColourBy, GROUND, Rendering, SCENERY, STRUCTURES, Stereo};
-use crate::sim::{Line, Snapshot};
+use crate::sim::{DebugDraw, Line, Snapshot};
 use glam::UVec2;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -39,14 +40,16 @@ pub(crate) struct Shot<'a> {
     pub snapshot: &'a Snapshot,
     /// Within the snapshot's step; or after it, when people are animated where they stand.
     pub time: f64,
-    pub lines: &'a [&'a [Line]],
+    /// What the overlays draw, and more lines.
+    pub drawing: Option<&'a DebugDraw>,
+    pub lines: &'a [Line],
     /// One to cull and to pick levels for, in place of the one that looks.
     pub frozen: Option<&'a Camera>,
 }
 
 impl<'a> Shot<'a> {
     pub fn new(camera: &'a Camera, rendering: &'a Rendering, snapshot: &'a Snapshot, time: f64) -> Self {
-        Self { camera, rendering, snapshot, time, lines: &[], frozen: None }
+        Self { camera, rendering, snapshot, time, drawing: None, lines: &[], frozen: None }
     }
 }
 
@@ -55,7 +58,8 @@ struct Staging {
     viewer: Viewer,
     daylight: Daylight,
     shadow_reach: f32,
-    lines: Option<LinePass>,
+    overlays: OverlayPass,
+    objects: Option<ObjectPass>,
     frozen: Option<Lens>,
 }
 
@@ -143,9 +147,10 @@ impl Renderer {
         let eyes = self.eyes.take().filter(|eyes| eyes.are_for(stereo, size));
         let eyes = eyes.or_else(|| (stereo != Stereo::Off).then(|| Eyes::new(gpu, stereo, targets.format, size)));
 
-        let (staging, start) = (self.stage(gpu, shot, &canvas), Instant::now());
+        let (mut staging, start) = (self.stage(gpu, shot, &canvas), Instant::now());
         self.crowd.animator.advance(&self.crowd.cast, shot.snapshot, shot.time, staging.viewer);
         self.posing = start.elapsed();
+        staging.objects = ObjectPass::new(gpu, &mut self.shaders, shot, &self.crowd, self.scenery.relief());
         self.stopwatch.iter_mut().for_each(|stopwatch| stopwatch.passes.clear());
         self.crowd.prepare(gpu, shot, self.scenery.relief());
         if self.scenery.barriers.prepare(gpu, shot.snapshot) {
@@ -165,7 +170,7 @@ impl Renderer {
     fn stage(
         &mut self,
         gpu: &Gpu,
-        Shot { camera, rendering, lines, frozen, .. }: &Shot<'_>,
+        shot @ Shot { camera, rendering, frozen, .. }: &Shot<'_>,
         canvas: &Canvas,
     ) -> Staging {
         let (focal, detail, map_size) = (Camera::focal(canvas.size.y), rendering.detail, canvas.lighting.map_size);
@@ -183,7 +188,8 @@ impl Renderer {
         let detail = if rendering.has_levels { detail } else { f32::INFINITY };
         Staging {
             viewer: Viewer { eye: frozen.unwrap_or(camera).eye(), focal, detail },
-            lines: LinePass::new(gpu, &mut self.shaders, lines, self.scenery.relief()),
+            overlays: OverlayPass::new(gpu, &mut self.shaders, shot, self.scenery.relief()),
+            objects: None,
             frozen: frozen.map(|camera| camera.lens(canvas.aspect(), 0.0)),
             daylight,
             shadow_reach,
@@ -195,7 +201,7 @@ impl Renderer {
         gpu: &Gpu,
         (canvas, picture): (&mut Canvas, &wgpu::TextureView),
         rendering: &Rendering,
-        &Staging { viewer, ref daylight, shadow_reach, ref lines, frozen }: &Staging,
+        &Staging { viewer, ref daylight, shadow_reach, ref overlays, ref objects, frozen }: &Staging,
         lens: &Lens,
     ) {
         let Self { shaders, scenery, crowd, .. } = self;
@@ -237,12 +243,15 @@ impl Renderer {
         if near_map != ShadowMap::NOWHERE {
             let commands = &mut recorder.begin(Pass::Shadows, &near.1.group, &near.0, None);
             scenery.draw(commands);
+            objects.iter().for_each(|objects| objects.draw(commands));
             crowd.draw(commands);
         }
         let mut commands = recorder.begin(Pass::Picture, &view.group, &canvas.depth, Some(canvas.attachment(picture)));
         scenery.draw(&mut commands);
+        objects.iter().for_each(|objects| objects.draw(&mut commands));
+        overlays.draw_fills(&mut commands);
         crowd.draw(&mut commands);
-        lines.iter().for_each(|lines| lines.draw(&mut commands));
+        overlays.draw_marks(&mut commands);
         drop(commands);
         self.effort = recorder.effort;
         gpu.queue.submit([recorder.encoder.finish()]);

@@ -12,7 +12,7 @@ macro_rules! built_in {
 }
 
 /// The first is the demo.
-pub(crate) const BUILT_IN: [BuiltIn; 12] = built_in!(
+pub(crate) const BUILT_IN: [BuiltIn; 18] = built_in!(
     "square",
     "office",
     "plaza",
@@ -24,7 +24,13 @@ pub(crate) const BUILT_IN: [BuiltIn; 12] = built_in!(
     "city-evacuation",
     "gallery",
     "thousand",
-    "stadium"
+    "stadium",
+    "market",
+    "pattern-full",
+    "pattern-perimeter",
+    "pattern-up",
+    "pattern-down",
+    "pattern-urban"
 );
 
 impl BuiltIn {

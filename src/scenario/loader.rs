@@ -10,7 +10,7 @@ use super::places::Places;
 use super::plan::Plan;
 use super::scenery::{Scenery, Viewpoint};
 use super::tree::{Node, Value};
-use super::{Scenario, avatars, backdrop, fittings, rendering, routing};
+use super::{Scenario, avatars, backdrop, fittings, objects, rendering, routing, schemes, server};
 use crate::Registry;
 use crate::input::InputError;
 use crate::script::ScriptFile;
@@ -25,9 +25,10 @@ const DEFAULT_SEED: u64 = 1;
 const DEFAULT_STEP: f64 = 0.05; // s
 /// Short enough that the count of the shortest steps fits in 32 bits, in seconds.
 pub(super) const LONGEST_DURATION: f64 = 4_000_000.0;
-const KEYS: [&str; 22] = [
+const KEYS: [&str; 24] = [
     "format", "seed", "step", "duration", "focus", "world", "room", "wall", "obstacle", "door", "zone", "exit",
-    "crowd", "source", "event", "routing", "server", "camera", "avatar", "render", "backdrop", "code",
+    "crowd", "source", "event", "routing", "server", "camera", "avatar", "render", "backdrop", "code", "object",
+    "action",
 ];
 
 /// The slow parts of reading, each of which needs those before it. Reading makes the ones that are missing.
@@ -112,9 +113,6 @@ impl ScenarioLoader {
             return Err(format.must_be(format!("{FORMAT}, the newest format that this version of Throng reads")));
         }
         root.table(&KEYS)?;
-        if let Some(server) = root.get("server") {
-            server.table(&["collisions"])?.optional("collisions", |it| it.choice("kind of check", &["walls"]))?;
-        }
         let (folder, code) = (path.parent().unwrap_or(Path::new("")), code::read(&root)?);
         let ground = match &mut stages.ground {
             Some(ground) => ground,
@@ -164,6 +162,7 @@ impl ScenarioLoader {
             duration: root.optional("duration", |duration| duration.number(0.0..=LONGEST_DURATION, "s"))?,
             zones: fittings::read_zones(root, world)?,
             routing: routing::read(root, &self.registry, step, scenery.cell)?,
+            rules: server::read(root, &self.registry, schemes::read(root, objects::read(root, world, seed)?)?)?,
             focus: focus.or(camera.map(|camera| camera.at.truncate())).unwrap_or(Vec2::ZERO),
             instruction_set: self.chosen_instruction_set()?,
             world: world.clone(),

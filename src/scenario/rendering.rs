@@ -4,6 +4,7 @@ use super::code::Code;
 use super::field::Field;
 use crate::avatar::Casting;
 use crate::input::{InputError, suggestion};
+use crate::sim::Overlay;
 use crate::sim::setup::Crowd;
 use glam::Vec3;
 use std::collections::BTreeMap;
@@ -38,17 +39,24 @@ pub(crate) enum ColourBy {
     Controller,
     Level,
     Animation,
+    Region,
 }
 
 impl ColourBy {
-    pub const ALL: [(&'static str, Self); 6] = [
+    pub const ALL: [(&'static str, Self); 7] = [
         ("clothes", Self::Clothes),
         ("crowd", Self::Crowd),
         ("speed", Self::Speed),
         ("controller", Self::Controller),
         ("level", Self::Level),
         ("animation", Self::Animation),
+        ("region", Self::Region),
     ];
+
+    /// The overlay of the regions gives people their colours, unless the scenario has chosen others.
+    pub fn under(self, overlays: &[Overlay]) -> Self {
+        if self == Self::Clothes && overlays.contains(&Overlay::Regions) { Self::Region } else { self }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

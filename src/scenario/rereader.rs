@@ -13,7 +13,8 @@ const PLAN_KEYS: [&str; 2] = ["seed", "world"];
 const GROUND_KEYS: [&str; 10] =
     ["seed", "world", "room", "wall", "obstacle", "door", "exit", "zone", "routing", "event"];
 /// With those, all that a simulation depends on.
-const CROWD_KEYS: [&str; 7] = ["step", "duration", "focus", "camera", "crowd", "source", "code"];
+const CROWD_KEYS: [&str; 10] =
+    ["step", "duration", "focus", "camera", "crowd", "source", "code", "server", "object", "action"];
 
 /// Unlike a loader, it takes a scenario that has no crowd yet, or no floor.
 pub(crate) struct Rereader {

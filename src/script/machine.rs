@@ -1,5 +1,6 @@
 //! Steers agents with a script, on one thread at a time.
 
+use super::dealings::{self, Counter};
 use super::sandbox::Sandbox;
 use super::state;
 use crate::input::InputError;
@@ -66,12 +67,15 @@ impl Machine {
     pub fn steer(&mut self, batch: &Batch<'_>, actions: &mut Actions<'_>) {
         let shift = Some(batch.origin()).filter(|it| it.abs().max_element() < FARTHEST_ORIGIN).unwrap_or_default();
         let (world, new_state) = (self.world(batch, batch.origin() - shift), RefCell::new(Vec::new()));
-        let (mut neighbours, mut walls) = (Vec::new(), Vec::new());
+        let (mut neighbours, mut walls, mut objects) = (Vec::new(), Vec::new(), Vec::new());
         let pen = Pen { drawing: DebugDraw::new(actions.draw().view), shift: shift.as_vec2() };
         self.sandbox.lua.set_app_data(pen);
+        let database = batch.scene.database.clone();
+        self.sandbox.lua.set_app_data(Counter { database, shift: shift.as_vec2(), actions: Vec::new() });
         for agent in batch.agents() {
             batch.neighbours(agent, &mut neighbours);
             batch.walls(agent, &mut walls);
+            batch.objects(agent, &mut objects);
             neighbours.truncate(MOST_NEIGHBOURS);
             walls.truncate(MOST_WALLS);
             self.describe(agent, &neighbours, &walls, shift.as_vec2());
@@ -80,8 +84,11 @@ impl Machine {
             let velocity = self.sandbox.run(|| {
                 // The top level may have drawn some, and a failed call is run again.
                 lua.app_data_mut::<Random>().into_iter().for_each(|mut random| *random = batch.random(agent));
+                lua.app_data_mut::<Counter>().into_iter().for_each(|mut counter| counter.actions.clear());
+                let news = dealings::news(lua, batch, agent, &objects)?;
                 let (state, world) = (state::read(lua, notes)?, world.as_ref().map_err(Clone::clone)?);
-                let arguments = (&self.data, neighbours.len(), walls.len(), state, world, &self.crowds);
+                let arguments =
+                    (&self.data, neighbours.len(), walls.len(), state, world, &self.crowds, agent.was_refused(), news);
                 let (x, y, state): (f32, f32, Value) = self.steer.call(arguments)?;
                 state::write(&state, &mut new_state.borrow_mut())?;
                 Ok(Vec2::new(x, y))
@@ -90,10 +97,18 @@ impl Machine {
                 Ok(velocity) => {
                     notes.clone_from(&new_state.borrow());
                     actions.walk(agent, velocity);
+                    if let Some(mut counter) = lua.app_data_mut::<Counter>() {
+                        counter.actions.drain(..).for_each(|action| actions.ask(agent, action));
+                    }
                 }
-                Err(error) => return actions.fail(agent, format!("{error} (agent {})", agent.id())),
+                Err(error) => {
+                    actions.fail(agent, format!("{error} (agent {})", agent.id()));
+                    break;
+                }
             }
         }
+        // While anyone else holds the database, a change would copy it.
+        self.sandbox.lua.remove_app_data::<Counter>();
         self.sandbox.lua.remove_app_data::<Pen>().inspect(|pen| actions.draw().extend(&pen.drawing));
     }
 

@@ -1,6 +1,7 @@
 //! Controllers written in Lua. `docs/scripts.md` describes what they see.
 
 mod controller;
+mod dealings;
 mod declarations;
 mod machine;
 mod sandbox;
@@ -18,10 +19,11 @@ pub(crate) use state::describe as describe_state;
 pub(crate) const SCRIPT: &str = "script";
 
 /// The names and texts of the scripts that come with Throng.
-pub(crate) const EXAMPLES: [(&str, &str); 3] = [
+pub(crate) const EXAMPLES: [(&str, &str); 4] = [
     ("keep-right.lua", include_str!("../../assets/scripts/keep-right.lua")),
     ("flock.lua", include_str!("../../assets/scripts/flock.lua")),
     ("startle.lua", include_str!("../../assets/scripts/startle.lua")),
+    ("shopper.lua", include_str!("../../assets/scripts/shopper.lua")),
 ];
 
 /// A script that compiles, and the parameters that it declares.

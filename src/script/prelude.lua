@@ -1,5 +1,5 @@
 -- Runs once in each machine: it lists all that a script can reach, and unpacks what an agent perceives.
-local parameter, random, print, sketch = ...
+local parameter, random, print, sketch, dealings = ...
 
 local math = table.clone(math)
 -- Random numbers follow the scenario's seed.
@@ -34,8 +34,12 @@ local draw = table.freeze({
     circle = function(centre, radius, colour) sketch(2, centre.x, centre.y, radius, 0, colour) end,
 })
 
+local act = table.freeze({ motor = dealings.motor, tell = dealings.tell, attempt = dealings.attempt })
+local NONE = table.freeze({})
+
 local library = table.freeze({
     parameter = parameter, print = print, vec = vec, draw = draw,
+    act = act, attribute = dealings.attribute, position_of = dealings.position_of,
     math = table.freeze(math), string = string, table = table, bit32 = bit32, vector = vector,
     assert = assert, error = error, pcall = pcall, ipairs = ipairs, pairs = pairs, next = next, select = select,
     unpack = unpack, tonumber = tonumber, tostring = tostring, type = type, typeof = typeof,
@@ -44,7 +48,7 @@ local library = table.freeze({
 local globals = setmetatable({}, table.freeze({ __index = library }))
 
 -- `data` is laid out by machine.rs, in numbers of four bytes.
-local function steer(data, neighbours, walls, state, world, crowds)
+local function steer(data, neighbours, walls, state, world, crowds, refused, news)
     local f32, u32 = buffer.readf32, buffer.readu32
     local position, distance = create(f32(data, 8), f32(data, 12), 0), f32(data, 48)
     local agent = {
@@ -58,6 +62,10 @@ local function steer(data, neighbours, walls, state, world, crowds)
         goal = if f32(data, 40) == f32(data, 40) then create(f32(data, 40), f32(data, 44), 0) else nil,
         distance = if distance == distance then distance else nil,
         state = state,
+        refused = refused,
+        objects = if news then news[1] else NONE,
+        messages = if news then news[2] else NONE,
+        answers = if news then news[3] else NONE,
         neighbours = table.create(neighbours),
         walls = table.create(walls),
     }

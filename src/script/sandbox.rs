@@ -84,6 +84,7 @@ impl Sandbox {
                 random,
                 printer(&lua, watch.clone())?,
                 lua.create_function(super::machine::sketch)?,
+                super::dealings::functions(&lua)?,
             ))?;
             lua.set_type_metatable::<Vector>(Some(prelude.get("vector_metatable")?));
             lua.sandbox(true)?;

@@ -59,6 +59,11 @@ impl Agent<'_> {
             .map(Into::into)
     }
 
+    /// Whether the server refused its last move, as it does to a collision if the scenario is strict.
+    pub fn was_refused(self) -> bool {
+        self.columns.tickets.get(self.slot).is_some_and(|ticket| ticket.was_refused)
+    }
+
     /// The radius of its body, in metres.
     pub fn radius(self) -> f32 {
         self.columns.bodies[self.slot].radius

@@ -2,6 +2,7 @@
 
 use super::AgentController;
 use super::journey::Journey;
+use super::server::Ticket;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 use rayon::prelude::*;
@@ -14,6 +15,13 @@ pub(crate) struct Motion {
     pub position: Vec2,
     /// The velocity of the last move.
     pub velocity: Vec2,
+}
+
+impl Motion {
+    #[inline(always)]
+    pub fn after(self, velocity: Vec2, dt: f32) -> Self {
+        Self { position: self.position + velocity * dt, velocity }
+    }
 }
 
 /// As large as [`Motion`], for the same reason.
@@ -39,6 +47,9 @@ pub(crate) struct Columns {
     /// The same, of any length. The column is empty unless some controller keeps notes.
     pub notes: Vec<Vec<u8>>,
     has_notes: bool,
+    /// Empty unless the server is strict, has a capacity or has regions.
+    pub tickets: Vec<Ticket>,
+    has_tickets: bool,
 }
 
 /// The most agents that a thread takes at once.
@@ -57,9 +68,9 @@ impl Columns {
         self.bodies.len()
     }
 
-    pub fn for_controllers(controllers: &[Arc<dyn AgentController>]) -> Self {
+    pub fn for_controllers(controllers: &[Arc<dyn AgentController>], has_tickets: bool) -> Self {
         let memory_stride = controllers.iter().map(|controller| controller.memory()).fold(1, usize::max);
-        Self { memory_stride, has_notes: controllers.iter().any(|it| it.keeps_notes()), ..Self::default() }
+        Self { memory_stride, has_notes: controllers.iter().any(|it| it.keeps_notes()), has_tickets, ..Self::default() }
     }
 
     /// Adds someone who stands still, and returns their slot.
@@ -69,12 +80,18 @@ impl Columns {
         self.journeys.push(journey);
         self.memory.resize(self.len() * self.memory_stride, 0.0);
         self.notes.extend(self.has_notes.then(Vec::new));
+        self.tickets.extend(self.has_tickets.then(Ticket::default));
         self.len() - 1
     }
 
     /// Gives an agent another controller, which starts with nothing in mind.
     pub fn hand_over(&mut self, slot: usize, level: u8, controller: u16) {
         (self.journeys[slot].level, self.bodies[slot].controller) = (level, controller);
+        self.tickets.get_mut(slot).into_iter().for_each(|ticket| ticket.mind = ticket.mind.wrapping_add(1));
+        self.clear_mind(slot);
+    }
+
+    pub fn clear_mind(&mut self, slot: usize) {
         self.memory[slot * self.memory_stride..][..self.memory_stride].fill(0.0);
         self.notes.get_mut(slot).into_iter().for_each(Vec::clear);
     }
@@ -94,7 +111,9 @@ impl Columns {
             target.iter_mut().zip(order).for_each(|(value, &slot)| *value = source[slot as usize]);
         }
         let (count, stride, size) = (order.len(), source.memory_stride, batch_size(order.len()));
-        (self.memory_stride, self.has_notes) = (stride, source.has_notes);
+        (self.memory_stride, self.has_notes, self.has_tickets) = (stride, source.has_notes, source.has_tickets);
+        self.tickets.resize(if source.has_tickets { count } else { 0 }, Ticket::default());
+        pick(&mut self.tickets, &source.tickets, order);
         self.notes.clear();
         if source.has_notes {
             self.notes.extend(order.iter().map(|&slot| std::mem::take(&mut source.notes[slot as usize])));

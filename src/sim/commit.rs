@@ -45,8 +45,7 @@ pub(super) fn commit(
         // The bits of floats that are not negative sort like the floats.
         let (mut departures, mut fastest) = (Vec::new(), 0);
         for (((motion, body), journey), &velocity) in motions.iter_mut().zip(bodies).zip(journeys).zip(velocities) {
-            let path = Segment::new(motion.position, motion.position + velocity * dt);
-            *motion = Motion { position: path.end, velocity };
+            let path = Segment::new(std::mem::replace(motion, motion.after(velocity, dt)).position, motion.position);
             fastest = fastest.max(velocity.length_squared().to_bits());
             if journey.is_near_exit
                 && let Some(exit) = way_out(plans[journey].task.aim, path, navigator)

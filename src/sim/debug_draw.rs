@@ -19,19 +19,48 @@ pub(crate) struct Line {
     pub width: f32,
 }
 
+/// A translucent triangle on the ground, as the GPU takes it.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Fill {
+    pub corners: [Vec3; 3],
+    pub colour: u32,
+    pub opacity: f32,
+}
+
+/// A sign at a point, which keeps its size on the screen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Badge {
+    pub at: Vec2,
+    pub colour: u32,
+    pub kind: BadgeKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum BadgeKind {
+    /// A small ring at someone's feet.
+    Ring,
+    /// A larger spot.
+    Spot,
+    /// A spot with a number above it.
+    Pin(usize),
+}
+
 /// Takes lines to draw on the ground. Points are measured from the simulation's origin, and colours are `0xRRGGBB`.
 ///
 /// It drops what nobody is looking at, so drawing costs next to nothing then. It never changes a result.
 #[derive(Clone, Debug, Default)]
 pub struct DebugDraw {
     pub(crate) lines: Vec<Line>,
+    pub(crate) fills: Vec<Fill>,
+    pub(crate) badges: Vec<Badge>,
     pub(crate) view: Option<Bounds>,
 }
 
 impl DebugDraw {
     /// It keeps what touches `view`.
     pub(crate) fn new(view: Option<Bounds>) -> Self {
-        Self { lines: Vec::new(), view }
+        Self { view, ..Self::default() }
     }
 
     /// Whether anyone is looking. If not, there is no need to work out what to draw.
@@ -69,11 +98,32 @@ impl DebugDraw {
         self.path((0..=sides).map(corner), colour);
     }
 
-    /// Makes all that `draw` adds stand out.
-    pub(crate) fn bold(&mut self, draw: impl FnOnce(&mut Self)) {
+    pub(crate) fn outline(&mut self, corners: &[Vec2], colour: u32) {
+        self.path(corners.iter().chain(corners.first()).copied(), colour);
+    }
+
+    /// A convex polygon.
+    pub(crate) fn fill(&mut self, corners: &[Vec2], colour: u32, opacity: f32) {
+        let fan = corners.windows(2).skip(1).map(|pair| [corners[0], pair[0], pair[1]].map(|it| it.extend(0.0)));
+        self.fills.extend(fan.map(|corners| Fill { corners, colour, opacity }));
+    }
+
+    pub(crate) fn badge(&mut self, at: Vec2, kind: BadgeKind, colour: u32) {
+        if self.view.is_some_and(|view| view.contains(at)) && self.badges.len() < MOST_LINES {
+            self.badges.push(Badge { at, colour, kind });
+        }
+    }
+
+    /// Gives all lines that `draw` adds a `width` in pixels.
+    pub(crate) fn wide(&mut self, width: f32, draw: impl FnOnce(&mut Self)) {
         let before = self.lines.len();
         draw(self);
-        self.lines[before..].iter_mut().for_each(|line| line.width = 3.0);
+        self.lines[before..].iter_mut().for_each(|line| line.width = width);
+    }
+
+    /// Makes them stand out.
+    pub(crate) fn bold(&mut self, draw: impl FnOnce(&mut Self)) {
+        self.wide(3.0, draw);
     }
 
     pub(crate) fn extend(&mut self, other: &Self) {

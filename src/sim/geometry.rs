@@ -117,6 +117,11 @@ impl Bounds {
         point.cmpge(self.min).all() && point.cmple(self.max).all()
     }
 
+    /// Anticlockwise. They are not finite if it is empty.
+    pub fn corners(self) -> [Vec2; 4] {
+        [self.min, self.max.with_y(self.min.y), self.max, self.min.with_y(self.max.y)]
+    }
+
     pub fn middle(self) -> Vec2 {
         self.min.midpoint(self.max)
     }

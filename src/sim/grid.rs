@@ -144,8 +144,8 @@ impl Grid {
         }
     }
 
-    /// Sorts every column by cell, and drops the agents that have left.
-    pub fn sort(&mut self, agents: &mut Columns) {
+    /// Sorts every column by cell, and drops the agents that have left. Returns the old slot of each new one.
+    pub fn sort(&mut self, agents: &mut Columns) -> &[u32] {
         let Self { layout, starts, places, order, .. } = self;
         if self.sorts.is_multiple_of(SORTS_PER_LAYOUT) {
             layout.fit(&agents.motions);
@@ -176,5 +176,6 @@ impl Grid {
         }
         self.spare.gather(agents, &order[..starts[layout.cells] as usize]);
         std::mem::swap(agents, &mut self.spare);
+        &order[..agents.len()]
     }
 }

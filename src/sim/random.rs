@@ -15,6 +15,9 @@ pub(crate) enum Purpose {
     Task,
     Source,
     Reaction,
+    Priority,
+    Partition,
+    Objects,
 }
 
 /// A stream of random numbers for one agent at one step (the SplitMix64 generator of Steele, Lea and Flood, 2014).
@@ -39,9 +42,14 @@ impl Random {
     }
 
     #[inline(always)]
-    fn bits(&mut self) -> u64 {
+    pub(crate) fn bits(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(GOLDEN_GAMMA);
         scramble(self.0)
+    }
+
+    /// Another stream, which leaves this one free to go on.
+    pub(crate) fn fork(&mut self) -> Self {
+        Self(self.bits())
     }
 
     /// A number from `low` up to `high`, all equally likely.

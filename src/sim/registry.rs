@@ -2,7 +2,7 @@
 
 use super::controllers::AgentController;
 use super::nav::{Graph, Ground, Heuristic, Pathfinder};
-use super::{Parameter, ParameterValues};
+use super::{Parameter, ParameterValues, Partitioner};
 use std::sync::Arc;
 
 /// The controller of a crowd that names none.
@@ -27,6 +27,8 @@ pub type GraphKind = Kind<dyn Graph, Ground>;
 pub type PathfinderKind = Kind<dyn Pathfinder>;
 /// A heuristic for a [`Registry`](crate::Registry).
 pub type HeuristicKind = Kind<dyn Heuristic>;
+/// A partitioner for a [`Registry`](crate::Registry).
+pub type PartitionerKind = Kind<dyn Partitioner>;
 
 impl<T: ?Sized, On> Kind<T, On> {
     pub(crate) fn of(
@@ -39,7 +41,6 @@ impl<T: ?Sized, On> Kind<T, On> {
     }
 
     /// With the default of each parameter.
-    #[cfg(test)]
     pub(crate) fn with_defaults(self) -> Chosen<T, On> {
         let values = ParameterValues(self.parameters.iter().map(|it| (it.name.clone(), it.default)).collect());
         Chosen { kind: self, values }
@@ -75,7 +76,7 @@ macro_rules! constructors {
 
 pub(crate) use constructors;
 
-constructors!(AgentController, Pathfinder, Heuristic);
+constructors!(AgentController, Pathfinder, Heuristic, Partitioner);
 
 impl GraphKind {
     /// Declares one that `build` makes from the values of its parameters, and the ground.

@@ -11,6 +11,7 @@ use super::pace::Zones;
 use super::plans::Tie;
 use super::random::Purpose;
 use super::region::Region;
+use super::server::Rules;
 use super::simd::InstructionSet;
 use super::world::World;
 use super::{AgentController, AgentId, Goal, Random};
@@ -34,6 +35,7 @@ pub(crate) struct Setup {
     pub zones: Zones,
     pub places: Vec<Place>,
     pub routing: Routing,
+    pub rules: Rules,
     pub events: Vec<Event>,
     pub event_names: Vec<String>,
     /// Crowds with equal settings share one, and so share batches.

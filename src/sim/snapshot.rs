@@ -1,7 +1,9 @@
 //! What a simulation shows of itself.
 
 use super::AgentId;
+use super::server::Whereabouts;
 use glam::{DVec2, Vec2, Vec3};
+use std::sync::Arc;
 
 /// How an agent is getting on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,13 +46,48 @@ pub struct Tally {
     pub vanished: u64,
     /// Agents that have died.
     pub dead: u64,
-    /// Moves that controllers proposed: one for each agent in each step.
+    /// One for each agent in each step.
     pub agent_steps: u64,
-    /// Moves that the action server let stand as they were.
+    /// Motion actions. One that is trimmed to a wall or to the top speed does not count as accepted.
+    pub moves: Answers,
+    /// Motor actions.
+    pub motors: Answers,
+    /// Messages.
+    pub messages: Answers,
+    /// STRIPS actions.
+    pub strips: Answers,
+    /// The steps that the answered requests were put off for, summed.
+    pub cycles_deferred: u64,
+}
+
+/// How the action server has answered.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Answers {
+    /// The requests that it has answered.
+    pub requests: u64,
+    /// Those that it has let stand as they were: its ACKs.
     pub accepted: u64,
 }
 
 impl Tally {
+    /// To all four kinds of action.
+    pub fn answers(&self) -> Answers {
+        let kinds = [self.moves, self.motors, self.messages, self.strips];
+        Answers {
+            requests: kinds.iter().map(|it| it.requests).sum(),
+            accepted: kinds.iter().map(|it| it.accepted).sum(),
+        }
+    }
+
+    /// The ACK share and the mean response time in cycles since an `earlier` tally. Both are 1 at best.
+    pub(crate) fn service_since(&self, earlier: &Self) -> [f64; 2] {
+        let (now, then) = (self.answers(), earlier.answers());
+        let (requests, accepted) = (now.requests - then.requests, now.accepted - then.accepted);
+        let per_request = |count: u64| count as f64 / requests.max(1) as f64;
+        [1.0 - per_request(requests - accepted), 1.0 + per_request(self.cycles_deferred - earlier.cycles_deferred)]
+    }
+
     /// Agents that have left in any way.
     pub fn left(&self) -> u64 {
         self.left_by_exit.iter().sum::<u64>() + self.vanished
@@ -102,6 +139,11 @@ pub struct Snapshot {
     pub crowds: Vec<u16>,
     /// The number of its controller. Those with the same settings share one.
     pub controllers: Vec<u16>,
+    /// The number of its region, which is 255 for the dead. The column is empty if the scenario has no regions.
+    pub regions: Vec<u8>,
+    /// The clips that motor actions have asked for, by ascending id.
+    pub motors: Vec<(AgentId, Arc<str>)>,
+    pub(crate) objects: Vec<Whereabouts>,
 }
 
 impl Snapshot {

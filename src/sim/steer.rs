@@ -1,47 +1,91 @@
 //! The steer stage: each controller reads the state at the start of the step and proposes actions for its agents.
 
-use super::DebugDraw;
-use super::columns::{LARGEST_BATCH, batch_size};
-use super::controllers::{Actions, AgentController, Batch, Scene};
-use super::geometry::Bounds;
+use super::columns::{Columns, LARGEST_BATCH, batch_size};
+use super::controllers::{Actions, Batch, Scene, Setting};
+use super::grid::Grid;
+use super::server::{Database, Request};
+use super::{AgentId, DebugDraw};
 use glam::Vec2;
 use rayon::prelude::*;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+/// All that controllers have to say, but for moves.
 pub(super) struct Outcome {
+    pub requests: Vec<Request>,
     /// That of the agent with the lowest id, if any controller reports one.
-    pub fault: Option<String>,
+    pub fault: Option<(AgentId, String)>,
     pub drawing: DebugDraw,
     /// Of each controller, summed over the threads.
     pub times: Vec<Duration>,
 }
 
-/// The agents' memory and notes are taken out of the scene, so that they can be written. What controllers draw is kept
-/// if it is in `view`.
+impl Outcome {
+    pub fn new(setting: &Setting<'_>) -> Self {
+        let times = vec![Duration::ZERO; setting.controllers.len()];
+        Self { requests: Vec::new(), fault: None, drawing: DebugDraw::new(setting.view), times }
+    }
+
+    pub fn add(&mut self, other: Self) {
+        self.requests.extend(other.requests);
+        self.fault = self.fault.take().into_iter().chain(other.fault).min();
+        self.drawing.extend(&other.drawing);
+        self.times.iter_mut().zip(other.times).for_each(|(sum, time)| *sum += time);
+    }
+}
+
+/// Those who are passed over stand still.
 pub(super) fn steer(
-    scene: &Scene<'_>,
-    controllers: &[Arc<dyn AgentController>],
-    (memory, notes): (&mut [f32], &mut [Vec<u8>]),
+    setting: &Setting<'_>,
+    (agents, preferred, grid): (&mut Columns, &[Vec2], &Grid),
+    database: &Arc<Database>,
     velocities: &mut Vec<Vec2>,
-    view: Option<Bounds>,
 ) -> Outcome {
-    let (agents, size) = (scene.agents, batch_size(scene.agents.len()));
+    // Memory and notes are taken out of the scene, so that they can be written.
+    let (mut memory, mut notes) = (std::mem::take(&mut agents.memory), std::mem::take(&mut agents.notes));
+    let Setting { walls, timeline, origin, clock, common_radius, instruction_set, .. } = *setting;
+    let scene =
+        Scene { agents, preferred, grid, database, walls, timeline, origin, clock, common_radius, instruction_set };
     velocities.resize(agents.len(), Vec2::ZERO);
+    let outcome = steer_in_batches(setting, &scene, (&mut memory, &mut notes), velocities);
+    (agents.memory, agents.notes) = (memory, notes);
+    outcome
+}
+
+fn steer_in_batches(
+    setting: &Setting<'_>,
+    scene: &Scene<'_>,
+    (memory, notes): (&mut [f32], &mut [Vec<u8>]),
+    velocities: &mut [Vec2],
+) -> Outcome {
+    let (agents, controllers, size) = (scene.agents, setting.controllers, batch_size(scene.agents.len()));
     let (memory_stride, mut notes) = (agents.memory_stride, notes.chunks_mut(size));
     let batches = velocities.chunks_mut(size).zip(memory.chunks_mut(size * memory_stride)).enumerate();
-    let batches = batches.map(|(number, (velocities, memory))| {
-        let notes = notes.next().unwrap_or_default();
-        let drawing = DebugDraw::new(view);
-        Actions { first_slot: number * size, velocities, memory, memory_stride, notes, drawing, fault: None }
+    let batches = batches.map(|(number, (velocities, memory))| Actions {
+        first_slot: number * size,
+        velocities,
+        memory,
+        memory_stride,
+        notes: notes.next().unwrap_or_default(),
+        catalogue: &scene.database.catalogue,
+        step: scene.clock.step,
+        requests: Vec::new(),
+        drawing: DebugDraw::new(setting.view),
+        fault: None,
     });
     let (mut batches, nanoseconds) =
         (Vec::from_iter(batches), Vec::from_iter(controllers.iter().map(|_| AtomicU64::new(0))));
     // The cost of a batch varies with its density, so any thread must be able to take any one.
     batches.par_iter_mut().with_max_len(1).for_each(|actions| {
-        let slots = &mut [0; LARGEST_BATCH][..actions.velocities.len()];
-        slots.iter_mut().zip(actions.first_slot as u32..).for_each(|(place, slot)| *place = slot);
+        let (first, mut count) = (actions.first_slot, actions.velocities.len());
+        let slots = &mut [0; LARGEST_BATCH][..count];
+        slots.iter_mut().zip(first as u32..).for_each(|(place, slot)| *place = slot);
+        if let Some(tickets) = agents.tickets.get(first..first + count) {
+            let steered = (first as u32..).zip(tickets).filter(|(_, ticket)| !ticket.is_passed_over);
+            count = slots.iter_mut().zip(steered).map(|(place, (slot, _))| *place = slot).count();
+        }
+        let slots = &mut slots[..count];
         let controller_of = |slot: u32| usize::from(agents.bodies[slot as usize].controller);
         if controllers.len() > 1 {
             slots.sort_unstable_by_key(|&slot| (controller_of(slot), slot));
@@ -53,11 +97,10 @@ pub(super) fn steer(
             nanoseconds[controller_of(slots[0])].fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
         }
     });
-    let mut drawing = DebugDraw::new(view);
-    batches.iter().for_each(|actions| drawing.extend(&actions.drawing));
-    Outcome {
-        fault: batches.into_iter().filter_map(|actions| actions.fault).min().map(|(_, message)| message),
-        drawing,
-        times: nanoseconds.into_iter().map(|it| Duration::from_nanos(it.into_inner())).collect(),
+    let times = nanoseconds.into_iter().map(|it| Duration::from_nanos(it.into_inner())).collect();
+    let mut outcome = Outcome { times, ..Outcome::new(setting) };
+    for Actions { requests, fault, drawing, .. } in batches {
+        outcome.add(Outcome { requests, fault, drawing, times: Vec::new() });
     }
+    outcome
 }

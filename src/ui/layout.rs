@@ -21,12 +21,13 @@ pub(super) enum Pane {
     Controllers,
     Avatars,
     Scene,
+    Servers,
     Code,
 }
 
 impl Pane {
     /// Each with what it is for.
-    pub const PANELS: [(Self, &'static str); 9] = [
+    pub const PANELS: [(Self, &'static str); 10] = [
         (Self::Crowds, "Who is there, and where they go"),
         (Self::World, "Generators, a plan to draw over, the seed and events"),
         (Self::Inspector, "What is selected"),
@@ -35,6 +36,7 @@ impl Pane {
         (Self::Controllers, "Steering and animation, and two controllers side by side"),
         (Self::Avatars, "What people look like"),
         (Self::Scene, "The scene tree, with what is drawn"),
+        (Self::Servers, "The action server, and the regions that share the crowd"),
         (Self::Code, "Scripts and shaders"),
     ];
 }

@@ -14,8 +14,10 @@ mod library;
 mod paths;
 #[cfg(feature = "graphics")]
 mod pictures;
+mod regions;
 mod scenario_file;
 mod scripts;
+mod server;
 mod sources;
 mod steering;
 mod support;

@@ -1,5 +1,7 @@
 //! Follows a simulation through time, and keeps a figure for each of its agents.
 
+mod gestures;
+
 use super::cast::{AnimationLevel, Avatar, Cast};
 use super::recipe::HYSTERESIS;
 use crate::anim::controllers::OneClip;
@@ -82,6 +84,7 @@ pub(crate) struct Animator {
     ids: Vec<AgentId>,
     figures: Vec<Figure>,
     free_seats: Vec<u32>,
+    gestures: gestures::Gestures,
 }
 
 impl Animator {
@@ -129,6 +132,7 @@ impl Animator {
                 troupe.levels[usize::from(figure.animation_level)].1.animate(troupe.clips, &movement, &mut figure.pose);
             }
         }
+        self.gestures.apply(cast, &mut self.figures, fine);
     }
 
     /// Takes up an edit to the cast or to the crowds. Those whom it leaves as they were keep their stride.

@@ -14,8 +14,9 @@ macro_rules! shaders {
 }
 
 /// Those that a file of the same name can take the place of.
-pub(crate) const SHADERS: [(&str, &str); 12] = shaders!(
-    "light", "instance", "person", "skinned", "rigid", "toon", "impostor", "dot", "blob", "scenery", "level", "sky"
+pub(crate) const SHADERS: [(&str, &str); 13] = shaders!(
+    "light", "instance", "person", "skinned", "rigid", "toon", "impostor", "dot", "blob", "scenery", "level",
+    "objects", "sky"
 );
 
 /// One file of a program.

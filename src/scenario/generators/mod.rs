@@ -2,6 +2,7 @@
 
 mod city;
 mod grid;
+mod halls;
 mod maze;
 mod polygons;
 
@@ -23,7 +24,7 @@ pub(crate) struct Generator {
     generate: fn(&Settings, &mut Random) -> Result<Plan, String>,
 }
 
-pub(crate) static GENERATORS: [Generator; 4] = [grid::GRID, city::CITY, maze::MAZE, polygons::POLYGONS];
+pub(crate) static GENERATORS: [Generator; 5] = [grid::GRID, halls::HALLS, city::CITY, maze::MAZE, polygons::POLYGONS];
 
 /// A checked value for each parameter, at the precision of the file.
 struct Settings(ParameterValues);

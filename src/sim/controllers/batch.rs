@@ -1,4 +1,4 @@
-//! What a controller reads, and where it writes.
+//! What a controller reads.
 
 use crate::sim::columns::Columns;
 use crate::sim::events::Timeline;
@@ -8,14 +8,30 @@ use crate::sim::random::Purpose;
 use crate::sim::simd::InstructionSet;
 use crate::sim::simulation::Clock;
 use crate::sim::walls::Walls;
-use crate::sim::{Agent, AgentId, DebugDraw, Random};
+use crate::sim::{Agent, AgentController, AgentId, Answer, Database, Object, Random, Value};
 use glam::{DVec2, Vec2};
+use std::sync::Arc;
 
-/// The whole state at the start of a step.
+/// What is the same for every server in a step.
+#[derive(Clone, Copy)]
+pub(crate) struct Setting<'a> {
+    pub controllers: &'a [Arc<dyn AgentController>],
+    pub walls: &'a Walls,
+    pub timeline: &'a Timeline,
+    pub origin: DVec2,
+    pub clock: Clock,
+    pub common_radius: Option<f32>,
+    pub instruction_set: InstructionSet,
+    /// What controllers draw is kept if it is in here.
+    pub view: Option<Bounds>,
+}
+
+/// All that one server sees at the start of a step.
 pub(crate) struct Scene<'a> {
     pub agents: &'a Columns,
     pub preferred: &'a [Vec2],
     pub grid: &'a Grid,
+    pub database: &'a Arc<Database>,
     pub walls: &'a Walls,
     pub timeline: &'a Timeline,
     pub origin: DVec2,
@@ -89,55 +105,28 @@ impl<'a> Batch<'a> {
         found.dedup();
     }
 
+    /// The attributes of all agents and objects, as the last step has left them.
+    pub fn database(&self) -> &'a Database {
+        self.scene.database
+    }
+
+    /// Fills `found` with the objects that lie within the controller's range, nearest first. Walls do not hide them,
+    /// as they often lie on an obstacle.
+    pub fn objects(&self, agent: Agent<'_>, found: &mut Vec<Object<'a>>) {
+        self.database().near(agent.position(), self.range, found);
+    }
+
+    /// What an agent has been told since it was last steered, and by whom.
+    pub fn messages(&self, agent: Agent<'_>) -> impl Iterator<Item = (AgentId, &'a Value)> + use<'a> {
+        self.database().messages(agent.id())
+    }
+
+    /// The answers to its STRIPS actions that have come since then.
+    pub fn answers(&self, agent: Agent<'_>) -> impl Iterator<Item = &'a Answer> + use<'a> {
+        self.database().answers(agent.id())
+    }
+
     fn agent(&self, slot: usize) -> Agent<'a> {
         Agent { columns: self.scene.agents, preferred: self.scene.preferred, slot }
-    }
-}
-
-/// Takes what a controller proposes for the agents of its batch. Its methods panic for any other agent.
-pub struct Actions<'a> {
-    pub(crate) first_slot: usize,
-    pub(crate) velocities: &'a mut [Vec2],
-    pub(crate) memory: &'a mut [f32],
-    pub(crate) memory_stride: usize,
-    pub(crate) notes: &'a mut [Vec<u8>],
-    pub(crate) drawing: DebugDraw,
-    pub(crate) fault: Option<(AgentId, String)>,
-}
-
-impl Actions<'_> {
-    /// Asks to move at `velocity`, in m/s, for this step.
-    pub fn walk(&mut self, agent: Agent<'_>, velocity: Vec2) {
-        self.walk_slot(agent.slot, velocity);
-    }
-
-    /// The numbers kept for an agent from step to step: at least as many as the controller declares.
-    pub fn memory(&mut self, agent: Agent<'_>) -> &mut [f32] {
-        self.memory_of_slot(agent.slot)
-    }
-
-    /// The bytes kept for an agent from step to step. It panics unless the controller declares that it keeps notes.
-    pub fn notes(&mut self, agent: Agent<'_>) -> &mut Vec<u8> {
-        &mut self.notes[agent.slot - self.first_slot]
-    }
-
-    /// Takes lines for the `controllers` overlay.
-    pub fn draw(&mut self) -> &mut DebugDraw {
-        &mut self.drawing
-    }
-
-    /// Reports that the controller cannot go on. The step is not taken, and the run pauses with this message.
-    pub fn fail(&mut self, agent: Agent<'_>, message: impl Into<String>) {
-        self.fault.get_or_insert_with(|| (agent.id(), message.into()));
-    }
-
-    #[inline(always)]
-    pub(crate) fn walk_slot(&mut self, slot: usize, velocity: Vec2) {
-        self.velocities[slot - self.first_slot] = velocity;
-    }
-
-    #[inline(always)]
-    pub(crate) fn memory_of_slot(&mut self, slot: usize) -> &mut [f32] {
-        &mut self.memory[(slot - self.first_slot) * self.memory_stride..][..self.memory_stride]
     }
 }

@@ -1,5 +1,6 @@
 //! Controllers decide how agents move. Each model is one file or folder here, and one line in the registry.
 
+mod actions;
 mod avoidance;
 mod batch;
 mod block;
@@ -19,8 +20,9 @@ pub(crate) mod user;
 pub(crate) mod wander;
 pub(crate) mod wander_avoid;
 
-pub(crate) use batch::Scene;
-pub use batch::{Actions, Batch};
+pub use actions::Actions;
+pub use batch::Batch;
+pub(crate) use batch::{Scene, Setting};
 pub use each_agent::{EachAgent, Surroundings};
 
 /// A steering model.

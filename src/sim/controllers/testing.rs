@@ -1,6 +1,6 @@
 //! Crowds to try a controller on, and what each of their members perceives, found by looking at everything.
 
-use super::{AgentController, Scene};
+use super::{AgentController, Setting};
 use crate::sim::columns::{Body, Columns};
 use crate::sim::events::Timeline;
 use crate::sim::geometry::to_coord;
@@ -66,7 +66,7 @@ impl<'a> Trial<'a> {
     pub fn velocities(&self, controller: impl AgentController + 'static) -> Vec<Vec2> {
         let Self { world, crowd, dt, instruction_set, reach } = *self;
         let controllers = [Arc::new(controller) as Arc<dyn AgentController>];
-        let mut agents = Columns::for_controllers(&controllers);
+        let mut agents = Columns::for_controllers(&controllers, false);
         for (id, &Walker { position, velocity, radius, speed, .. }) in (0..).zip(crowd) {
             let body = Body { radius, speed, id, crowd: id as u16 % 2, controller: 0 };
             let slot = agents.push(position, body, Default::default());
@@ -75,10 +75,9 @@ impl<'a> Trial<'a> {
         let mut grid = Grid::new(world.bounds);
         grid.sort(&mut agents);
         let preferred: Vec<Vec2> = agents.bodies.iter().map(|body| crowd[body.id as usize].preferred).collect();
-        let scene = Scene {
-            agents: &agents,
-            preferred: &preferred,
-            grid: &grid,
+        let setting = Setting {
+            controllers: &controllers,
+            view: None,
             walls: &world.walls,
             timeline: &Timeline::default(),
             origin: world.origin,
@@ -87,7 +86,7 @@ impl<'a> Trial<'a> {
             instruction_set,
         };
         let (mut by_slot, mut by_id) = (Vec::new(), vec![Vec2::ZERO; crowd.len()]);
-        steer(&scene, &controllers, (&mut agents.memory.clone(), &mut []), &mut by_slot, None);
+        steer(&setting, (&mut agents, &preferred, &grid), &Arc::default(), &mut by_slot);
         agents.bodies.iter().zip(by_slot).for_each(|(body, velocity)| by_id[body.id as usize] = velocity);
         by_id
     }

@@ -1,8 +1,10 @@
 //! A simulation on a thread of its own, paced by the clock: commands go in and snapshots come out.
 
+mod chart;
 mod probe;
 mod runner;
 
+pub(crate) use chart::Sample;
 pub(crate) use probe::Probe;
 
 use super::setup::Setup;

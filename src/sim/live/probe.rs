@@ -1,5 +1,6 @@
 //! What the window asks to see of a live simulation, and what it gets.
 
+use super::chart::Chart;
 use crate::sim::geometry::Bounds;
 use crate::sim::roster::Roster;
 use crate::sim::setup::Setup;
@@ -15,6 +16,7 @@ pub(crate) struct Probe {
     pub view: Option<Bounds>,
     pub agent: Option<AgentId>,
     pub counts_overlaps: bool,
+    pub scores_rivals: bool,
 }
 
 impl Probe {
@@ -33,10 +35,11 @@ pub(crate) struct Insight {
     /// Summed over all threads.
     pub controllers: Timings,
     pub overlaps: Option<usize>,
+    pub chart: Chart,
 }
 
 impl Insight {
-    pub fn new(simulation: &Simulation, probe: &Probe, trails: &mut Trails) -> Self {
+    pub fn new(simulation: &Simulation, probe: &Probe, trails: &mut Trails, chart: Chart) -> Self {
         let (stages, controllers) = simulation.timings();
         Self {
             setup: simulation.setup().clone(),
@@ -46,6 +49,7 @@ impl Insight {
             stages: stages.clone(),
             controllers: controllers.clone(),
             overlaps: probe.counts_overlaps.then(|| simulation.overlaps()),
+            chart,
         }
     }
 }

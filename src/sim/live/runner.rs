@@ -1,5 +1,6 @@
 //! The thread of a live simulation.
 
+use super::chart::Chart;
 use super::probe::{Insight, Probe};
 use super::{Moment, Published, Request};
 use crate::sim::Simulation;
@@ -18,16 +19,18 @@ const REFRESH_INTERVAL: Duration = Duration::from_millis(250);
 pub(super) struct Lane {
     simulation: Simulation,
     trails: Trails,
+    chart: Chart,
     step_cost: Duration,
 }
 
 impl Lane {
     pub fn new(simulation: Simulation) -> Self {
-        Self { simulation, trails: Trails::default(), step_cost: Duration::ZERO }
+        Self { simulation, trails: Trails::default(), chart: Chart::default(), step_cost: Duration::ZERO }
     }
 
     pub fn moment(&mut self, probe: &Probe) -> Moment {
         let simulation = &self.simulation;
+        self.chart.note(simulation, false);
         let fault = simulation.fault().map(Arc::from);
         Moment {
             snapshot: Arc::new(simulation.snapshot()),
@@ -35,7 +38,7 @@ impl Lane {
             step_cost: self.step_cost,
             is_finished: simulation.is_finished() && fault.is_none(),
             fault,
-            insight: Arc::new(Insight::new(simulation, probe, &mut self.trails)),
+            insight: Arc::new(Insight::new(simulation, probe, &mut self.trails, self.chart.clone())),
             twin: None,
         }
     }
@@ -127,6 +130,7 @@ impl Runner {
                 for (lane, setup) in self.lanes.iter_mut().zip(setups) {
                     if !Arc::ptr_eq(lane.simulation.setup(), &setup) {
                         lane.simulation.revise(setup);
+                        lane.chart.note(&lane.simulation, true);
                     }
                 }
                 self.due = self.due.max(Instant::now());
@@ -164,6 +168,7 @@ impl Runner {
     fn step(&mut self, is_wanted: impl Fn(&Simulation) -> bool) {
         for lane in self.lanes.iter_mut().filter(|lane| is_wanted(&lane.simulation)) {
             lane.simulation.let_controllers_draw(self.probe.view_for_controllers());
+            lane.simulation.score_rivals(self.probe.scores_rivals);
             lane.step();
         }
     }

@@ -1,15 +1,66 @@
-//! The check stage: the action server accepts, trims or refuses what the controllers propose.
+//! The action server, after Lozano, Morillo, Orduña, Cavero and Vigueras, "A new system architecture for crowd
+//! simulation", 2009. Agents never change the world: they ask, and it accepts, trims or refuses.
+//!
+//! What every step needs of an agent is in the columns, and the [`Referee`] checks its moves. All else is in the
+//! [`Database`], and the [`Registrar`] checks the actions that change that.
 
+pub(crate) mod catalogue;
+mod collisions;
+mod database;
 mod motion;
+mod referee;
+mod registrar;
+mod replica;
+mod strips;
+mod value;
 
-use super::columns::{Body, Columns, batch_size};
-use super::walls::Walls;
-use glam::Vec2;
-use motion::MotionCheck;
-use rayon::prelude::*;
+pub use database::{Answer, Database, Object};
+pub(crate) use database::{ON, Update, Whereabouts};
+pub(super) use referee::Referee;
+pub(super) use registrar::Registrar;
+pub(crate) use registrar::{Action, Request};
+pub use replica::{Replica, UpdateList};
+pub use value::{Entity, Value};
 
-/// Agents in neighbouring slots stand close together, so one look for walls mostly serves this many.
-const GROUP: usize = 16;
+use super::AgentId;
+use super::columns::Body;
+use super::partition::{Partitioning, Standing};
+use super::random::{Purpose, Random};
+use super::simulation::Clock;
+use catalogue::Catalogue;
+use std::sync::Arc;
+
+/// What a scenario says of its server.
+#[derive(Clone, Default)]
+pub(crate) struct Rules {
+    /// Whether moves into other bodies are refused.
+    pub is_strict: bool,
+    /// The most requests that are answered in a cycle.
+    pub capacity: Option<usize>,
+    pub partitioning: Option<Partitioning>,
+    pub catalogue: Arc<Catalogue>,
+}
+
+impl Rules {
+    pub fn needs_tickets(&self) -> bool {
+        self.is_strict || self.capacity.is_some() || self.partitioning.is_some()
+    }
+}
+
+/// How an agent stands with the server.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Ticket {
+    /// The cycles for which its move has been deferred.
+    pub waited: u32,
+    /// Whether it is not steered in this cycle: it is deferred, or another region's.
+    pub is_passed_over: bool,
+    pub was_refused: bool,
+    /// Counts its changes of controller, so that a region can tell when to clear its memory.
+    pub mind: u8,
+    /// Whether a region's server has it.
+    pub is_hosted: bool,
+    pub standing: Standing,
+}
 
 /// The fastest that an agent can move, whatever its controller asks. The factor is Helbing and Molnár's (1995).
 #[inline]
@@ -17,14 +68,7 @@ pub(super) fn top_speed(body: &Body) -> f32 {
     1.3 * body.speed
 }
 
-/// Turns each proposed velocity into an allowed one, and returns how many stood as they were.
-pub(super) fn check(agents: &Columns, walls: &Walls, dt: f32, velocities: &mut [Vec2]) -> u64 {
-    let size = batch_size(agents.len());
-    let batches = (agents.motions.par_chunks(size), agents.bodies.par_chunks(size), velocities.par_chunks_mut(size));
-    let trimmed = batches.into_par_iter().map(|(motions, bodies, velocities)| {
-        let mut check = MotionCheck::new(walls, dt);
-        let groups = motions.chunks(GROUP).zip(bodies.chunks(GROUP)).zip(velocities.chunks_mut(GROUP));
-        groups.map(|((motions, bodies), velocities)| check.trim_group(motions, bodies, velocities)).sum::<usize>()
-    });
-    (agents.len() - trimmed.sum::<usize>()) as u64
+/// Of two that compete in a cycle, the lower wins. The order of arrival would make results depend on timing.
+fn rank(clock: Clock, id: AgentId) -> u64 {
+    Random::new(clock.seed, Purpose::Priority, id, clock.step).bits() << 32 | u64::from(id)
 }

@@ -12,6 +12,8 @@ use glam::{Vec2, Vec4, Vec4Swizzles};
 
 /// However rounding adds up, no centre gets closer to a wall than this, in metres.
 const LAST_GAP: f32 = 0.005;
+/// A change below this, in m/s, is rounding.
+pub(super) const UNCHANGED: f32 = 0.001;
 
 /// The moves `m` with `away · m >= -gap`.
 #[derive(Clone, Copy)]
@@ -36,8 +38,6 @@ impl<'a> MotionCheck<'a> {
     /// Trims the moves of agents that stand close together, and returns how many changed.
     #[inline]
     pub fn trim_group(&mut self, motions: &[Motion], bodies: &[Body], velocities: &mut [Vec2]) -> usize {
-        /// A change below this, in m/s, is rounding.
-        const UNCHANGED: f32 = 0.001;
         if self.is_harmless(motions, bodies, velocities) {
             return 0;
         }

@@ -65,7 +65,10 @@ impl Simulation {
         self.controllers = [&setup.controllers[..], &[Arc::new(User::default())]].concat();
         self.focus = setup.has_levels().then(|| self.focus.map_or(setup.focus, |focus| focus + matching.shift));
 
-        let before = std::mem::replace(&mut self.agents, Columns::for_controllers(&setup.controllers));
+        let before = std::mem::replace(
+            &mut self.agents,
+            Columns::for_controllers(&setup.controllers, setup.rules.needs_tickets()),
+        );
         let mut without_goal = Vec::new();
         for (slot, body) in before.bodies.iter().enumerate() {
             let position = before.motions[slot].position + matching.shift;

@@ -32,6 +32,7 @@ impl Simulation {
             self.agents.journeys[slot].way = Way::Left;
             self.hash_of_the_departed = self.hash_of_the_departed.wrapping_add(hash);
             self.groups.note_departure(body.id, None);
+            self.registrar.forget(body.id, Some(motion.position));
             self.grid.note_change();
             self.tally.dead += 1;
         }
@@ -74,6 +75,9 @@ impl Simulation {
         merge(statuses, &dead, |_| Status::Dead);
         merge(crowds, &dead, |it| it.body.crowd);
         merge(controllers, &dead, |it| it.body.controller);
+        if self.regions.is_some() {
+            merge(&mut snapshot.regions, &dead, |_| u8::MAX);
+        }
         snapshot
     }
 }

@@ -6,7 +6,7 @@ use crate::sim::goals::Aim;
 use crate::sim::goals::place::{PlaceId, Target};
 use crate::sim::journey::Way;
 use crate::sim::plans::Tie;
-use crate::sim::{AgentId, Progress, Random};
+use crate::sim::{AgentId, Entity, Progress, Random, Value};
 use glam::Vec2;
 
 const MOST_NEIGHBOURS: usize = 12;
@@ -31,6 +31,7 @@ pub(crate) struct Dossier {
     /// What its controller keeps for it.
     pub memory: Vec<f32>,
     pub notes: Vec<u8>,
+    pub attributes: Vec<(String, Value)>,
 }
 
 impl Simulation {
@@ -46,6 +47,7 @@ impl Simulation {
         neighbours.retain(|&(_, there)| is_seen(there));
         neighbours.sort_by_key(|&(id, there)| (there.distance(position).to_bits(), id));
         neighbours.truncate(MOST_NEIGHBOURS);
+        let (minds, place) = self.mind_of(slot);
         Some(Dossier {
             id,
             radius: body.radius,
@@ -58,8 +60,13 @@ impl Simulation {
             path: self.way_ahead(slot, 5000).collect(),
             neighbours,
             range,
-            memory: agents.memory[slot * agents.memory_stride..][..controller.memory()].into(),
-            notes: agents.notes.get(slot).cloned().unwrap_or_default(),
+            memory: minds.memory[place * minds.memory_stride..][..controller.memory()].into(),
+            notes: minds.notes.get(place).cloned().unwrap_or_default(),
+            attributes: self
+                .database()
+                .attributes(Entity::Agent(id))
+                .map(|(key, it)| (key.into(), it.clone()))
+                .collect(),
         })
     }
 

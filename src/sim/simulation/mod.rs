@@ -6,16 +6,16 @@ mod death;
 mod dossier;
 mod overlays;
 mod population;
+mod regions;
 mod report;
 mod revise;
+mod serve;
 
 pub(crate) use dossier::Dossier;
 pub(crate) use overlays::{Overlay, Trails};
 
 use super::columns::Columns;
 use super::commit::{Departure, commit};
-use super::controllers::Scene;
-use super::controllers::user::USER;
 use super::courtesy::{Claims, Courtesy};
 use super::doors::Doors;
 use super::events::Timeline;
@@ -26,10 +26,11 @@ use super::planner::Planner;
 use super::plans::Plans;
 use super::roster::Roster;
 use super::route::{Need, Router};
+use super::server::{Referee, Registrar};
 use super::setup::Setup;
 use super::sources::Sources;
 use super::timings::Timings;
-use super::{AgentController, AgentId, Command, DebugDraw, Tally, detail, pace, server, steer::steer};
+use super::{AgentController, AgentId, Command, DebugDraw, Tally, pace};
 use glam::Vec2;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -53,7 +54,8 @@ impl Clock {
     }
 }
 
-/// A crowd in its world. The same scenario, seed and commands give the same bits, with any number of threads.
+/// A crowd in its world. The same scenario, seed and commands give the same bits, with any number of threads or
+/// regions.
 ///
 /// A step spreads its work over the rayon thread pool that it is called in.
 pub struct Simulation {
@@ -71,6 +73,11 @@ pub struct Simulation {
     /// Ids with their slots, ascending; made when someone asks.
     roll: OnceLock<Vec<(AgentId, u32)>>,
     grid: Grid,
+    referee: Referee,
+    registrar: Registrar,
+    regions: Option<regions::Regions>,
+    /// How wide the regions' border strips are in this step, in metres.
+    reach: f32,
     navigator: Navigator,
     searches: Searches,
     groups: Groups,
@@ -100,7 +107,7 @@ impl Simulation {
         let [smallest, largest] = setup.radius_span();
         let mut simulation = Self {
             clock: Clock { seed: setup.seed, step: 0, dt: setup.step as f32 },
-            agents: Columns::for_controllers(&setup.controllers),
+            agents: Columns::for_controllers(&setup.controllers, setup.rules.needs_tickets()),
             plans: Plans::default(),
             roster: Roster::default(),
             controllers: setup.controllers.clone(),
@@ -109,6 +116,10 @@ impl Simulation {
             proposed: Vec::new(),
             roll: OnceLock::new(),
             grid: Grid::new(setup.world.bounds),
+            referee: Referee::default(),
+            registrar: Registrar::new(setup.rules.catalogue.clone()),
+            regions: None,
+            reach: 0.0,
             navigator: Navigator::new(
                 setup.clone(),
                 setup.first_world.clone(),
@@ -138,6 +149,7 @@ impl Simulation {
         simulation.apply();
         simulation.index();
         simulation.set_out();
+        simulation.found_regions(None);
         simulation
     }
 
@@ -153,16 +165,26 @@ impl Simulation {
     /// Advances the crowd by one step, unless a controller fails: see [`Self::fault`].
     pub fn step(&mut self) {
         let (start, budget) = (Instant::now(), self.setup.routing.budget);
+        self.registrar.updates.clear();
         self.timed("apply", Self::apply);
         self.timed("index", Self::index);
         let needs = self.timed("route", Self::route);
-        self.timed("plan", |this| this.plan(needs, budget));
+        self.timed("plan", |this| {
+            this.plan(needs, budget);
+            this.assign_controllers();
+        });
+        if self.regions.is_some() {
+            self.timed("exchange", Self::exchange);
+        }
         // Everyone chooses before anyone moves, so no agent reacts to a half-moved crowd.
         self.fault = self.timed("steer", Self::steer);
         if self.fault.is_none() {
             self.timed("check", Self::check);
             self.timed("commit", Self::commit);
             self.timed("admit", Self::admit);
+            if self.regions.is_some() {
+                self.timed("partition", Self::partition);
+            }
         }
         self.longest_step = self.longest_step.max(start.elapsed());
     }
@@ -234,34 +256,6 @@ impl Simulation {
         Planner { agents, plans, groups, navigator, clock: self.clock }.serve(needs, grid, searches, budget);
     }
 
-    fn steer(&mut self) -> Option<String> {
-        let Self { setup, agents, preferred, grid, timeline, .. } = self;
-        self.focus.inspect(|&focus| detail::update(agents, &setup.crowds, focus));
-        let (mut memory, mut notes) = (std::mem::take(&mut agents.memory), std::mem::take(&mut agents.notes));
-        let scene = Scene {
-            agents,
-            preferred,
-            grid,
-            timeline,
-            walls: &self.doors.solid.walls,
-            origin: setup.world.origin,
-            clock: self.clock,
-            common_radius: self.common_radius,
-            instruction_set: setup.instruction_set,
-        };
-        let outcome =
-            steer(&scene, &self.controllers, (&mut memory, &mut notes), &mut self.proposed, self.drawing.view);
-        (agents.memory, agents.notes, self.drawing) = (memory, notes, outcome.drawing);
-        let names = setup.controller_names.iter().copied().chain([USER]);
-        self.controller_timings.add_turn(names.zip(outcome.times.iter().copied()));
-        outcome.fault
-    }
-
-    fn check(&mut self) {
-        self.tally.accepted += server::check(&self.agents, &self.doors.solid.walls, self.clock.dt, &mut self.proposed);
-        self.tally.agent_steps += self.agents.len() as u64;
-    }
-
     fn commit(&mut self) {
         let stride;
         (self.departures, stride) =
@@ -271,6 +265,7 @@ impl Simulation {
             *exit.map_or(&mut self.tally.vanished, |exit| &mut self.tally.left_by_exit[exit]) += 1;
             self.hash_of_the_departed = self.hash_of_the_departed.wrapping_add(hash);
             self.groups.note_departure(id, exit);
+            self.registrar.forget(id, None);
             self.grid.note_change();
         }
         self.clock.step += 1;

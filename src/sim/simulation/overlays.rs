@@ -24,11 +24,13 @@ pub(crate) enum Overlay {
     Velocities,
     Trails,
     Controllers,
+    Regions,
+    Partitioner,
 }
 
 impl Overlay {
     /// Each with its name, and what it shows.
-    pub const ALL: [(&'static str, Self, &'static str); 8] = [
+    pub const ALL: [(&'static str, Self, &'static str); 10] = [
         ("grid", Self::Grid, "The cells that people are sorted into, to find their neighbours"),
         ("navmesh", Self::Navmesh, "The triangles that the centre of a body can be in"),
         ("graph", Self::Graph, "The edges that the pathfinder searches"),
@@ -37,6 +39,8 @@ impl Overlay {
         ("velocities", Self::Velocities, "Half a second of each velocity in red, and of the preferred one in green"),
         ("trails", Self::Trails, "Where people have been in the last six seconds"),
         ("controllers", Self::Controllers, "What controllers and scripts draw themselves"),
+        ("regions", Self::Regions, "Each region's shape and load, with a ring on border agents and a spot on migrants"),
+        ("partitioner", Self::Partitioner, "The partitioner's workings: the R-trees' inner boxes, or the tree of cuts"),
     ];
 }
 
@@ -68,6 +72,8 @@ impl Simulation {
                 Overlay::Velocities => self.draw_velocities(view, &mut drawing),
                 Overlay::Trails => self.draw_trails(view, trails, &mut drawing),
                 Overlay::Controllers => drawing.extend(&self.drawing),
+                Overlay::Regions => self.draw_regions(view, &mut drawing),
+                Overlay::Partitioner => self.regions.iter().for_each(|it| it.partition.draw_workings(&mut drawing)),
             }
         }
         drawing

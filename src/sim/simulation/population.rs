@@ -62,6 +62,9 @@ impl Simulation {
         let mut journey = Journey::new(self.navigator.size_class(person.radius), plan);
         journey.level = level;
         let slot = self.agents.push(person.position, body, journey);
+        if let Some(regions) = &self.regions {
+            self.agents.tickets[slot].standing.region = regions.partition.region_at(person.position);
+        }
         self.groups.enrol(person.tie);
         self.planner().next_task(slot);
         self.tally.placed += 1;

@@ -112,6 +112,14 @@ impl Simulation {
             statuses: slots().map(|slot| self.status(slot)).collect(),
             crowds: slots().map(|slot| self.agents.bodies[slot].crowd).collect(),
             controllers: slots().map(|slot| self.agents.bodies[slot].controller).collect(),
+            regions: self
+                .regions
+                .iter()
+                .flat_map(|_| slots())
+                .map(|it| self.agents.tickets[it].standing.region)
+                .collect(),
+            motors: self.database().motors().collect(),
+            objects: self.database().whereabouts.clone(),
         };
         self.with_the_dead(living)
     }
@@ -126,7 +134,7 @@ impl Simulation {
     }
 
     /// Ids that lie close together go straight to their places. Only the rest, from sources, are sorted.
-    fn roll(&self) -> &[(AgentId, u32)] {
+    pub(super) fn roll(&self) -> &[(AgentId, u32)] {
         self.roll.get_or_init(|| {
             let dense = self.agents.len() * 3 / 2 + 1;
             let mut roll = vec![(0, 0); dense];

@@ -28,6 +28,8 @@ impl Simulation {
             return self.restart(setup);
         }
         self.index();
+        self.recall_minds();
+        let regions = self.regions.take();
         let old = std::mem::replace(&mut self.setup, setup.clone());
         let matching = Matching::new(&old, &setup);
         let (old_roster, newcomers) = self.renumber(&matching);
@@ -66,6 +68,10 @@ impl Simulation {
         self.index();
         self.fault = None;
         self.set_out();
+        let mut registrar = std::mem::take(&mut self.registrar);
+        registrar.revise(&setup.rules.catalogue, |id| self.slot_of(id).is_some());
+        (self.registrar, self.regions) = (registrar, regions);
+        self.found_regions(Some(&old));
     }
 
     /// Gives the setup's people their ids, and returns the roster before, and those who are new.

@@ -133,12 +133,10 @@ fn recent(ui: &mut Ui, preferences: &Preferences, files: &mut Files) {
 
 fn view(ui: &mut Ui, desk: &mut Desk, preferences: &mut Preferences) {
     ui.weak("Overlays");
-    let overlays = &mut desk.aids.overlays;
     for (name, overlay, help) in Overlay::ALL {
-        let mut is_on = overlays.contains(&overlay);
+        let mut is_on = desk.aids.overlays.contains(&overlay);
         if ui.checkbox(&mut is_on, title(name)).on_hover_text(help).changed() {
-            overlays.retain(|&other| other != overlay);
-            overlays.extend(is_on.then_some(overlay));
+            desk.aids.show(overlay, is_on);
         }
     }
     ui.separator();

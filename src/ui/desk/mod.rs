@@ -28,6 +28,15 @@ pub(super) struct Aids {
     pub rings: Option<LevelKind>,
     /// The camera that culls and picks levels, while another looks.
     pub frozen: Option<Camera>,
+    /// Whether every partitioner is scored, and not only the one in use.
+    pub scores_rivals: bool,
+}
+
+impl Aids {
+    pub fn show(&mut self, overlay: Overlay, is_on: bool) {
+        self.overlays.retain(|&other| other != overlay);
+        self.overlays.extend(is_on.then_some(overlay));
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]

@@ -108,7 +108,8 @@ impl Easel {
         let (Studio { gpu, .. }, Job { moment, framing, .. }, rendering) =
             (&self.studio, &work.job, work.job.rendering());
         let shot = Shot {
-            lines: &[&moment.insight.drawing.lines, &framing.lines],
+            drawing: Some(&moment.insight.drawing),
+            lines: &framing.lines,
             frozen: framing.frozen.as_ref(),
             ..Shot::new(&framing.camera, &rendering, &moment.snapshot, moment.time)
         };

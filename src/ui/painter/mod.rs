@@ -5,7 +5,7 @@ mod easel;
 use crate::avatar::Cast;
 use crate::render::{Camera, Census, Gpu, ShaderPart};
 use crate::scenario::Scenario;
-use crate::scenario::rendering::Rendering;
+use crate::scenario::rendering::{ColourBy, Rendering};
 use crate::sim::timings::Timings;
 use crate::sim::{Line, Moment};
 use easel::Easel;
@@ -83,6 +83,7 @@ pub(super) struct Framing {
     pub frozen: Option<Camera>,
     /// Times the scenario's own reach.
     pub reach: f32,
+    pub colour: ColourBy,
     /// Beside the simulation's.
     pub lines: Arc<[Line]>,
 }
@@ -95,7 +96,11 @@ impl Job {
     }
 
     fn rendering(&self) -> Rendering {
-        Rendering { detail: self.scenario.rendering.detail * self.framing.reach, ..self.scenario.rendering.clone() }
+        Rendering {
+            detail: self.scenario.rendering.detail * self.framing.reach,
+            colour: self.framing.colour,
+            ..self.scenario.rendering.clone()
+        }
     }
 }
 

@@ -11,6 +11,7 @@ mod level_bar;
 mod person;
 mod profiler;
 mod scene;
+mod servers;
 mod turntable;
 mod world;
 
@@ -44,6 +45,7 @@ impl Panels {
             Pane::Controllers => controllers::ui(ui, desk),
             Pane::Avatars => avatars::ui(ui, desk, &mut self.turntable, &mut self.wanted),
             Pane::Scene => scene::ui(ui, desk),
+            Pane::Servers => servers::ui(ui, desk),
             Pane::Code | Pane::Viewport => {}
         });
     }

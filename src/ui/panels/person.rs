@@ -77,6 +77,7 @@ fn attributes(ui: &mut Ui, dossier: &Dossier) {
     if !dossier.memory.is_empty() {
         fact(ui, "Memory", Vec::from_iter(dossier.memory.iter().map(|&number| tidy(number.into()))).join(", "));
     }
+    dossier.attributes.iter().for_each(|(key, value)| fact(ui, key, value.to_string()));
     describe_state(&dossier.notes).into_iter().for_each(|(key, value)| fact(ui, &key, value));
 }
 

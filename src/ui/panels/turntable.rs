@@ -3,6 +3,7 @@
 use crate::avatar::recipe::Reach;
 use crate::avatar::{Avatar, Cast, Level, Mix};
 use crate::render::Camera;
+use crate::scenario::rendering::ColourBy;
 use crate::scenario::scenery::Viewpoint;
 use crate::scenario::{Scenario, ScenarioLoader};
 use crate::sim::{LiveSimulation, Moment, Snapshot};
@@ -56,7 +57,8 @@ impl Turntable {
         let camera =
             Camera::from(Viewpoint { from: (around * 1.65).extend(0.75) * height, at: Vec3::Z * 0.5 * height });
         let size = crate::ui::viewport::pixels_of(ui, screen, desk);
-        let framing = Framing { size, camera, frozen: None, reach: 1.0, lines: Arc::new([]) };
+        let framing =
+            Framing { size, camera, colour: ColourBy::Clothes, frozen: None, reach: 1.0, lines: Arc::new([]) };
         let choice = (desk.avatar, self.level, self.speed);
         let kept =
             self.job.take().filter(|(_, cast, made_for)| Arc::ptr_eq(cast, &desk.latest.cast) && *made_for == choice);

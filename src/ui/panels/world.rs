@@ -11,8 +11,10 @@ use crate::ui::form::{Form, choice, fact, heading, tidy, title};
 use egui::{Align, Button, Layout, Ui};
 
 /// All that has a place, and so goes when the ground does.
-const GEOGRAPHY: [&str; 12] =
-    ["world", "room", "wall", "obstacle", "door", "zone", "exit", "crowd", "source", "event", "camera", "focus"];
+const GEOGRAPHY: [&str; 13] = [
+    "world", "room", "wall", "obstacle", "door", "zone", "exit", "crowd", "source", "event", "camera", "focus",
+    "object",
+];
 
 pub(super) fn ui(ui: &mut Ui, desk: &mut Desk, wanted: &mut Option<Purpose>) {
     ui.strong("Ground");

@@ -67,7 +67,9 @@ impl Viewport {
             return;
         };
         let lines = if is_main { marks::lines(desk, &view, size.y) } else { Vec::new() }.into();
-        let framing = Framing { size, camera: view.camera, frozen: desk.aids.frozen, reach: desk.tuner.reach(), lines };
+        let colour = scenario.rendering.colour.under(&desk.aids.overlays);
+        let framing =
+            Framing { size, colour, camera: view.camera, frozen: desk.aids.frozen, reach: desk.tuner.reach(), lines };
         let job = Job { scenario: scenario.clone(), cast: desk.shown.cast.clone(), moment, framing };
         let (painter, picture) = (ui.painter_at(screen), desk.painter.draw(slot, job));
         if let Some(picture) = picture {
@@ -92,7 +94,8 @@ impl Viewport {
     fn ask_for_insight(&mut self, desk: &Desk, view: &View) {
         let overlays = desk.aids.overlays.clone();
         let view = (!overlays.is_empty()).then(|| view.footprint());
-        let probe = Probe { overlays, view, agent: desk.selection.person(), ..Probe::default() };
+        let (agent, scores_rivals) = (desk.selection.person(), desk.aids.scores_rivals);
+        let probe = Probe { overlays, view, agent, scores_rivals, ..Probe::default() };
         if probe != self.probe {
             desk.simulation.probe(probe.clone());
             self.probe = probe;

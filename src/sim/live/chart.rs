@@ -1,0 +1,69 @@
+//! The recent past of the server's figures, for plots.
+
+use crate::sim::{Score, Simulation, Tally};
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// A sample is taken this often, in simulated seconds, and this many are kept.
+const INTERVAL: f64 = 0.25;
+const SAMPLES: usize = 480;
+
+pub(crate) struct Sample {
+    pub time: f64,
+    /// Since the sample before.
+    pub ack_share: f64,
+    pub response_cycles: f64,
+    pub deferred: usize,
+    /// The rest is empty if there are no regions.
+    pub loads: Vec<usize>,
+    pub region_times: Vec<Duration>,
+    /// In the last cycle.
+    pub border_bytes: usize,
+    /// Of the method in use, and then of its rivals.
+    pub methods: Vec<Rating>,
+}
+
+pub(crate) struct Rating {
+    pub name: &'static str,
+    pub now: Score,
+    pub mean: Score,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Chart {
+    pub samples: VecDeque<Arc<Sample>>,
+    /// At the last sample.
+    tally: Tally,
+}
+
+impl Chart {
+    /// A run that has started again gets a fresh chart. Within one interval, a sample is renewed only if `is_news`.
+    pub(super) fn note(&mut self, simulation: &Simulation, is_news: bool) {
+        let (time, tally) = (simulation.time(), simulation.tally());
+        if self.samples.back().is_some_and(|last| last.time > time)
+            || tally.answers().requests < self.tally.answers().requests
+        {
+            *self = Self::default();
+        }
+        let [ack_share, response_cycles] = match self.samples.back().filter(|last| time - last.time < INTERVAL - 1e-6) {
+            Some(_) if !is_news => return,
+            Some(last) => [last.ack_share, last.response_cycles],
+            None => tally.service_since(&std::mem::replace(&mut self.tally, tally.clone())),
+        };
+        let survey = simulation.survey();
+        let (efforts, survey) = (survey.iter().flat_map(|survey| &survey.efforts), survey.as_ref());
+        let methods = survey.into_iter().flat_map(|survey| [survey.partition].into_iter().chain(survey.rivals));
+        self.samples.push_back(Arc::new(Sample {
+            time,
+            ack_share,
+            response_cycles,
+            deferred: simulation.deferred(),
+            loads: survey.map(|survey| survey.partition.loads.clone()).unwrap_or_default(),
+            region_times: efforts.clone().map(|effort| effort.time).collect(),
+            border_bytes: efforts.map(|effort| effort.bytes).sum(),
+            methods: methods.map(|it| Rating { name: it.name, now: it.score, mean: it.means.score }).collect(),
+        }));
+        self.samples.drain(..self.samples.len().saturating_sub(SAMPLES));
+    }
+}

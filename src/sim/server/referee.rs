@@ -1,0 +1,66 @@
+//! Answers the motion actions of one server's agents.
+
+use super::collisions::{self, Collisions};
+use super::motion::{MotionCheck, UNCHANGED};
+use super::{Rules, top_speed};
+use crate::sim::columns::{Columns, batch_size};
+use crate::sim::grid::Grid;
+use crate::sim::simulation::Clock;
+use crate::sim::walls::Walls;
+use glam::Vec2;
+use rayon::prelude::*;
+
+/// Agents in neighbouring slots stand close together, so one look for walls mostly serves this many.
+const GROUP: usize = 16;
+
+#[derive(Default)]
+pub(in crate::sim) struct Referee {
+    trimmed: usize,
+    /// What was proposed, if the check is strict.
+    wanted: Vec<Vec2>,
+    collisions: Collisions,
+}
+
+impl Referee {
+    /// How far round its own agents a server must see for its verdicts to be right, in metres.
+    pub fn reach(rules: &Rules, agents: &Columns, dt: f32) -> f32 {
+        let bodies = agents.bodies.iter().filter(|_| rules.is_strict);
+        let (radius, speed) = bodies.fold((0.0, 0.0), |(r, s), body| (body.radius.max(r), top_speed(body).max(s)));
+        collisions::reach(radius, speed * dt)
+    }
+
+    /// Cuts each move to the top speed, and slides it along the walls.
+    pub fn trim(&mut self, rules: &Rules, agents: &Columns, walls: &Walls, dt: f32, velocities: &mut [Vec2]) {
+        if rules.is_strict {
+            velocities.clone_into(&mut self.wanted);
+        }
+        let size = batch_size(agents.len());
+        let batches =
+            (agents.motions.par_chunks(size), agents.bodies.par_chunks(size), velocities.par_chunks_mut(size));
+        let trimmed = batches.into_par_iter().map(|(motions, bodies, velocities)| {
+            let mut check = MotionCheck::new(walls, dt);
+            let groups = motions.chunks(GROUP).zip(bodies.chunks(GROUP)).zip(velocities.chunks_mut(GROUP));
+            groups.map(|((motions, bodies), velocities)| check.trim_group(motions, bodies, velocities)).sum::<usize>()
+        });
+        self.trimmed = trimmed.sum();
+    }
+
+    /// Then refuses the moves that collide, if the rules are strict. Returns how many were trimmed or refused.
+    pub fn decide(
+        &mut self,
+        rules: &Rules,
+        agents: &mut Columns,
+        grid: &Grid,
+        clock: Clock,
+        velocities: &mut [Vec2],
+    ) -> u64 {
+        if !rules.is_strict {
+            return self.trimmed as u64;
+        }
+        self.collisions.check(agents, grid, velocities, clock);
+        let moves =
+            agents.tickets.iter().zip(self.wanted.iter().zip(&*velocities)).filter(|(it, _)| !it.is_passed_over);
+        moves.filter(|(it, (wanted, allowed))| it.was_refused || !wanted.abs_diff_eq(**allowed, UNCHANGED)).count()
+            as u64
+    }
+}

@@ -1,0 +1,151 @@
+//! The partition stage, and what a simulation with regions tells of them.
+
+use super::Simulation;
+use crate::sim::cluster::{Cluster, Effort, Totals};
+use crate::sim::columns::Columns;
+use crate::sim::geometry::Bounds;
+use crate::sim::journey::Way;
+use crate::sim::partition::{Headcount, Partition, Partitioning};
+use crate::sim::setup::Setup;
+use crate::sim::{BadgeKind, DebugDraw, Score};
+use glam::Vec2;
+
+pub(super) struct Regions {
+    pub cluster: Cluster,
+    pub partition: Partition,
+    /// Methods that divide the same crowd only to be scored.
+    rivals: Vec<Partition>,
+}
+
+/// How the regions are doing.
+pub(crate) struct Survey<'a> {
+    pub partition: &'a Partition,
+    pub rivals: &'a [Partition],
+    /// Of each server, in the last cycle.
+    pub efforts: Vec<Effort>,
+    pub totals: &'a Totals,
+}
+
+impl Simulation {
+    /// Starts the servers. A partition from `before` an edit goes on, if it was made with the same choices.
+    pub(super) fn found_regions(&mut self, before: Option<&Setup>) {
+        let (old, setup) = (self.regions.take(), self.setup.clone());
+        self.registrar.unsent = None;
+        let Some(Partitioning { regions, method, fitness, .. }) = &setup.rules.partitioning else { return };
+        let cluster = Cluster::new(*regions, &setup, self.database());
+        let shift = before.map_or(Vec2::ZERO, |before| (before.world.origin - setup.world.origin).as_vec2());
+        let was = before.and_then(|it| it.rules.partitioning.as_ref());
+        let is_alike = was.is_some_and(|was| (was.regions, was.fitness, shift) == (*regions, *fitness, Vec2::ZERO));
+        let is_same_method =
+            was.is_some_and(|it| (it.method.kind.name, &it.method.values) == (method.kind.name, &method.values));
+        let mut new = Regions { cluster, partition: Partition::new(method, *regions), rivals: Vec::new() };
+        if let Some(Regions { partition, rivals, .. }) = old {
+            new.partition.succeed(&partition, shift);
+            new.rivals.extend(rivals.into_iter().filter(|_| is_alike));
+            if is_alike && is_same_method {
+                new.partition = partition;
+            }
+        }
+        self.regions = Some(new);
+        self.divide();
+    }
+
+    /// Brings what controllers keep back from the servers.
+    pub(super) fn recall_minds(&mut self) {
+        let Some(regions) = self.regions.take() else { return };
+        for (columns, there) in regions.cluster.residents() {
+            self.slot_of(columns.bodies[there].id).inspect(|&slot| self.agents.copy_mind(slot, columns, there));
+        }
+        self.regions = Some(regions);
+    }
+
+    /// The columns and the slot that hold what the controller of the agent in a `slot` keeps.
+    pub(super) fn mind_of(&self, slot: usize) -> (&Columns, usize) {
+        let mut residents = self.regions.iter().flat_map(|regions| regions.cluster.residents());
+        let hosted = residents.find(|(columns, there)| columns.bodies[*there].id == self.agents.bodies[slot].id);
+        hosted.unwrap_or((&self.agents, slot))
+    }
+
+    pub(super) fn partition(&mut self) {
+        let interval = self.setup.rules.partitioning.as_ref().map_or(0.0, |it| it.interval);
+        if self.clock.step.is_multiple_of(((interval / self.setup.step).round() as u32).max(1)) {
+            self.divide();
+        }
+    }
+
+    /// The servers hand over in the next step.
+    fn divide(&mut self) {
+        let present = self.roll().iter().filter(|&&(_, slot)| self.agents.journeys[slot as usize].way != Way::Left);
+        let (ids, slots): (Vec<_>, Vec<_>) = present.map(|&(id, slot)| (id, slot as usize)).unzip();
+        let positions = Vec::from_iter(slots.iter().map(|&slot| self.agents.motions[slot].position));
+        let (Some(regions), Some(partitioning)) = (&mut self.regions, &self.setup.rules.partitioning) else { return };
+        let (ground, seed, step) = (self.setup.world.bounds, self.clock.seed, self.clock.step);
+        for partition in regions.rivals.iter_mut().chain([&mut regions.partition]) {
+            partition.update(Headcount { ids: &ids, positions: &positions, ground, seed, step }, partitioning.fitness);
+        }
+        for (slot, &standing) in slots.into_iter().zip(&regions.partition.standings) {
+            self.agents.tickets[slot].standing = standing;
+        }
+    }
+
+    /// Whether every known method also divides the crowd, for its score alone.
+    pub(crate) fn score_rivals(&mut self, is_wanted: bool) {
+        if let (Some(regions), Some(all)) = (&mut self.regions, &self.setup.rules.partitioning)
+            && regions.rivals.is_empty() == is_wanted
+        {
+            regions.rivals =
+                all.rivals.iter().filter(|_| is_wanted).map(|it| Partition::new(it, all.regions)).collect();
+        }
+    }
+
+    /// The means over the partition's updates so far, if the scenario has regions.
+    pub fn partition_score(&self) -> Option<Score> {
+        Some(self.regions.as_ref()?.partition.means.score)
+    }
+
+    pub(crate) fn survey(&self) -> Option<Survey<'_>> {
+        let Regions { cluster, partition, rivals } = self.regions.as_ref()?;
+        Some(Survey { partition, rivals, efforts: cluster.efforts().collect(), totals: &cluster.totals })
+    }
+
+    pub(super) fn draw_regions(&self, view: Bounds, drawing: &mut DebugDraw) {
+        let Some(regions) = &self.regions else { return };
+        let seen = || self.agents.motions.iter().zip(&self.agents.tickets).filter(|(it, _)| view.contains(it.position));
+        for (motion, _) in seen().filter(|(_, ticket)| ticket.standing.is_border) {
+            drawing.badge(motion.position, BadgeKind::Ring, 0xffffff);
+        }
+        for (motion, _) in seen().filter(|(_, ticket)| ticket.standing.has_migrated) {
+            drawing.badge(motion.position, BadgeKind::Spot, 0x000000);
+        }
+        regions.partition.draw_regions(drawing);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::scenario::ScenarioLoader;
+
+    #[test]
+    fn every_agent_has_one_server_whose_replicas_are_right() {
+        for (regions, method) in [("2", "hull"), ("7", "kmeans"), ("64", "genetic")] {
+            let loader = ScenarioLoader::new().set("server.regions", regions).set("server.partitioner", method);
+            let loader =
+                loader.set("source", "[{ area = [1, 1, 5, 5], rate = 5, goals = [{ wait = 2 }, { exit = 'here' }] }]");
+            let mut simulation = loader.open("market").unwrap().simulation();
+            for _ in 0..120 {
+                let before = simulation.replica();
+                simulation.step();
+                let cluster = &simulation.regions.as_ref().unwrap().cluster;
+                let mut owned =
+                    Vec::from_iter(cluster.residents().map(|(it, slot)| (it.bodies[slot].id, it.motions[slot])));
+                owned.sort_by_key(|&(id, _)| id);
+                assert!(owned.iter().map(|&(id, _)| id).eq(before.positions().map(|(id, _)| id)));
+                assert!(
+                    owned.iter().all(|(id, it)| simulation.agent(*id).is_none_or(|own| own.position() == it.position))
+                );
+                assert!(cluster.replicas().all(|replica| replica == before.database()));
+            }
+            assert!(simulation.partition_score().unwrap().migrations > 0.0 && simulation.tally().left() > 0);
+        }
+    }
+}
