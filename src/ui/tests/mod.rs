@@ -3,5 +3,6 @@
 mod files;
 mod journeys;
 mod panels;
+mod servers;
 mod tools;
 mod user;
