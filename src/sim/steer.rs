@@ -44,9 +44,20 @@ pub(super) fn steer(
 ) -> Outcome {
     // Memory and notes are taken out of the scene, so that they can be written.
     let (mut memory, mut notes) = (std::mem::take(&mut agents.memory), std::mem::take(&mut agents.notes));
-    let Setting { walls, timeline, origin, clock, common_radius, instruction_set, .. } = *setting;
-    let scene =
-        Scene { agents, preferred, grid, database, walls, timeline, origin, clock, common_radius, instruction_set };
+    let Setting { walls, timeline, origin, clock, common_radius, clearance, instruction_set, .. } = *setting;
+    let scene = Scene {
+        agents,
+        preferred,
+        grid,
+        database,
+        walls,
+        timeline,
+        origin,
+        clock,
+        common_radius,
+        clearance,
+        instruction_set,
+    };
     velocities.resize(agents.len(), Vec2::ZERO);
     let outcome = steer_in_batches(setting, &scene, (&mut memory, &mut notes), velocities);
     (agents.memory, agents.notes) = (memory, notes);

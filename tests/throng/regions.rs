@@ -89,6 +89,25 @@ fn bisection_beats_the_hulls_on_a_crowd_that_converges() {
 }
 
 #[test]
+fn bisection_beats_the_hulls_over_the_five_patterns() {
+    let ratios = ["full", "perimeter", "up", "down", "urban"].map(|pattern| {
+        let result =
+            Folder::new().json(&format!("compare pattern-{pattern} --vary partitioner=hull,bisection --seeds 1"));
+        let figure = |variant: usize, key: &str| {
+            result["variants"][variant]["mean"][format!("partition.{key}")].as_f64().unwrap()
+        };
+        assert!(
+            figure(1, "max_load") <= 1.4 * figure(1, "mean_load") && figure(1, "empty_regions") == 0.0,
+            "{pattern}"
+        );
+        assert!(figure(1, "fitness") < figure(0, "fitness"), "{pattern}");
+        ["fitness", "migrations"].map(|key| figure(1, key) / figure(0, key))
+    });
+    let [fitness, migrations] = [0, 1].map(|key| ratios.iter().map(|it| it[key]).product::<f64>().powf(0.2));
+    assert!(fitness <= 0.75 && migrations <= 1.0, "{ratios:?}");
+}
+
+#[test]
 fn compare_gives_the_means_and_spreads_of_the_runs() {
     let text =
         "world.walkable = [0, 0, 20, 9]\nexit = [{ area = [19, 0, 20, 9] }]\n[[crowd]]\ngoals = [{ exit = 'nearest' }]";

@@ -127,7 +127,7 @@ mod tests {
     fn every_shader_is_valid() {
         for (file, _) in &SHADERS[3..] {
             let name = file.trim_end_matches(".wgsl");
-            let preludes = if ["scenery", "level", "sky"].contains(&name) { 1 } else { 3 };
+            let preludes = if ["scenery", "level", "sky", "objects"].contains(&name) { 1 } else { 3 };
             let parts = program(&[&["light", "instance", "person"][..preludes], &[name]].concat());
             assert!(check(&parts).unwrap_or_else(|error| panic!("{error}")).1.contains(&"fragment".into()));
         }

@@ -141,7 +141,7 @@ impl RegionServer {
         self.sort();
         let Self { agents, preferred, grid, database, proposed, .. } = self;
         let outcome = steer(&cycle.setting, (agents, preferred, grid), database, proposed);
-        self.referee.trim(cycle.rules, agents, cycle.setting.walls, cycle.setting.clock.dt, proposed);
+        self.referee.trim(cycle.rules, agents, grid, &cycle.setting, proposed);
         let roll = self.roll.iter().map(|&slot| (agents.bodies[slot].id, agents.journeys[slot].plan)).collect();
         self.send(exchange, CLIENT, Letter::Proposals { roll, outcome });
         for (to, slots) in std::mem::take(&mut self.shown).into_iter().filter(|_| cycle.rules.is_strict) {

@@ -21,6 +21,8 @@ pub(crate) struct Setting<'a> {
     pub origin: DVec2,
     pub clock: Clock,
     pub common_radius: Option<f32>,
+    /// The gap that a model which aims to touch should leave instead, in metres, lest the server refuse its moves.
+    pub clearance: f32,
     pub instruction_set: InstructionSet,
     /// What controllers draw is kept if it is in here.
     pub view: Option<Bounds>,
@@ -38,6 +40,7 @@ pub(crate) struct Scene<'a> {
     pub clock: Clock,
     /// The radius of all agents, if they have the same.
     pub common_radius: Option<f32>,
+    pub clearance: f32,
     pub instruction_set: InstructionSet,
 }
 

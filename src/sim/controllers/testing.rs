@@ -83,6 +83,7 @@ impl<'a> Trial<'a> {
             origin: world.origin,
             clock: Clock { seed: 1, step: 0, dt },
             common_radius: Some(crowd[0].radius).filter(|&radius| crowd.iter().all(|it| it.radius == radius)),
+            clearance: 0.0,
             instruction_set,
         };
         let (mut by_slot, mut by_id) = (Vec::new(), vec![Vec2::ZERO; crowd.len()]);

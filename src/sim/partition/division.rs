@@ -13,6 +13,8 @@ pub struct Division<'a> {
     pub ids: &'a [AgentId],
     /// In metres.
     pub positions: &'a [Vec2],
+    /// How far each has moved since the last update, in metres. It is zero for a newcomer.
+    pub strides: &'a [Vec2],
     /// Each agent's region, from 0 and below [`Self::count`]. It comes as it was last left, with newcomers at the
     /// nearest centre; and the first time, as k-means has it.
     pub regions: &'a mut [u8],

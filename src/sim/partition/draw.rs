@@ -18,7 +18,7 @@ impl Partition {
     /// Each region's shape, centre and load, with the ground that two share darkened.
     pub fn draw_regions(&self, drawing: &mut DebugDraw) {
         for (region, shape) in self.shapes.iter().enumerate() {
-            drawing.fill(&shape.corners, colour_of_region(region), 0.3);
+            drawing.fill(&shape.corners, colour_of_region(region), 0.2);
         }
         for (region, shape) in self.shapes.iter().enumerate() {
             let others = self.shapes[..region].iter().filter(|other| other.bounds.overlaps(shape.bounds));

@@ -72,7 +72,8 @@ pub(crate) struct Partition {
     pub name: &'static str,
     method: Box<dyn Partitioner>,
     ids: Vec<AgentId>,
-    /// In the order of `ids`.
+    /// In the order of `ids`, as are the standings.
+    positions: Vec<Vec2>,
     pub standings: Vec<Standing>,
     /// Those of an earlier partition, until the first update.
     centres: Vec<Vec2>,
@@ -88,6 +89,7 @@ impl Partition {
             name: method.kind.name,
             method: method.build(),
             ids: Vec::new(),
+            positions: Vec::new(),
             standings: Vec::new(),
             centres: Vec::new(),
             shapes: Vec::new(),
@@ -110,11 +112,11 @@ impl Partition {
     pub fn update(&mut self, crowd: Headcount<'_>, fitness: Fitness) {
         let (Headcount { ids, positions, ground, .. }, count) = (crowd, self.loads.len());
         if ids.is_empty() {
-            (self.ids, self.standings, self.shapes, self.score) = Default::default();
+            (self.ids, self.positions, self.standings, self.shapes, self.score) = Default::default();
             return self.loads.fill(0);
         }
         let mut random = Random::new(crowd.seed, Purpose::Partition, 0, crowd.step);
-        let (before, is_first) = (self.regions_before(ids), self.means.updates == 0);
+        let ((before, strides), is_first) = (self.recall(ids, positions), self.means.updates == 0);
         if is_first {
             kmeans::seed(&mut self.centres, count, positions, &mut random);
         }
@@ -129,6 +131,7 @@ impl Partition {
         let mut division = Division {
             ids,
             positions,
+            strides: &strides,
             regions: &mut regions,
             centres: &self.centres,
             ground: [ground.min, ground.max],
@@ -146,16 +149,18 @@ impl Partition {
         self.loads = fitness::loads(&regions, count);
         self.score = fitness.score(&self.standings, &self.loads, time);
         self.means.add(self.score);
-        self.ids.splice(.., ids.iter().copied());
+        ids.clone_into(&mut self.ids);
+        positions.clone_into(&mut self.positions);
     }
 
-    /// None for those who have come since the last update.
-    fn regions_before(&self, ids: &[AgentId]) -> Vec<Option<u8>> {
-        let mut known = self.ids.iter().zip(&self.standings).peekable();
-        let region = |id| {
+    /// Each one's last region, unless they have come since the last update, and their stride since then.
+    fn recall(&self, ids: &[AgentId], positions: &[Vec2]) -> (Vec<Option<u8>>, Vec<Vec2>) {
+        let mut known = self.ids.iter().zip(self.standings.iter().zip(&self.positions)).peekable();
+        let past = |(id, position): (_, &Vec2)| {
             while known.next_if(|&(other, _)| other < id).is_some() {}
-            known.next_if(|&(other, _)| other == id).map(|(_, standing)| standing.region)
+            let past = known.next_if(|&(other, _)| other == id);
+            past.map_or((None, Vec2::ZERO), |(_, (standing, was))| (Some(standing.region), position - was))
         };
-        ids.iter().map(region).collect()
+        ids.iter().zip(positions).map(past).unzip()
     }
 }

@@ -110,9 +110,11 @@ fn bisection_never_overlaps_and_keeps_its_loads_within_bounds() {
             update(&mut partition, &positions, step);
             let Partition { score, shapes, .. } = &partition;
             assert!(score.max_load <= 1.4 * score.mean_load && !partition.loads.contains(&0), "{:?}", partition.loads);
-            let area =
-                |shape: &Shape| shape::sides(&shape.corners).map(|it| 0.5 * it.start.perp_dot(it.end)).sum::<f32>();
-            assert!((shapes.iter().map(area).sum::<f32>() - 120.0 * 120.0).abs() < 1.0);
+            let area = |corners: Vec<Vec2>| shape::sides(&corners).map(|it| 0.5 * it.start.perp_dot(it.end)).sum();
+            for (number, shape) in shapes.iter().enumerate() {
+                let shared: f32 = shapes[..number].iter().map(|other| -> f32 { area(shape.overlap(other)) }).sum();
+                assert!(shared.abs() < 0.01 && area(shape.overlap(shape)) > 1.0, "{regions} regions share {shared} m²");
+            }
         }
     }
 }

@@ -42,6 +42,11 @@ pub(crate) struct Rules {
 }
 
 impl Rules {
+    /// ORCA lets a dense crowd sink into each other by about this much, in metres.
+    pub fn clearance(&self) -> f32 {
+        if self.is_strict { knob!("SKIN", 0.1) } else { 0.0 }
+    }
+
     pub fn needs_tickets(&self) -> bool {
         self.is_strict || self.capacity.is_some() || self.partitioning.is_some()
     }

@@ -72,11 +72,12 @@ impl<'a> MotionCheck<'a> {
         if self.walls.open_radius(position) > body.radius + top * self.dt {
             return velocity;
         }
-        self.slide(position, wall_radius(body.radius), velocity)
+        self.slide(position, body, velocity, &[])
     }
 
-    fn slide(&mut self, position: Vec2, radius: f32, velocity: Vec2) -> Vec2 {
-        let wanted = velocity * self.dt;
+    /// Along the walls, and along `others`, each of which is a place and a body.
+    pub fn slide(&mut self, position: Vec2, body: &Body, velocity: Vec2, others: &[(Vec2, Body)]) -> Vec2 {
+        let (wanted, radius) = (velocity * self.dt, wall_radius(body.radius));
         let reach = radius + wanted.length();
         self.walls.list_near(Bounds::around(position, reach), &mut self.nearby);
         self.limits.clear();
@@ -85,6 +86,13 @@ impl<'a> MotionCheck<'a> {
             let (away, distance) = wall.offset_to(position).normalize_and_length();
             if distance < reach {
                 self.limits.push(Limit { wall, away, gap: (distance - radius).max(0.0) });
+            }
+        }
+        for &(place, other) in others {
+            let (away, distance) = (position - place).normalize_and_length();
+            let gap = (distance - body.radius - other.radius - LAST_GAP).max(0.0);
+            if distance > 0.0 {
+                self.limits.push(Limit { wall: Segment::new(place, place), away, gap });
             }
         }
         let allowed = nearest_allowed(wanted, &self.limits);

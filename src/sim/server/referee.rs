@@ -4,9 +4,11 @@ use super::collisions::{self, Collisions};
 use super::motion::{MotionCheck, UNCHANGED};
 use super::{Rules, top_speed};
 use crate::sim::columns::{Columns, batch_size};
+use crate::sim::controllers::Setting;
+use crate::sim::geometry::Bounds;
 use crate::sim::grid::Grid;
+use crate::sim::random::{Purpose, Random};
 use crate::sim::simulation::Clock;
-use crate::sim::walls::Walls;
 use glam::Vec2;
 use rayon::prelude::*;
 
@@ -30,7 +32,15 @@ impl Referee {
     }
 
     /// Cuts each move to the top speed, and slides it along the walls.
-    pub fn trim(&mut self, rules: &Rules, agents: &Columns, walls: &Walls, dt: f32, velocities: &mut [Vec2]) {
+    pub fn trim(
+        &mut self,
+        rules: &Rules,
+        agents: &Columns,
+        grid: &Grid,
+        setting: &Setting<'_>,
+        velocities: &mut [Vec2],
+    ) {
+        let (walls, dt) = (setting.walls, setting.clock.dt);
         if rules.is_strict {
             velocities.clone_into(&mut self.wanted);
         }
@@ -43,6 +53,9 @@ impl Referee {
             groups.map(|((motions, bodies), velocities)| check.trim_group(motions, bodies, velocities)).sum::<usize>()
         });
         self.trimmed = trimmed.sum();
+        if rules.is_strict {
+            slide_the_refused(agents, grid, setting, velocities);
+        }
     }
 
     /// Then refuses the moves that collide, if the rules are strict. Returns how many were trimmed or refused.
@@ -63,4 +76,27 @@ impl Referee {
         moves.filter(|(it, (wanted, allowed))| it.was_refused || !wanted.abs_diff_eq(**allowed, UNCHANGED)).count()
             as u64
     }
+}
+
+/// Someone who was refused would ask for the same move for ever, so their next slides along the bodies in its way.
+fn slide_the_refused(agents: &Columns, grid: &Grid, setting: &Setting<'_>, velocities: &mut [Vec2]) {
+    let widest = agents.bodies.iter().map(|body| body.radius).fold(0.0, f32::max);
+    let moves = velocities.par_iter_mut().zip(&agents.tickets).enumerate().with_min_len(batch_size(agents.len()));
+    let refused = moves.filter(|(_, (_, ticket))| ticket.was_refused && !ticket.is_passed_over);
+    let scratch = || (MotionCheck::new(setting.walls, setting.clock.dt), Vec::new());
+    refused.for_each_init(scratch, |(check, others), (slot, (velocity, _))| {
+        let (position, body) = (agents.motions[slot].position, &agents.bodies[slot]);
+        let reach = |other: f32| body.radius + other + velocity.length() * setting.clock.dt;
+        let near = grid.slots_near(Bounds::around(position, reach(widest) + 0.002)).filter(|&other| other != slot);
+        let near = near.map(|other| (agents.motions[other].position, agents.bodies[other]));
+        others.clear();
+        others.extend(near.filter(|(place, other)| place.distance(position) < reach(other.radius)));
+        // The order of slots differs between regions.
+        others.sort_unstable_by_key(|(_, other)| other.id);
+        let slid = check.slide(position, body, *velocity, others);
+        let mut random = Random::new(setting.clock.seed, Purpose::Sidestep, body.id, setting.clock.step);
+        let is_caged = slid.length() < knob!("CAGE", 0.3) * velocity.length();
+        *velocity =
+            if is_caged { check.slide(position, body, random.in_disc() * velocity.length(), others) } else { slid };
+    });
 }

@@ -21,6 +21,7 @@ macro_rules! cycle {
                 origin: $this.setup.world.origin,
                 clock: $this.clock,
                 common_radius: $this.common_radius,
+                clearance: $this.setup.rules.clearance(),
                 instruction_set: $this.setup.instruction_set,
                 view: $this.drawing.view,
             },
@@ -67,7 +68,7 @@ impl Simulation {
         let changed = match &mut self.regions {
             Some(regions) => regions.cluster.check(cycle, agents, proposed),
             None => {
-                referee.trim(cycle.rules, agents, cycle.setting.walls, self.clock.dt, proposed);
+                referee.trim(cycle.rules, agents, &self.grid, &cycle.setting, proposed);
                 referee.decide(cycle.rules, agents, &self.grid, self.clock, proposed)
             }
         };

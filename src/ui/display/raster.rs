@@ -45,6 +45,7 @@ impl Raster {
             let Primitive::Mesh(mesh) = primitive else { continue };
             let Some(texture) = self.textures.get(&mesh.texture_id).cloned() else { continue };
             let clip = (*clip_rect * pixels_per_point).intersect(screen);
+            let clip = Rect::from_min_max(clip.min.round(), clip.max.round());
             for triangle in mesh.triangles() {
                 let corners = triangle.map(|index| mesh.vertices[index as usize]);
                 self.fill(corners.map(|it| Vertex { pos: it.pos * pixels_per_point, ..it }), &texture, clip);

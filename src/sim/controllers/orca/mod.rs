@@ -84,7 +84,7 @@ impl BlockController for Orca {
 
             let people = &mut people[..senses.others().len()];
             for (plane, other) in people.iter_mut().zip(senses.others()) {
-                *plane = Plane::for_neighbour(&own, other, timing);
+                *plane = Plane::for_neighbour(&own, other, V::splat(scene.clearance), timing);
             }
 
             let ids = own.id.lanes();

@@ -45,8 +45,8 @@ impl<V: Lanes> Plane<V> {
     /// The obstacle is a cone, cut off by a disc. Its legs touch that disc, so once the outward normal is known, one
     /// formula gives the way out for both. Bodies that overlap use the disc alone, to be apart within one step.
     #[inline(always)]
-    pub fn for_neighbour(own: &Block<'_, V>, other: &Other<V>, timing: Timing) -> Self {
-        let (zero, apart, radii) = (V::zero(), other.apart, other.radii);
+    pub fn for_neighbour(own: &Block<'_, V>, other: &Other<V>, clearance: V, timing: Timing) -> Self {
+        let (zero, apart, radii) = (V::zero(), other.apart, other.radii + clearance);
         let distance_squared = apart.length_squared();
         let leg_squared = distance_squared - radii * radii;
         let are_apart = zero.lt(leg_squared);

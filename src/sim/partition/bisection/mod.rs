@@ -1,29 +1,43 @@
 //! A binary tree of straight cuts at any angle, so that regions are convex and never overlap.
 //!
-//! Each update turns and shifts every cut a little. That finds only the nearest good place, so in each update one
-//! branch also meets a fresh rival, which takes over if it pays for its migrations, and those are no burst.
+//! Each update turns and shifts every cut a little. That finds only the nearest good place, so a rival tree is kept as
+//! well, and bettered by growing one branch afresh. It takes over once it has for some time promised to pay for its
+//! migrations.
 
+mod adjust;
+mod cost;
 mod cut;
+mod grow;
 mod tree;
 
 use super::{Division, Partitioner};
 use crate::sim::geometry::Bounds;
-use crate::sim::{DebugDraw, Parameter, PartitionerKind};
-use cut::{Cutter, Member, Regions};
+use crate::sim::{DebugDraw, Parameter, PartitionerKind, Random};
+use adjust::Adjuster;
+use cost::Costs;
+use cut::{Member, Regions, Toll, each};
+use glam::Vec2;
+use grow::grow;
 use tree::Tree;
 
 /// Rivals are grown on a sample of up to this many, so that their cost does not grow with the crowd.
-const SAMPLE: usize = 4000;
+const SAMPLE: usize = 2000;
 /// The first tree is the best of this many.
 const FIRST_TREES: usize = 24;
-/// A rival turns its cuts this often before it is judged.
-const POLISH: usize = 2;
+/// The share of fresh branches that are grown on the tree in use. The rest are grown on the rival.
+const FRESH_STARTS: f64 = 0.6;
+/// The weight of the latest sample in the evidence for the rival. One sample alone is too noisy to move a crowd on.
+const LEARNING_RATE: f32 = 0.27;
+/// The rival takes over when the evidence says that it saves this share of the cost.
+const LEAST_GAIN: f32 = 0.03;
+/// The gain that a rival forfeits for each share of the crowd that it moves beyond `burst`.
+const BURST_PENALTY: f32 = 5.0;
 
 const PARAMETERS: [Parameter; 4] = [
-    Parameter::new("migration_weight", "", 0.0..=100.0, 0.6, "what an agent that changes region counts against a cut"),
-    Parameter::new("max_load", "", 1.05..=64.0, 1.35, "the most that a region may hold, in times the mean"),
-    Parameter::new("horizon", "", 0.0..=1000.0, 20.0, "the updates in which a new branch must pay for its migrations"),
-    Parameter::new("burst", "", 0.0..=1.0, 0.1, "the largest share of the crowd that a new branch may move"),
+    Parameter::new("migration_weight", "", 0.0..=100.0, 0.45, "what an agent that changes region counts against a cut"),
+    Parameter::new("max_load", "", 1.05..=64.0, 1.25, "the most that a region may hold, in times the mean"),
+    Parameter::new("horizon", "", 1.0..=1000.0, 6.0, "the updates in which a new tree must pay for its migrations"),
+    Parameter::new("burst", "", 0.0..=1.0, 0.25, "the share of the crowd that a new tree may move without a penalty"),
 ];
 
 pub(super) fn kind() -> PartitionerKind {
@@ -34,6 +48,8 @@ pub(super) fn kind() -> PartitionerKind {
         horizon: values.get("horizon"),
         burst: values.get("burst"),
         tree: Tree::Leaf(0),
+        rival: Tree::Leaf(0),
+        evidence: 0.0,
         ground: Bounds::EMPTY,
     })
 }
@@ -44,24 +60,34 @@ struct Bisection {
     horizon: f32,
     burst: f32,
     tree: Tree,
+    rival: Tree,
+    /// A running mean of the share of the cost that the rival would save.
+    evidence: f32,
     ground: Bounds,
 }
 
 impl Partitioner for Bisection {
     fn divide(&mut self, division: &mut Division<'_>) {
-        let agents = (0..).zip(division.positions.iter().zip(&*division.regions));
-        let mut members = Vec::from_iter(agents.map(|(index, (&position, &was))| Member::new(index, position, was)));
+        let (random, costs) = (&mut division.random.fork(), self.costs(division, division.ids.len()));
+        let mut members = Vec::from_iter((0..division.ids.len()).map(|index| {
+            let (position, stride, was) = (division.positions[index], division.strides[index], division.regions[index]);
+            Member { position, stride, index: index as u32, was, region: was, toll: Toll::default() }
+        }));
         if division.is_first {
-            self.tree = Tree::grow(Regions::MAX >> (64 - division.count()), &mut [], &mut self.cutter(division, 1.0));
-            (0..FIRST_TREES).for_each(|_| self.challenge(0, &members, division));
-        } else if division.count() > 1 {
-            self.challenge(division.random.index(division.count() - 1), &members, division);
+            let all = Regions::MAX >> (Regions::BITS as usize - division.count());
+            self.tree = grow(all, &mut members.clone(), Vec2::ZERO, &costs, random);
+            self.rival = self.tree.clone();
         }
-        let mut cutter = self.cutter(division, 1.0);
-        self.tree.refit(&mut members, &mut cutter);
+        let is_urgent = division.is_first || costs.is_lopsided(&costs.loads(&members));
+        let rounds = if division.is_first { FIRST_TREES } else { 1 };
+        for _ in (0..rounds).filter(|_| division.count() > 1) {
+            let stride = members.len().div_ceil(SAMPLE);
+            let sample = Vec::from_iter(members.iter().skip(random.index(stride)).step_by(stride).copied());
+            self.challenge(&sample, self.costs(division, sample.len()), is_urgent, random);
+        }
+        Adjuster::adjust(&mut self.tree, &mut members, costs, random);
         members.iter().for_each(|member| division.regions[member.index as usize] = member.region);
         self.ground = Bounds::of(division.ground);
-        self.tree.each_cell(self.ground.corners().into(), &mut |region, cell| division.set_shape(region.into(), cell));
     }
 
     fn draw(&self, drawing: &mut DebugDraw) {
@@ -70,29 +96,55 @@ impl Partitioner for Bisection {
 }
 
 impl Bisection {
-    fn cutter(&self, division: &mut Division<'_>, share: f32) -> Cutter {
-        Cutter::new(division, share, self.max_load, if division.is_first { 0.0 } else { self.migration_weight })
+    fn costs(&self, division: &Division<'_>, size: usize) -> Costs {
+        Costs::new(division, size, self.max_load, self.migration_weight)
     }
 
-    /// Grows a rival to the branch of this number.
-    fn challenge(&mut self, number: usize, members: &[Member], division: &mut Division<'_>) {
-        let stride = members.len().div_ceil(SAMPLE);
-        let mut sample = Vec::from_iter(members.iter().skip(division.random.index(stride)).step_by(stride).copied());
-        let (size, mut cutter) =
-            (sample.len() as f32, self.cutter(division, sample.len() as f32 / members.len() as f32));
-        let (branch, sample) = self.tree.branch(number, &mut sample, cutter.reach);
-        let (regions, migration_weight) = (branch.regions(), std::mem::take(&mut cutter.migration_weight));
-
-        let mut rival = Tree::grow(regions, &mut sample.to_vec(), &mut cutter);
-        (0..POLISH).for_each(|_| rival.refit(&mut sample.to_vec(), &mut cutter));
-        let mut moved = sample.to_vec();
-        rival.assign(&mut moved, cutter.reach);
-        rival.relabel(&mut moved);
-        branch.assign(sample, cutter.reach);
-        let [(old_cost, drift), (cost, migrations)] = [sample, &mut moved].map(|it| cutter.appraise(it, regions));
-        let pays = (old_cost - cost) * self.horizon > migration_weight * (migrations - drift);
-        if cost < old_cost && (division.is_first || pays && migrations <= self.burst * size) {
-            *branch = rival;
+    /// Lets the rival take over if it has earned that, and otherwise tries to better it.
+    fn challenge(&mut self, sample: &[Member], costs: Costs, is_urgent: bool, random: &mut Random) {
+        let (old, drift) = appraise(&self.tree, sample, &costs);
+        let most = if is_urgent { f32::INFINITY } else { self.burst * sample.len() as f32 };
+        let worth = |tree: &Tree| {
+            let (cost, migrations) = appraise(tree, sample, &costs);
+            let gain = (old - cost) - costs.migration_weight / self.horizon * (migrations - drift).max(0.0);
+            gain / old.max(1.0) - BURST_PENALTY * (migrations - most).max(0.0) / sample.len() as f32
+        };
+        let proof = worth(&self.rival);
+        self.evidence += LEARNING_RATE * (proof - self.evidence);
+        if proof > 0.0 && (is_urgent || self.evidence > LEAST_GAIN) {
+            (self.tree, self.evidence) = (self.rival.clone(), 0.0);
+            return;
+        }
+        let stock = if random.share() < FRESH_STARTS { &self.tree } else { &self.rival };
+        let mut fresh = with_a_fresh_branch(stock.clone(), sample, &costs, random);
+        // A rival's migrations are paid once, over the whole horizon.
+        let mut patient = costs;
+        patient.migration_weight /= self.horizon;
+        for tree in [&mut fresh, &mut self.rival] {
+            Adjuster::adjust(tree, &mut sample.to_vec(), patient, random);
+        }
+        if worth(&fresh) > worth(&self.rival) {
+            self.rival = fresh;
         }
     }
+}
+
+fn with_a_fresh_branch(mut tree: Tree, sample: &[Member], costs: &Costs, random: &mut Random) -> Tree {
+    let mut members = sample.to_vec();
+    let loads = costs.loads(&Vec::from_iter(sample.iter().map(|&it| tree.locate(it, costs.reach))));
+    let (branch, below) = tree.branch(random.index(costs.regions - 1), &mut members, costs.reach);
+    let elsewhere = each(!branch.regions()).filter_map(|it| loads.get(it)).map(|&it| costs.squares(it, 1.0)).sum();
+    *branch = grow(branch.regions(), below, elsewhere, costs, random);
+    tree.relabel(sample);
+    tree
+}
+
+/// What a tree costs in each update, and how many it makes migrate now.
+fn appraise(tree: &Tree, members: &[Member], costs: &Costs) -> (f32, f32) {
+    let (mut loads, mut tolls, mut migrations) = (vec![0.0; costs.regions], 0.0, 0.0);
+    for member in members.iter().map(|&member| tree.locate(member, costs.reach)) {
+        loads[usize::from(member.region)] += 1.0;
+        (tolls, migrations) = (tolls + costs.of_toll(member.toll), migrations + f32::from(member.region != member.was));
+    }
+    (tolls + costs.of_squares(costs.sum_of_squares(&loads)), migrations)
 }

@@ -1,17 +1,12 @@
 //! The tree of cuts.
 
-use super::cut::{Cut, Cutter, Member, Regions, each};
+use super::cut::{Cut, Member, Regions, each};
 use crate::sim::DebugDraw;
 use crate::sim::partition::shape::{clip, sides};
 use glam::Vec2;
 use std::cmp::Reverse;
-use std::f32::consts::PI;
 
-/// How far a cut tries to turn in one update: up to this, and up to four times this, in radians.
-const TURN: f32 = 0.03;
-/// A fresh cut tries this many directions.
-const DIRECTIONS: u8 = 8;
-
+#[derive(Clone)]
 pub(super) enum Tree {
     Leaf(u8),
     /// The low side, and then the high one.
@@ -19,23 +14,6 @@ pub(super) enum Tree {
 }
 
 impl Tree {
-    /// A tree for some `regions`, each of whose cuts is the best for itself. It sorts and marks the members.
-    pub fn grow(regions: Regions, members: &mut [Member], cutter: &mut Cutter) -> Self {
-        let count = regions.count_ones() as usize;
-        if count == 1 {
-            return Self::Leaf(regions.trailing_zeros() as u8);
-        }
-        // A quarter to a half of the regions go on one side, which keeps the tree shallow.
-        let fewest = count.div_ceil(5);
-        let few = each(regions).take(fewest + cutter.random.index(count / 2 - fewest + 1)).map(|it| 1 << it).sum();
-        let (phase, directions) = (cutter.random.between(0.0, 1.0), if count == 2 { DIRECTIONS } else { 3 });
-        let normal = |turn: u8| Vec2::from_angle(PI * (f32::from(turn) + phase) / f32::from(directions));
-        let normals = Vec::from_iter((0..if count == 2 { directions } else { 2 * directions }).map(normal));
-        let cut = cutter.best(members, [few, regions & !few], &normals, Cut { normal: normals[0], offset: 0.0 });
-        let [low, high] = cut.part(members, cutter.reach);
-        Self::Fork(cut, Box::new([Self::grow(few, low, cutter), Self::grow(regions & !few, high, cutter)]))
-    }
-
     pub fn regions(&self) -> Regions {
         match self {
             Self::Leaf(region) => 1 << region,
@@ -43,21 +21,14 @@ impl Tree {
         }
     }
 
-    /// Moves each cut to the best place near its last, and gives the members their regions.
-    pub fn refit(&mut self, members: &mut [Member], cutter: &mut Cutter) {
-        let Self::Fork(cut, sides) = self else { return self.assign(members, cutter.reach) };
-        let turn = cutter.random.between(0.0, TURN);
-        let turned = |times: f32| Vec2::from_angle(times * turn).rotate(cut.normal).normalize();
-        let normals = [cut.normal, turned(1.0), turned(-1.0), turned(4.0), turned(-4.0)];
-        *cut = cutter.best(members, sides.each_ref().map(Self::regions), &normals, *cut);
-        sides.iter_mut().zip(cut.part(members, cutter.reach)).for_each(|(side, members)| side.refit(members, cutter));
-    }
-
-    pub fn assign(&self, members: &mut [Member], reach: f32) {
-        match self {
-            Self::Leaf(region) => members.iter_mut().for_each(|member| member.region = *region),
-            Self::Fork(cut, sides) => {
-                sides.iter().zip(cut.part(members, reach)).for_each(|(side, members)| side.assign(members, reach));
+    /// The member with its region, and with the tolls of the cuts on its way there.
+    #[inline]
+    pub fn locate(&self, mut member: Member, reach: f32) -> Member {
+        let mut tree = self;
+        loop {
+            match tree {
+                Self::Leaf(region) => return Member { region: *region, ..member },
+                Self::Fork(cut, sides) => tree = &sides[cut.pass(&mut member, reach)],
             }
         }
     }
@@ -81,10 +52,10 @@ impl Tree {
         }
     }
 
-    /// Swaps the regions of the leaves so that many members, who have been assigned, keep the one that they had.
-    pub fn relabel(&mut self, members: &mut [Member]) {
+    /// Swaps the regions of the leaves so that many members keep the one that they had.
+    pub fn relabel(&mut self, members: &[Member]) {
         let mut shared = vec![[0_u32; Regions::BITS as usize]; Regions::BITS as usize];
-        members.iter().for_each(|member| shared[usize::from(member.region)][usize::from(member.was)] += 1);
+        members.iter().for_each(|&it| shared[usize::from(self.locate(it, 0.0).region)][usize::from(it.was)] += 1);
         let regions = self.regions();
         let mut pairs = Vec::from_iter(each(regions).flat_map(|leaf| each(regions).map(move |was| (leaf, was))));
         pairs.sort_by_key(|&(leaf, was)| Reverse(shared[leaf][was]));
@@ -94,25 +65,13 @@ impl Tree {
                 (labels[leaf], taken) = (Some(was as u8), taken | 1 << was);
             }
         }
-        let relabel = |region: &mut u8| *region = labels[usize::from(*region)].unwrap_or(*region);
-        members.iter_mut().for_each(|member| relabel(&mut member.region));
-        self.each_leaf(&relabel);
+        self.each_leaf(&|region| *region = labels[usize::from(*region)].unwrap_or(*region));
     }
 
     fn each_leaf(&mut self, visit: &impl Fn(&mut u8)) {
         match self {
             Self::Leaf(region) => visit(region),
             Self::Fork(_, sides) => sides.iter_mut().for_each(|side| side.each_leaf(visit)),
-        }
-    }
-
-    /// With the corners of each leaf's part of a `cell`.
-    pub fn each_cell(&self, cell: Vec<Vec2>, visit: &mut impl FnMut(u8, Vec<Vec2>)) {
-        match self {
-            Self::Leaf(region) => visit(*region, cell),
-            Self::Fork(cut, sides) => {
-                sides.iter().zip(halves(cut, &cell)).for_each(|(it, half)| it.each_cell(half, visit))
-            }
         }
     }
 
