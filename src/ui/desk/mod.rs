@@ -79,6 +79,8 @@ pub(super) struct Desk {
 impl Desk {
     pub fn new(revision: Arc<Revision>, simulation: LiveSimulation, registry: Registry, painter: Painter) -> Self {
         let moment = simulation.now();
+        let mut aids = Aids::default();
+        aids.show(Overlay::Regions, has_regions(&revision));
         Self {
             playback: Playback::new(&simulation, revision.has_floor()),
             rig: Rig::new(&revision, &moment.snapshot),
@@ -88,7 +90,6 @@ impl Desk {
             shown: revision,
             awaited: Vec::new(),
             figures: None,
-            aids: Aids::default(),
             selection: Selection::default(),
             crowd: 0,
             avatar: 0,
@@ -96,6 +97,7 @@ impl Desk {
             orders: Vec::new(),
             is_busy: false,
             gesture: 0,
+            aids,
             registry,
             simulation,
             moment,
@@ -119,6 +121,9 @@ impl Desk {
         // Tables are known by their places, which mean others once one has gone.
         if !self.selection.things.is_empty() && places(&revision) != places(&self.latest) {
             self.selection.things.clear();
+        }
+        if has_regions(&revision) != has_regions(&self.latest) {
+            self.aids.show(Overlay::Regions, has_regions(&revision));
         }
         self.crowd = self.crowd.min(revision.scenario.setup.crowds.len().saturating_sub(1));
         self.avatar = self.avatar.min(revision.cast.avatars.len() - 1);
@@ -196,6 +201,10 @@ impl Desk {
         self.pilot = Pilot::new(&self.latest.scenario.setup);
         self.rig.focus = None;
     }
+}
+
+fn has_regions(revision: &Revision) -> bool {
+    revision.scenario.setup.rules.partitioning.is_some()
 }
 
 fn setups_of(revision: &Revision) -> impl Iterator<Item = &Arc<Setup>> {

@@ -40,10 +40,7 @@ fn regions(ui: &mut Ui, desk: &mut Desk) {
         Some("none") => {
             form.edit("partitioner", ["server.partitioner", "server.regions"].map(|it| Edit::Remove(Key::of(it))))
         }
-        Some(name) => {
-            form.set("partitioner", name);
-            form.desk.aids.show(Overlay::Regions, true);
-        }
+        Some(name) => form.set("partitioner", name),
         None => {}
     }
     let Some(partitioning) = partitioning else { return };
