@@ -14,12 +14,6 @@
 //! To try a steering model, an animation controller or a representation of your own, add it to a [`Registry`] and hand
 //! that to [`cli::main`]: it then works in the window and in every command.
 
-macro_rules! knob {
-    ($n:literal,$d:expr) => {{
-        static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-        *V.get_or_init(|| std::env::var($n).map(|s| s.parse().unwrap()).unwrap_or($d))
-    }};
-}
 pub mod anim;
 #[cfg_attr(not(feature = "graphics"), expect(dead_code, unused_imports, reason = "much is only for the renderer"))]
 pub mod avatar;

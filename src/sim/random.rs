@@ -18,7 +18,6 @@ pub(crate) enum Purpose {
     Priority,
     Partition,
     Objects,
-    Sidestep,
 }
 
 /// A stream of random numbers for one agent at one step (the SplitMix64 generator of Steele, Lea and Flood, 2014).

@@ -2,7 +2,7 @@
 
 use super::desk::Desk;
 use super::painter::Slot;
-use egui::{Align2, Area, Color32, Context, Frame, Id, Label, ProgressBar, RichText, Ui, vec2};
+use egui::{Align2, Area, Color32, Context, Frame, Id, Label, ProgressBar, RichText, Ui, Vec2, vec2};
 use std::time::Duration;
 
 /// Work that is done sooner shows no progress, in seconds.
@@ -29,11 +29,9 @@ impl Notices {
         if activity.is_some() {
             context.request_repaint_after(Duration::from_millis(100));
         }
-        let (anchor, offset) = if desk.is_some() {
-            (Align2::CENTER_BOTTOM, vec2(-110.0, -44.0))
-        } else {
-            (Align2::CENTER_CENTER, vec2(0.0, 0.0))
-        };
+        // The top of the scene is mostly sky. Its foot has the legend, and the Code panel is under that.
+        let (anchor, offset) =
+            if desk.is_some() { (Align2::CENTER_TOP, vec2(-110.0, 80.0)) } else { (Align2::CENTER_CENTER, Vec2::ZERO) };
         let area = Area::new(Id::unique("notices")).anchor(anchor, offset).default_width(WIDTH);
         area.show(context, |ui| {
             if let Some((doing, share)) = activity.filter(|_| is_slow) {

@@ -49,12 +49,14 @@ pub(super) fn install(context: &egui::Context) {
             (Color32::from_rgb(0x25, 0x5f, 0x9e), Stroke::new(1.0, Color32::WHITE));
         visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(200);
         visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(215);
-        visuals.weak_text_color = Some(Color32::from_gray(145));
+        (visuals.weak_text_color, visuals.error_fg_color) =
+            (Some(Color32::from_gray(145)), Color32::from_rgb(0xff, 0x85, 0x7a));
     });
     context.style_mut_of(Theme::Light, |style| {
         style.visuals.widgets.noninteractive.fg_stroke.color = Color32::from_gray(45);
         style.visuals.widgets.inactive.fg_stroke.color = Color32::from_gray(35);
         (style.visuals.weak_text_color, style.visuals.warn_fg_color) =
             (Some(Color32::from_gray(105)), Color32::from_rgb(0xb4, 0x4b, 0x00));
+        style.visuals.error_fg_color = Color32::from_rgb(0xc0, 0x1c, 0x1c);
     });
 }

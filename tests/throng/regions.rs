@@ -80,15 +80,6 @@ fn regions_far_apart_send_each_other_nothing() {
 }
 
 #[test]
-fn bisection_beats_the_hulls_on_a_crowd_that_converges() {
-    let result = Folder::new().json("compare pattern-up --vary partitioner=hull,bisection --seeds 1 --duration 60");
-    let figure =
-        |variant: usize, key: &str| result["variants"][variant]["mean"][format!("partition.{key}")].as_f64().unwrap();
-    assert!(figure(1, "fitness") < 0.75 * figure(0, "fitness") && figure(1, "migrations") <= figure(0, "migrations"));
-    assert!(figure(1, "max_load") <= 1.4 * figure(1, "mean_load") && figure(1, "empty_regions") == 0.0);
-}
-
-#[test]
 fn bisection_beats_the_hulls_over_the_five_patterns() {
     let ratios = ["full", "perimeter", "up", "down", "urban"].map(|pattern| {
         let result =

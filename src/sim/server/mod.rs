@@ -42,9 +42,9 @@ pub(crate) struct Rules {
 }
 
 impl Rules {
-    /// ORCA lets a dense crowd sink into each other by about this much, in metres.
+    /// In metres. A dense crowd under ORCA sinks into itself, and with no gap to use up, strict collisions lock it in.
     pub fn clearance(&self) -> f32 {
-        if self.is_strict { knob!("SKIN", 0.1) } else { 0.0 }
+        if self.is_strict { 0.06 } else { 0.0 }
     }
 
     pub fn needs_tickets(&self) -> bool {

@@ -7,7 +7,6 @@ use crate::sim::columns::{Columns, batch_size};
 use crate::sim::controllers::Setting;
 use crate::sim::geometry::Bounds;
 use crate::sim::grid::Grid;
-use crate::sim::random::{Purpose, Random};
 use crate::sim::simulation::Clock;
 use glam::Vec2;
 use rayon::prelude::*;
@@ -93,10 +92,6 @@ fn slide_the_refused(agents: &Columns, grid: &Grid, setting: &Setting<'_>, veloc
         others.extend(near.filter(|(place, other)| place.distance(position) < reach(other.radius)));
         // The order of slots differs between regions.
         others.sort_unstable_by_key(|(_, other)| other.id);
-        let slid = check.slide(position, body, *velocity, others);
-        let mut random = Random::new(setting.clock.seed, Purpose::Sidestep, body.id, setting.clock.step);
-        let is_caged = slid.length() < knob!("CAGE", 0.3) * velocity.length();
-        *velocity =
-            if is_caged { check.slide(position, body, random.in_disc() * velocity.length(), others) } else { slid };
+        *velocity = check.slide(position, body, *velocity, others);
     });
 }

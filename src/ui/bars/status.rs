@@ -16,7 +16,7 @@ pub(in crate::ui) fn status_line(ui: &mut Ui, desk: &mut Desk) {
         format!("{} present", count(tally.remaining())),
     ];
     facts.extend(
-        [(tally.left(), "left"), (tally.dead, "dead")]
+        [(tally.left(), "got out"), (tally.dead, "dead")]
             .into_iter()
             .filter(|it| it.0 > 0)
             .map(|(people, fate)| format!("{} {fate}", count(people))),

@@ -113,7 +113,7 @@ fn paint(ui: &Ui, bar: Rect, axis: Axis, bands: &[Band], handles: &[(f32, Rect)]
         let x = handle.center().x.min(bar.right() - 0.5 * text.size().x).max(bar.left() + 0.5 * text.size().x);
         let place = Align2::CENTER_TOP.anchor_size(pos2(x, handle.bottom() + 1.0), text.size());
         if place.left() > free_from {
-            free_from = place.right() + 2.0;
+            free_from = place.right() + 8.0;
             painter.galley(place.min, text, Color32::PLACEHOLDER);
         }
     }

@@ -24,7 +24,7 @@ fn from_an_empty_world_to_an_evacuation_that_runs_without_the_window() {
 
     user.play_to_the_end();
     assert_eq!(user.desk().moment.snapshot.tally.left_by_exit, [200]);
-    assert!(user.sees("200 left") && user.sees("not saved"));
+    assert!(user.sees("200 got out") && user.sees("not saved"));
     user.save_as("mine");
     assert_eq!(user.app().title(), "mine - Throng");
 

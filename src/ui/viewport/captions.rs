@@ -66,7 +66,7 @@ fn figures(Moment { snapshot, insight, step_cost, is_finished, .. }: &Moment) ->
     let stalled = snapshot.statuses.iter().filter(|status| status.is_stalled()).count();
     [
         (if *is_finished { "Finished after" } else { "Time" }, format!("{:.1} s", snapshot.time)),
-        ("Present / left", format!("{} / {}", count(snapshot.tally.remaining()), count(snapshot.tally.left()))),
+        ("Present / got out", format!("{} / {}", count(snapshot.tally.remaining()), count(snapshot.tally.left()))),
         ("Mean walking speed", format!("{:.2} m/s", speeds / f64::from(people.max(1)))),
         ("Overlapping pairs", count(insight.overlaps.unwrap_or_default() as u64)),
         ("Stalled", count(stalled as u64)),

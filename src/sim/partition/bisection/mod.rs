@@ -21,12 +21,12 @@ use grow::grow;
 use tree::Tree;
 
 /// Rivals are grown on a sample of up to this many, so that their cost does not grow with the crowd.
-const SAMPLE: usize = 2000;
+const SAMPLE: usize = 3000;
 /// The first tree is the best of this many.
 const FIRST_TREES: usize = 24;
 /// The share of fresh branches that are grown on the tree in use. The rest are grown on the rival.
 const FRESH_STARTS: f64 = 0.6;
-/// The weight of the latest sample in the evidence for the rival. One sample alone is too noisy to move a crowd on.
+/// The weight of the latest update in the evidence for the rival. A gap that lasts a moment is not worth moving for.
 const LEARNING_RATE: f32 = 0.27;
 /// The rival takes over when the evidence says that it saves this share of the cost.
 const LEAST_GAIN: f32 = 0.03;
@@ -34,7 +34,7 @@ const LEAST_GAIN: f32 = 0.03;
 const BURST_PENALTY: f32 = 5.0;
 
 const PARAMETERS: [Parameter; 4] = [
-    Parameter::new("migration_weight", "", 0.0..=100.0, 0.45, "what an agent that changes region counts against a cut"),
+    Parameter::new("migration_weight", "", 0.0..=100.0, 0.55, "what an agent that changes region counts against a cut"),
     Parameter::new("max_load", "", 1.05..=64.0, 1.25, "the most that a region may hold, in times the mean"),
     Parameter::new("horizon", "", 1.0..=1000.0, 6.0, "the updates in which a new tree must pay for its migrations"),
     Parameter::new("burst", "", 0.0..=1.0, 0.25, "the share of the crowd that a new tree may move without a penalty"),
@@ -81,9 +81,13 @@ impl Partitioner for Bisection {
         let is_urgent = division.is_first || costs.is_lopsided(&costs.loads(&members));
         let rounds = if division.is_first { FIRST_TREES } else { 1 };
         for _ in (0..rounds).filter(|_| division.count() > 1) {
-            let stride = members.len().div_ceil(SAMPLE);
-            let sample = Vec::from_iter(members.iter().skip(random.index(stride)).step_by(stride).copied());
-            self.challenge(&sample, self.costs(division, sample.len()), is_urgent, random);
+            if self.yields(&members, &costs, is_urgent) {
+                continue;
+            }
+            // Every nth member would be a poor sample where sources take turns.
+            let strata = members.chunks(members.len().div_ceil(SAMPLE).max(1));
+            let sample = Vec::from_iter(strata.map(|stratum| stratum[random.index(stratum.len())]));
+            self.better_the_rival(&sample, self.costs(division, sample.len()), is_urgent, random);
         }
         Adjuster::adjust(&mut self.tree, &mut members, costs, random);
         members.iter().for_each(|member| division.regions[member.index as usize] = member.region);
@@ -100,21 +104,30 @@ impl Bisection {
         Costs::new(division, size, self.max_load, self.migration_weight)
     }
 
-    /// Lets the rival take over if it has earned that, and otherwise tries to better it.
-    fn challenge(&mut self, sample: &[Member], costs: Costs, is_urgent: bool, random: &mut Random) {
-        let (old, drift) = appraise(&self.tree, sample, &costs);
-        let most = if is_urgent { f32::INFINITY } else { self.burst * sample.len() as f32 };
-        let worth = |tree: &Tree| {
-            let (cost, migrations) = appraise(tree, sample, &costs);
-            let gain = (old - cost) - costs.migration_weight / self.horizon * (migrations - drift).max(0.0);
-            gain / old.max(1.0) - BURST_PENALTY * (migrations - most).max(0.0) / sample.len() as f32
-        };
-        let proof = worth(&self.rival);
-        self.evidence += LEARNING_RATE * (proof - self.evidence);
-        if proof > 0.0 && (is_urgent || self.evidence > LEAST_GAIN) {
-            (self.tree, self.evidence) = (self.rival.clone(), 0.0);
-            return;
+    /// A judge of what share of the cost a tree would save, after its migrations, in place of the one in use.
+    fn judge<'a>(&self, members: &'a [Member], costs: Costs, is_urgent: bool) -> impl Fn(&Tree) -> f32 + use<'a> {
+        let (old, drift) = appraise(&self.tree, members, &costs);
+        let most = if is_urgent { f32::INFINITY } else { self.burst * members.len() as f32 };
+        let price = costs.migration_weight / self.horizon;
+        move |tree| {
+            let (cost, migrations) = appraise(tree, members, &costs);
+            let gain = (old - cost) - price * (migrations - drift).max(0.0);
+            gain / old.max(1.0) - BURST_PENALTY * (migrations - most).max(0.0) / members.len() as f32
         }
+    }
+
+    /// Lets the rival take over if it has earned that. All members judge, as a sample is too noisy for that.
+    fn yields(&mut self, members: &[Member], costs: &Costs, is_urgent: bool) -> bool {
+        let proof = self.judge(members, *costs, is_urgent)(&self.rival);
+        self.evidence += LEARNING_RATE * (proof - self.evidence);
+        let has_lost = proof > 0.0 && (is_urgent || self.evidence > LEAST_GAIN);
+        if has_lost {
+            (self.tree, self.evidence) = (self.rival.clone(), 0.0);
+        }
+        has_lost
+    }
+
+    fn better_the_rival(&mut self, sample: &[Member], costs: Costs, is_urgent: bool, random: &mut Random) {
         let stock = if random.share() < FRESH_STARTS { &self.tree } else { &self.rival };
         let mut fresh = with_a_fresh_branch(stock.clone(), sample, &costs, random);
         // A rival's migrations are paid once, over the whole horizon.
@@ -123,6 +136,7 @@ impl Bisection {
         for tree in [&mut fresh, &mut self.rival] {
             Adjuster::adjust(tree, &mut sample.to_vec(), patient, random);
         }
+        let worth = self.judge(sample, costs, is_urgent);
         if worth(&fresh) > worth(&self.rival) {
             self.rival = fresh;
         }

@@ -76,9 +76,13 @@ fn plot(ui: &mut Ui, samples: &[&Sample], Figure { title, help, values, reading 
         lines.iter_mut().zip(values).for_each(|(line, value)| line.push([sample.time, value]));
     }
     let is_alone = lines.len() == 1;
+    // With no room above it, a level line would hide under the frame.
+    let top = 1.15 * lines.iter().flatten().map(|point| point[1]).fold(1e-3, f64::max);
     Plot::new(*title)
         .height(HEIGHT)
         .include_y(0.0)
+        .include_y(top)
+        .show_grid([false, true])
         .include_x(samples[0].time + 10.0)
         .y_axis_min_width(AXIS_WIDTH)
         .x_axis_formatter(|mark, _| format!("{} s", tidy(mark.value)))
@@ -91,11 +95,8 @@ fn plot(ui: &mut Ui, samples: &[&Sample], Figure { title, help, values, reading 
         .show(ui, |plot| {
             for (number, points) in lines.into_iter().enumerate() {
                 let [red, green, blue] = colour(number);
-                plot.line(Line::new("", points).color(if is_alone {
-                    ACCENT
-                } else {
-                    Color32::from_rgb(red, green, blue)
-                }));
+                let colour = if is_alone { ACCENT } else { Color32::from_rgb(red, green, blue) };
+                plot.line(Line::new("", points).color(colour).width(1.8));
             }
         });
 }
