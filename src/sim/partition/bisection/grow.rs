@@ -64,7 +64,7 @@ fn places(
         below[bin + 1] +=
             Vec2::new(1.0, costs.of_toll(member.toll_at(normal, costs.reach)) - costs.of_toll(member.toll));
     }
-    (1..=BINS).for_each(|edge| below[edge] = below[edge] + below[edge - 1]);
+    (1..=BINS).for_each(|edge| below[edge] += below[edge - 1]);
     let span = ((costs.reach / width).round() as usize).max(1);
     let scale = costs.reach / (span as f32 * width);
     (0..=BINS).map(move |edge| {

@@ -5,7 +5,7 @@ use crate::sim::{Sample, Score};
 use crate::ui::form::{count, tidy};
 use crate::ui::theme::ACCENT;
 use egui::{Align, Color32, Layout, Ui};
-use egui_plot::{Line, Plot};
+use egui_plot::{AxisHints, Line, Plot};
 
 /// In points.
 const HEIGHT: f32 = 78.0;
@@ -84,7 +84,7 @@ fn plot(ui: &mut Ui, samples: &[&Sample], Figure { title, help, values, reading 
         .include_y(top)
         .show_grid([false, true])
         .include_x(samples[0].time + 10.0)
-        .y_axis_min_width(AXIS_WIDTH)
+        .custom_y_axes(vec![AxisHints::new_y().min_thickness(AXIS_WIDTH).label_spacing(12.0..=14.0)])
         .x_axis_formatter(|mark, _| format!("{} s", tidy(mark.value)))
         .grid_spacing(14.0..=60.0)
         .allow_drag(false)
