@@ -33,6 +33,7 @@ pub(super) fn mend(draft: &mut Draft<'_>, error: &InputError, world: Option<&Wor
             (key.0.len(), "a setting of ")
         }
         ("event", Some("shut" | "open")) => (4, "part of "),
+        ("event", Some("alarm" | "reaction")) => (3, "the alarm of "),
         ("event", _) | ("crowd" | "source" | "exit" | "door" | "zone", Some("area")) | ("object", _) => (2, ""),
         _ => return None,
     };

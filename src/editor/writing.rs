@@ -71,6 +71,10 @@ impl Writer {
         }
         let Some(item) = self.make(key) else { return };
         match (&mut *item, &value) {
+            // The comments between the entries stay.
+            (Item::Value(Value::Array(old)), Value::Array(new)) if old.len() == new.len() => {
+                new.iter().enumerate().for_each(|(index, value)| self.set(&key.then(index), value.clone()));
+            }
             (Item::Value(old), _) => {
                 *value.decor_mut() = old.decor().clone();
                 *old = value;
@@ -202,5 +206,18 @@ fn take_out(values: &mut Array, index: usize) {
     match values.get_mut(index) {
         Some(next) => next.decor_mut().set_prefix(joined),
         None => values.set_trailing(joined.trim_end_matches(' ')),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_that_keeps_its_length_keeps_the_comments_in_it() {
+        let text = "area = [\n  8, 8,  # SW\n  10, 10, # NE\n] # pillar\n";
+        let mut writer = Writer::new(text).unwrap();
+        writer.set(&Key::of("area"), Value::from_iter([7, 7, 10, 10]));
+        assert_eq!(writer.to_string(), text.replace('8', "7"));
     }
 }

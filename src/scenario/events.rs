@@ -87,7 +87,11 @@ fn read_event(table: &Field<'_>, world: &World, barriers: &[&str], exits: usize)
     let is_named_alarm = name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(ALARM));
     if table.optional("alarm", Field::truth)? == Some(true) || is_named_alarm {
         if exits == 0 {
-            return Err(table.error("sounds an alarm, but there is no exit to head for; add an [[exit]] table"));
+            let culprit = table.get("alarm").filter(|_| !is_named_alarm);
+            return Err(culprit
+                .as_ref()
+                .unwrap_or(table)
+                .error("sounds an alarm, but there is no exit to head for; add an [[exit]] table"));
         }
         effects.push(Effect::Alarm { reaction: REACTION.read_in_full(table, "reaction", "s")? });
     } else if let (Some(reaction), None) = (table.get("reaction"), table.get("alarm")) {

@@ -112,7 +112,10 @@ impl Placing {
                 _ => Err(area.error("has no floor in it")),
             },
             (None, None, Some(Entity::Object(other))) => Ok(Self::On(other)),
-            _ => Err(table.error("needs `at`, `area`, or an attribute `on` that names an object before it")),
+            _ => match table.get("attributes").and_then(|it| it.get(ON)) {
+                Some(on) => Err(on.must_be("the name of an object before this one")),
+                None => Err(table.error("needs `at`, `area`, or an attribute `on` that names an object before it")),
+            },
         }
     }
 

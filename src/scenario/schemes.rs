@@ -4,6 +4,7 @@ use super::field::Field;
 use super::objects::read_value;
 use crate::input::{InputError, excerpt, suggestion};
 use crate::sim::Value;
+use crate::sim::server::ON;
 use crate::sim::server::catalogue::{Catalogue, Scheme, Slot, Subject, Term};
 
 /// What a scheme calls the agent who acts.
@@ -77,18 +78,23 @@ impl Names<'_> {
         let mut facts = Vec::new();
         for (name, field) in table.entries() {
             if !field.is_table() {
-                facts.push((self.slot(name, &field)?, self.term(&field)?));
+                facts.push(self.fact(self.slot(name, &field)?, &field)?);
             }
             for (key, value) in field.entries() {
-                facts.push((Slot { subject: self.subject(name, &field)?, key: key.into() }, self.term(&value)?));
+                facts.push(self.fact(Slot { subject: self.subject(name, &field)?, key: key.into() }, &value)?);
             }
         }
         Ok(facts)
     }
 
-    fn term(&self, field: &Field<'_>) -> Result<Term, InputError> {
+    fn fact(&self, slot: Slot, field: &Field<'_>) -> Result<(Slot, Term), InputError> {
         let value = read_value(field)?;
-        let named = if let Value::Text(name) = &value { self.find(name) } else { None };
-        Ok(named.map_or(Term::Fixed(value), Term::Named))
+        let named = match &value {
+            // A thing can only be on someone or something.
+            Value::Text(name) if *slot.key == *ON => Some(self.subject(name, field)?),
+            Value::Text(name) => self.find(name),
+            _ => None,
+        };
+        Ok((slot, named.map_or(Term::Fixed(value), Term::Named)))
     }
 }

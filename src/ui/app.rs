@@ -73,7 +73,7 @@ impl App {
 
     pub fn title(&self) -> String {
         let name = |desk: &Desk| {
-            format!("{}{} - ", desk.latest.scenario.name(), if desk.latest.has_unsaved_changes { "*" } else { "" })
+            format!("{}{} - ", desk.latest.scenario.name(), if desk.has_unsaved_work() { "*" } else { "" })
         };
         self.desk.as_ref().map(name).unwrap_or_default() + "Throng"
     }

@@ -67,7 +67,7 @@ impl Files {
     /// Is called in each frame.
     pub fn go_on(&mut self, desk: &mut Desk) {
         if let Some(leaving) = self.wish.take_if(|_| !desk.is_busy && desk.orders.is_empty()) {
-            match desk.latest.has_unsaved_changes {
+            match desk.has_unsaved_work() {
                 true => self.dialog = Some(Dialog::Unsaved(leaving)),
                 false => self.leave_now(leaving, desk),
             }
@@ -82,6 +82,7 @@ impl Files {
     }
 
     pub fn save(&mut self, desk: &mut Desk) {
+        desk.apply_drafts();
         match desk.latest.is_saved_there {
             true => desk.orders.push(Order::Save(desk.latest.path.clone())),
             false => self.ask_for(Purpose::Save, desk),
@@ -95,7 +96,10 @@ impl Files {
     pub fn take(&mut self, purpose: Purpose, file: PathBuf, desk: &mut Desk) {
         match purpose {
             Purpose::Open => self.leave(Leaving::Open(Opening::File(file))),
-            Purpose::Save => desk.orders.push(Order::Save(file)),
+            Purpose::Save => {
+                desk.apply_drafts();
+                desk.orders.push(Order::Save(file));
+            }
             Purpose::Plan => set_plan(desk, &file),
             Purpose::Character => cast_as(desk, &file),
         }

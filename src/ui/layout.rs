@@ -72,6 +72,8 @@ impl Layout {
             let group = others.find_map(|(other, _)| tiles.parent_of(tiles.find_pane(other)?));
             let is_full = |group: &TileId| tiles.get_container(*group).is_some_and(|it| it.num_children() >= 5);
             match (group.filter(is_full), group, tiles.insert_pane(pane)) {
+                // Its plots need the height.
+                (Some(full), _, new) if pane == Pane::Servers => self.split(full, new, LinearDir::Vertical, 0.2),
                 (Some(full), _, new) => self.split(full, new, LinearDir::Vertical, 0.45),
                 (None, Some(group), new) => self.0.move_tile_to_container(new, group, usize::MAX, false),
                 (None, None, new) => {

@@ -191,6 +191,8 @@ fn mistakes_are_named() {
         ("object = [{ name = 'a', at = [1, 1] }, { name = 'a', at = [2, 1] }]", "a second object named \"a\""),
         ("object = [{ name = 'a', at = [1, 1], attributes = { b = [1] } }]", "object.0.attributes.b is [1]"),
         ("action = [{ name = 'a', parameters = ['thing'], needs = { thin.b = 1 } }]", "did you mean `thing`?"),
+        ("object = [{ name = 'a', attributes.on = 'b' }]", "object.0.attributes.on is \"b\""),
+        ("action = [{ name = 'a', parameters = ['thing'], add.thing.on = 'slef' }]", "did you mean `self`?"),
         ("action = [{ name = 'a', delete = 'free' }]", "action.0.delete must name an attribute"),
     ] {
         let message = refusal(&format!("{text}\nworld.walkable = [0, 0, 9, 9]\ncrowd.count = 1"));

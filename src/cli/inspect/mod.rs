@@ -130,6 +130,10 @@ fn scenario(scenario: &Scenario) -> anyhow::Result<Report> {
         setup.zones.all.len(),
         setup.events.len()
     ));
+    let catalogue = &setup.rules.catalogue;
+    let (objects, actions) = (catalogue.objects.len(), Vec::from_iter(catalogue.schemes.iter().map(|it| &*it.name)));
+    lines.extend((objects > 0).then(|| format!("objects: {objects}")));
+    lines.extend((!actions.is_empty()).then(|| format!("actions: {}", actions.join(", "))));
     lines.extend(crowds.iter().flat_map(|crowd| crowd.lines.clone()));
     lines.push(format!("in all: {}, {no_route} with no route to their first goal", people(start.tally.placed)));
     let own = scenario.casting.recipes.iter().filter(|it| it.place.is_some() || matches!(it.source, Source::File(_)));

@@ -120,6 +120,19 @@ impl Simulation {
         self.timeline.reactions.sort_unstable_by(|a, b| b.cmp(a));
     }
 
+    /// An edit can add an alarm for a time that has just passed, as the run goes on while the edit is read.
+    pub(super) fn catch_up_on_alarm(&mut self) {
+        let (setup, now) = (self.setup.clone(), self.time());
+        let is_to_come = |number| self.timeline.to_come.iter().any(|&(_, event)| event == number);
+        let timed = setup.events.iter().enumerate().filter(|(_, event)| event.time.is_some_and(|time| time <= now));
+        let mut effects = timed.filter(|&(number, _)| !is_to_come(number)).flat_map(|(_, event)| &event.effects);
+        if let Some(Effect::Alarm { reaction }) = effects.find(|it| matches!(it, Effect::Alarm { .. }))
+            && !self.timeline.has_alarm_sounded()
+        {
+            self.sound_alarm(reaction);
+        }
+    }
+
     fn react_to_alarm(&mut self) {
         let mut leave = None;
         while let Some((_, id)) = self.timeline.reactions.pop_if(|(step, _)| *step <= self.clock.step) {

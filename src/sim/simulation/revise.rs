@@ -66,6 +66,7 @@ impl Simulation {
         let burning = (0..setup.hazards.len()).filter(|&hazard| self.timeline.hazard_ends[hazard].is_some());
         Vec::from_iter(burning).into_iter().for_each(|hazard| self.kill_within(&setup.hazards[hazard].deadly));
         self.index();
+        self.catch_up_on_alarm();
         self.fault = None;
         self.set_out();
         let mut registrar = std::mem::take(&mut self.registrar);

@@ -8,7 +8,7 @@ use egui::{Align, Layout, RichText, Ui};
 pub(in crate::ui) fn status_line(ui: &mut Ui, desk: &mut Desk) {
     let (moment, tally) = (&desk.moment, &desk.moment.snapshot.tally);
     ui.strong(desk.latest.scenario.name());
-    if desk.latest.has_unsaved_changes {
+    if desk.has_unsaved_work() {
         ui.weak("not saved");
     }
     let mut facts = vec![

@@ -1,10 +1,12 @@
 //! The open scenario as panels and tools see it: its revision, its run, the camera and what is selected.
 
+mod code;
 mod pilot;
 mod playback;
 mod rig;
 mod selection;
 
+pub(super) use code::Source;
 pub(super) use rig::{Mode, Rig};
 pub(super) use selection::Selection;
 
@@ -18,6 +20,7 @@ use crate::sim::{AgentId, LiveSimulation, Moment, Overlay};
 use glam::{DVec2, Vec2, Vec3};
 use pilot::Pilot;
 use playback::Playback;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 /// What is laid over the scene. It is no part of the scenario.
@@ -63,6 +66,8 @@ pub(super) struct Desk {
     pub pilot: Pilot,
     pub aids: Aids,
     pub selection: Selection,
+    /// What has been typed in the Code panel and is not in use, by name.
+    pub drafts: HashMap<String, String>,
     /// The numbers of the crowd and the avatar that panels are about.
     pub crowd: usize,
     pub avatar: usize,
@@ -90,6 +95,7 @@ impl Desk {
             shown: revision,
             awaited: Vec::new(),
             figures: None,
+            drafts: HashMap::new(),
             selection: Selection::default(),
             crowd: 0,
             avatar: 0,

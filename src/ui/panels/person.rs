@@ -82,6 +82,9 @@ fn attributes(ui: &mut Ui, dossier: &Dossier) {
 }
 
 fn neighbours(ui: &mut Ui, dossier: &Dossier, desk: &mut Desk) {
+    if dossier.range == 0.0 {
+        return;
+    }
     heading(ui, &format!("Neighbours within {} m", tidy(dossier.range.into())));
     let here = desk.feet_of(dossier.id).unwrap_or_default().truncate();
     for &(id, there) in &dossier.neighbours {

@@ -99,6 +99,28 @@ fn a_script_is_written_broken_and_mended_in_the_window() {
 }
 
 #[test]
+fn what_is_typed_in_a_script_is_saved_or_asked_about() {
+    let mut user = User::on(HALL);
+    user.open_panel("Code");
+    user.wait_to_see("In use");
+    user.click("New script");
+    user.save_as("mine.toml");
+    let mut type_and_save = |text: &str| {
+        user.window.get_by_role(Role::MultilineTextInput).focus();
+        user.window.run_steps(2);
+        user.write(text);
+        assert!(user.sees("not saved"));
+        user.press(Modifiers::COMMAND, Key::S);
+        user.settle();
+        std::fs::read_to_string(user.path("mine.toml")).unwrap()
+    };
+    assert!(type_and_save("function steer() return vec(0, 7) end").contains("vec(0, 7)"));
+    assert!(type_and_save("x = = 1").contains("vec(0, 7)"));
+    user.press(Modifiers::COMMAND, Key::Q);
+    user.wait_to_see("Save your changes");
+}
+
+#[test]
 fn people_go_round_a_wall_that_is_drawn_across_their_way() {
     // The hall is so long that they are still far from the wall however slow the machine is.
     let mut user = User::on(&HALL.replace("29, 0, 30", "89, 0, 90").replace("0, 0, 30", "0, 0, 90"));

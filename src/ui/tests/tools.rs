@@ -90,3 +90,26 @@ fn a_hazard_kills_those_within_it_and_sounds_the_alarm() {
     assert!(caught > 0);
     assert_eq!((tally.dead, tally.left()), (caught, 60 - caught));
 }
+
+#[test]
+fn a_hazard_outlives_the_last_exit_and_only_its_alarm_goes() {
+    let mut user = User::on(&format!("{HALL}\n[[event]]\ntime = 5\nalarm = true\nhazard.at = [20, 6]"));
+    user.look_down();
+    user.draw("Select", &[[29.5, 6.0]]);
+    user.press(egui::Modifiers::NONE, egui::Key::Delete);
+    user.settle();
+    let text = user.text();
+    assert!(text.contains("hazard") && !text.contains("alarm") && !text.contains("[[exit]]"), "{text}");
+    assert!(user.sees("the alarm of one event"));
+}
+
+#[test]
+fn an_alarm_that_is_added_for_a_moment_ago_still_sounds() {
+    let text = HALL.replace("goals = { exit = \"east\" }", "");
+    let setup = |text: &str| crate::scenario::ScenarioLoader::new().parse(text).unwrap().setup;
+    let mut simulation = crate::sim::Simulation::new(setup(&text));
+    (0..40).for_each(|_| simulation.step());
+    simulation.revise(setup(&format!("{text}\n[[event]]\ntime = 1.5\nalarm = true")));
+    (0..2000).for_each(|_| simulation.step());
+    assert_eq!(simulation.tally().left(), 60);
+}

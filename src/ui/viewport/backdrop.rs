@@ -59,7 +59,13 @@ fn load(file: &Path, context: &egui::Context) -> anyhow::Result<TextureHandle> {
     let size = [image.width(), image.height()].map(|it| it as usize);
     Ok(context.load_texture(
         "plan",
-        ColorImage::from_rgba_unmultiplied(size, &image.into_rgba8()),
+        ColorImage::new(size, image.into_rgba8().pixels().map(|pixel| ink(pixel.0)).collect()),
         TextureOptions::LINEAR,
     ))
+}
+
+/// The picture lies over the scene, so its white is taken out, lest the paper hide the people.
+fn ink([red, green, blue, alpha]: [u8; 4]) -> Color32 {
+    let white = red.min(green).min(blue);
+    Color32::from_rgba_premultiplied(red - white, green - white, blue - white, 255 - white).gamma_multiply_u8(alpha)
 }

@@ -2,13 +2,12 @@
 
 mod text_box;
 
-use crate::editor::{Edit, Key, Order};
+use crate::editor::{Edit, Key};
 use crate::render::SHADERS;
-use crate::ui::desk::Desk;
+use crate::ui::desk::{Desk, Source};
 use crate::ui::form::{pick, plain};
 use egui::{Align, Button, KeyboardShortcut, Layout, Modifiers, RichText, Ui};
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use text_box::text_box;
 
 const APPLY: KeyboardShortcut = KeyboardShortcut::new(Modifiers::COMMAND, egui::Key::Enter);
@@ -29,35 +28,11 @@ function steer(agent, world)
 end
 ";
 
-struct Source {
-    /// As the scenario and messages call it.
-    name: String,
-    /// Unless its text came with Throng or with the scenario.
-    file: Option<PathBuf>,
-    text: String,
-}
-
 #[derive(Default)]
 pub(super) struct CodePanel {
     chosen: String,
-    /// What has been typed and is not in use, by name.
-    drafts: HashMap<String, String>,
     /// The name of the one that was applied last, and its text then.
     applied: Option<(String, String)>,
-}
-
-fn sources(desk: &Desk) -> Vec<Source> {
-    let scenario = &desk.latest.scenario;
-    let scripts =
-        scenario.scripts.iter().map(|it| (&it.name, Some(it.path.clone()).filter(|path| path.is_file()), &it.text));
-    let shaders = desk.figures.iter().flat_map(|figures| &figures.shaders).map(|part| {
-        let carried = scenario.rendering.code.get(&part.file).filter(|_| !part.is_on_disk);
-        (&part.file, part.is_on_disk.then(|| part.file.clone().into()), carried.unwrap_or(&part.text))
-    });
-    scripts
-        .chain(shaders)
-        .map(|(name, file, text)| Source { name: name.clone(), file, text: text.replace("\r\n", "\n") })
-        .collect()
 }
 
 /// The line that a message gives after the name of a file.
@@ -68,13 +43,13 @@ fn line_in(message: &str, name: &str) -> Option<usize> {
 
 impl CodePanel {
     pub fn ui(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let sources = sources(desk);
+        let sources = desk.sources();
         let first =
             sources.iter().find(|it| it.name.ends_with(".lua") || it.name == "skinned.wgsl").or(sources.first());
         let Some(source) = sources.iter().find(|it| it.name == self.chosen).or(first) else {
             return drop(ui.spinner());
         };
-        self.drafts.retain(|name, draft| sources.iter().all(|it| it.name != *name || it.text != *draft));
+        desk.drafts.retain(|name, draft| sources.iter().all(|it| it.name != *name || it.text != *draft));
         let mut is_to_apply = ui.input_mut(|input| input.consume_shortcut(&APPLY));
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -86,7 +61,7 @@ impl CodePanel {
         let refusal =
             desk.refusal.as_deref().filter(|_| self.applied.as_ref().is_some_and(|(name, _)| *name == source.name));
         let fault = refusal.or(if source.name.ends_with(".wgsl") { shader_fault } else { desk.fault() });
-        let mut text = self.drafts.get(&source.name).unwrap_or(&source.text).clone();
+        let mut text = desk.drafts.get(&source.name).unwrap_or(&source.text).clone();
         egui::Panel::bottom("verdict").frame(egui::Frame::NONE.inner_margin(4)).show(ui, |ui| {
             match (fault, &source.file) {
                 (Some(fault), _) => ui.label(RichText::new(fault).monospace().color(ui.visuals().error_fg_color)),
@@ -98,17 +73,11 @@ impl CodePanel {
         let response = text_box(ui, &source.name, &mut text, fault.and_then(|fault| line_in(fault, &source.name)));
         let is_new = self.applied.as_ref().is_none_or(|(_, applied)| *applied != text);
         if text != source.text && (is_to_apply || response.lost_focus() && is_new) {
-            match &source.file {
-                Some(file) => desk.orders.push(Order::Write(file.clone(), text.clone())),
-                None => desk.change(
-                    format!("Edit {}", source.name),
-                    [Edit::Set(Key::of("code").then(&*source.name), text.as_str().into())],
-                ),
-            }
+            desk.apply(source, &text);
             self.applied = Some((source.name.clone(), text.clone()));
         }
         if response.changed() {
-            self.drafts.insert(source.name.clone(), text);
+            desk.drafts.insert(source.name.clone(), text);
         }
     }
 
@@ -128,11 +97,11 @@ impl CodePanel {
         }
         let is_changed = desk.latest.scenario.rendering.code.contains_key(&source.name)
             && SHADERS.iter().any(|(name, _)| *name == source.name);
-        let has_draft = self.drafts.contains_key(&source.name);
+        let has_draft = desk.drafts.contains_key(&source.name);
         let revert = ui.add_enabled(has_draft || is_changed, Button::new("Revert"));
         if revert.on_hover_text("Go back to the text in use, or to the one that came with Throng").clicked() {
             (self.applied, desk.refusal) = (None, None);
-            self.drafts.remove(&source.name);
+            desk.drafts.remove(&source.name);
             if is_changed {
                 desk.change(format!("Revert {}", source.name), [Edit::Remove(Key::of("code").then(&*source.name))]);
             }

@@ -75,6 +75,7 @@ fn plot(ui: &mut Ui, samples: &[&Sample], Figure { title, help, values, reading 
         lines.resize(lines.len().max(values.len()), Vec::new());
         lines.iter_mut().zip(values).for_each(|(line, value)| line.push([sample.time, value]));
     }
+    let start = lines.iter().flatten().map(|point| point[0]).reduce(f64::min).unwrap_or_default();
     let is_alone = lines.len() == 1;
     // With no room above it, a level line would hide under the frame.
     let top = 1.15 * lines.iter().flatten().map(|point| point[1]).fold(1e-3, f64::max);
@@ -83,7 +84,7 @@ fn plot(ui: &mut Ui, samples: &[&Sample], Figure { title, help, values, reading 
         .include_y(0.0)
         .include_y(top)
         .show_grid([false, true])
-        .include_x(samples[0].time + 10.0)
+        .include_x(start + 10.0)
         .custom_y_axes(vec![AxisHints::new_y().min_thickness(AXIS_WIDTH).label_spacing(12.0..=14.0)])
         .x_axis_formatter(|mark, _| format!("{} s", tidy(mark.value)))
         .grid_spacing(14.0..=60.0)
