@@ -12,7 +12,7 @@ macro_rules! built_in {
 }
 
 /// The first is the demo.
-pub(crate) const BUILT_IN: [BuiltIn; 18] = built_in!(
+pub(crate) const BUILT_IN: [BuiltIn; 19] = built_in!(
     "square",
     "office",
     "plaza",
@@ -21,6 +21,7 @@ pub(crate) const BUILT_IN: [BuiltIn; 18] = built_in!(
     "corridor",
     "counterflow",
     "bottleneck",
+    "two-exits",
     "city-evacuation",
     "gallery",
     "thousand",

@@ -9,6 +9,8 @@ pub(crate) const REACHED: f32 = 0.3;
 pub(crate) const PROGRESS: f32 = 0.25;
 /// An agent that makes no progress for this long is stalled, in seconds.
 pub(crate) const PATIENCE: f32 = 20.0;
+/// A way that is longer by this much, in metres, is another way.
+const DETOUR: f32 = 2.0;
 
 /// How an agent finds its way.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -74,12 +76,17 @@ impl Journey {
 
     /// Finding much the same path again is no progress.
     pub fn take_path(&mut self, length: f32) {
-        /// Metres.
-        const DETOUR: f32 = 2.0;
         let closest = self.closest;
         self.take(Way::Path);
         if length < closest + DETOUR {
             self.closest = closest;
+        }
+    }
+
+    /// A field that now leads the long way round must not make all that way count as no progress.
+    pub fn allow_for_detour(&mut self, distance: f32) {
+        if distance > self.closest + DETOUR {
+            self.closest = distance;
         }
     }
 

@@ -3,6 +3,7 @@
 #[cfg(feature = "graphics")]
 mod avatars;
 mod command_line;
+mod congestion;
 #[cfg(feature = "graphics")]
 mod detail;
 mod events;

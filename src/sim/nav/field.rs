@@ -1,14 +1,9 @@
-//! The walking distance to a destination from every vertex of a mesh, by fast marching.
-//!
-//! Kimmel and Sethian, "Computing geodesic paths on manifolds", PNAS 95, 1998. Each vertex also carries its direction,
-//! which tells how the front bends between two vertices. That keeps large triangles accurate.
+//! The way to a destination from every vertex of a mesh, and the guidance that this gives between them.
 
 use super::mesh::{Location, Mesh};
 use crate::sim::geometry::{Area, Segment};
 use crate::sim::walls::Walls;
 use glam::Vec2;
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 
 /// Which way to go, and how far it is.
 #[derive(Clone, Copy)]
@@ -21,26 +16,25 @@ impl Guidance {
     const NO_ROUTE: Self = Self { direction: Vec2::ZERO, distance: f32::INFINITY };
     const THERE: Self = Self { direction: Vec2::ZERO, distance: 0.0 };
 
-    fn by(offset: Vec2, distance_from_there: f32) -> Self {
+    pub(super) fn by(offset: Vec2, distance_from_there: f32) -> Self {
         Self { direction: offset.normalize_or_zero(), distance: offset.length() + distance_from_there }
     }
 }
 
 pub(super) struct Field {
-    vertices: Vec<Guidance>,
+    pub vertices: Vec<Guidance>,
     /// The pieces of the destination's outline, by triangle. Inside those triangles it is in plain sight.
     thresholds: Vec<(u32, Segment)>,
 }
 
 impl Field {
-    /// The field towards a spot, or the nearest of some exits.
-    pub fn new<'a>(mesh: &Mesh, walls: &Walls, spot: Option<Location>, exits: impl Iterator<Item = &'a Area>) -> Self {
+    /// The start of a field towards a spot, or the nearest of some exits. A [`super::march::March`] fills in the rest.
+    pub fn seed<'a>(mesh: &Mesh, walls: &Walls, spot: Option<Location>, exits: impl Iterator<Item = &'a Area>) -> Self {
         let mut field = Self { vertices: vec![Guidance::NO_ROUTE; mesh.shape.vertices.len()], thresholds: Vec::new() };
         field.thresholds.extend(spot.map(|spot| (spot.triangle, Segment::new(spot.point, spot.point))));
         exits.for_each(|exit| field.add_exit(mesh, exit));
         field.thresholds.sort_by_key(|&(triangle, _)| triangle);
         field.look_straight(mesh, walls);
-        field.march(mesh);
         field
     }
 
@@ -73,38 +67,6 @@ impl Field {
             let corners = mesh.shape.corners(triangle as usize);
             let pieces = exit.edges.iter().filter_map(|edge| edge.clipped_to(corners));
             self.thresholds.extend(pieces.map(|piece| (triangle, piece)));
-        }
-    }
-
-    /// Obtuse triangles can improve a vertex after its turn, so a vertex may have more than one.
-    fn march(&mut self, mesh: &Mesh) {
-        // The bits of floats that are not negative sort like the floats.
-        let entry = |distance: f32, vertex: usize| Reverse((distance.to_bits(), vertex as u32));
-        let sources = self.vertices.iter().enumerate().filter(|(_, source)| source.distance.is_finite());
-        let mut front: BinaryHeap<_> = sources.map(|(vertex, source)| entry(source.distance, vertex)).collect();
-        while let Some(Reverse((bits, vertex))) = front.pop() {
-            let settled = self.vertices[vertex as usize];
-            if settled.distance.to_bits() != bits {
-                continue;
-            }
-            let known = (mesh.shape.vertices[vertex as usize], settled);
-            for &triangle in mesh.fans.get(vertex as usize) {
-                let corners = mesh.shape.triangles[triangle as usize];
-                let first = corners.iter().position(|&corner| corner == vertex).unwrap_or_default();
-                let [left, right] = [1, 2].map(|turn| corners[(first + turn) % 3] as usize);
-                for (next, other) in [(left, right), (right, left)] {
-                    let other = (mesh.shape.vertices[other], self.vertices[other]);
-                    let old = self.vertices[next].distance;
-                    if old <= settled.distance.min(other.1.distance) {
-                        continue;
-                    }
-                    let new = across_side(mesh.shape.vertices[next], known, other);
-                    if new.distance < old * (1.0 - 1e-6) - 1e-5 {
-                        self.vertices[next] = new;
-                        front.push(entry(new.distance, next));
-                    }
-                }
-            }
         }
     }
 
@@ -159,36 +121,4 @@ impl Field {
         });
         ways.min_by(|a, b| a.distance.total_cmp(&b.distance))
     }
-}
-
-/// The best way from `point` through the side of a triangle between two vertices, of which the first has a route.
-fn across_side(point: Vec2, (start, at_start): (Vec2, Guidance), (end, at_end): (Vec2, Guidance)) -> Guidance {
-    let to_start = start - point;
-    let by_start = Guidance::by(to_start, at_start.distance);
-    if at_end.distance.is_infinite() {
-        return by_start;
-    }
-    // Along the side the distance is a parabola through both ends, which sags as much as their directions say, but
-    // never so much that it gets steeper than one metre a metre.
-    let (side, rise) = (end - start, at_end.distance - at_start.distance);
-    let most_sag = (side.length() - rise.abs()).max(0.0);
-    let sag = (0.5 * (at_start.direction - at_end.direction).dot(side)).clamp(-most_sag, most_sag);
-    let through = |share: f32| {
-        let there = at_start.distance + share * (rise - (1.0 - share) * sag);
-        Guidance::by(to_start + side * share, there.max(0.0))
-    };
-    let gets_longer = |share: f32| {
-        let offset = to_start + side * share;
-        (rise + (2.0 * share - 1.0) * sag) * offset.length() + offset.dot(side) > 0.0
-    };
-    if sag >= 0.0 && gets_longer(0.0) {
-        return by_start;
-    }
-    let (mut share, mut stride) = (0.5, 0.25);
-    for _ in 0..10 {
-        share += if gets_longer(share) { -stride } else { stride };
-        stride *= 0.5;
-    }
-    let between = through(share);
-    if between.distance < by_start.distance { between } else { by_start }
 }

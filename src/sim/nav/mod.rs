@@ -1,13 +1,19 @@
 //! Ways through the world: distance fields that many share, and graphs for pathfinders to search.
 
 pub(crate) mod astar;
+mod bottleneck;
+mod congestion;
 mod field;
+mod flow;
 mod frontier;
 mod graph;
 pub(crate) mod grid;
+mod lattice;
+mod march;
 mod mesh;
 mod navigator;
 pub(crate) mod navmesh;
+mod obstacles;
 mod pathfinder;
 mod searches;
 mod site;
@@ -15,6 +21,7 @@ mod surveyor;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use congestion::{Avoidance, Congestion};
 pub use graph::{Edge, Graph, Ground, Node};
 pub(crate) use mesh::free_space;
 pub(crate) use navigator::{Destination, Navigator};
@@ -35,6 +42,7 @@ pub(crate) struct Routing {
     pub heuristic: Box<dyn Heuristic>,
     pub uses_fields: bool,
     pub gives_way: bool,
+    pub congestion: Option<Avoidance>,
     /// The iterations that all searches share in a step.
     pub budget: u32,
 }

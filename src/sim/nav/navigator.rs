@@ -2,6 +2,8 @@
 
 use super::field::{Field, Guidance};
 use super::graph::{Graph, Ground};
+use super::march::March;
+use super::obstacles::Obstacles;
 use super::site::Site;
 use super::{Routing, wall_radius};
 use crate::sim::Random;
@@ -33,6 +35,8 @@ struct Inside {
 #[derive(Default)]
 struct Route {
     field: OnceLock<Box<Field>>,
+    /// Stands in for the field while there are jams.
+    detour: Option<Box<Field>>,
     inside: OnceLock<Box<Inside>>,
 }
 
@@ -133,7 +137,7 @@ impl Navigator {
     }
 
     /// Whoever is bound for an exit that is shut takes the nearest open one.
-    fn resolve(&self, place: PlaceId) -> PlaceId {
+    pub(super) fn resolve(&self, place: PlaceId) -> PlaceId {
         let is_shut = self.shut_exits.get((place.0 as usize).wrapping_sub(1)) == Some(&true);
         if is_shut { PlaceId::NEAREST_EXIT } else { place }
     }
@@ -187,14 +191,35 @@ impl Navigator {
     }
 
     fn field(&self, place: PlaceId, size_class: u8) -> &Field {
-        self.route(place, size_class).field.get_or_init(|| {
-            let (site, walls) = (self.site(size_class), &self.world.walls);
-            let spot = match self.place(place).target {
-                Target::Point(point) => site.spot(point).and_then(|spot| site.graded().locate(spot, None, walls)),
-                _ => None,
-            };
-            Box::new(Field::new(site.graded(), walls, spot, self.patches(place).map(|(_, patch)| &patch.area)))
+        let Route { field, detour, .. } = self.route(place, size_class);
+        detour.as_ref().unwrap_or_else(|| {
+            field.get_or_init(|| {
+                let none = Obstacles::default();
+                let mut march = self.march(place, size_class, &none);
+                march.advance(self.site(size_class).graded(), &none, u32::MAX);
+                Box::new(march.finish())
+            })
         })
+    }
+
+    pub(super) fn march(&self, place: PlaceId, size_class: u8, obstacles: &Obstacles) -> March {
+        let (site, walls) = (self.site(size_class), &self.world.walls);
+        let spot = match self.place(place).target {
+            Target::Point(point) => site.spot(point).and_then(|spot| site.graded().locate(spot, None, walls)),
+            _ => None,
+        };
+        let seed = Field::seed(site.graded(), walls, spot, self.patches(place).map(|(_, patch)| &patch.area));
+        March::new(seed, site.graded(), obstacles)
+    }
+
+    pub(super) fn set_detour(&mut self, place: PlaceId, size_class: u8, detour: Option<Field>) {
+        self.classes[usize::from(size_class)].routes[place.0 as usize].detour = detour.map(Box::new);
+    }
+
+    /// The nearest exit, and the goals that many visit.
+    pub(super) fn main_places(&self) -> impl Iterator<Item = PlaceId> {
+        let places = (0..self.setup.places.len() as u32).map(PlaceId);
+        places.filter(|&it| it == PlaceId::NEAREST_EXIT || self.place(it).is_common && !self.place(it).is_exit())
     }
 
     fn inside(&self, place: PlaceId, patch: &Patch, size_class: u8) -> &Inside {

@@ -135,6 +135,9 @@ impl Router<'_> {
             return Vec2::ZERO;
         };
         journey.beyond = guidance.distance;
+        if self.navigator.routing().congestion.is_some() {
+            journey.allow_for_detour(guidance.distance);
+        }
         journey.note_distance(guidance.distance, self.clock.step);
         self.familys_direction(walker, place)
             .filter(|it| it.dot(guidance.direction) < 0.5)

@@ -155,6 +155,7 @@ impl Simulation {
             }
         }
         self.searches.restart();
+        self.congestion.outdate();
         self.prepare_routes();
     }
 

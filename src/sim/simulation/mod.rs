@@ -21,7 +21,7 @@ use super::doors::Doors;
 use super::events::Timeline;
 use super::grid::Grid;
 use super::groups::Groups;
-use super::nav::{Navigator, Searches};
+use super::nav::{Congestion, Navigator, Searches};
 use super::planner::Planner;
 use super::plans::Plans;
 use super::roster::Roster;
@@ -80,6 +80,7 @@ pub struct Simulation {
     reach: f32,
     navigator: Navigator,
     searches: Searches,
+    congestion: Congestion,
     groups: Groups,
     claims: Claims,
     sources: Sources,
@@ -127,6 +128,7 @@ impl Simulation {
                 largest,
             ),
             searches: Searches::new(setup.routing.pathfinder.build()),
+            congestion: Congestion::default(),
             groups: Groups::default(),
             claims: Claims::default(),
             sources: Sources::new(&setup, largest),
@@ -156,6 +158,7 @@ impl Simulation {
     /// Finds everyone's way, so that the next snapshot knows who faces where, and who has no route.
     fn set_out(&mut self) {
         self.prepare_routes();
+        self.congestion.prepare(&self.navigator);
         for budget in [self.setup.routing.budget.saturating_mul(HEAD_START), 0] {
             let needs = self.route();
             self.plan(needs, budget);
@@ -168,6 +171,11 @@ impl Simulation {
         self.registrar.updates.clear();
         self.timed("apply", Self::apply);
         self.timed("index", Self::index);
+        if self.setup.routing.congestion.is_some() {
+            self.timed("terrain", |Self { congestion, navigator, agents, plans, grid, clock, .. }| {
+                congestion.step(navigator, agents, plans, grid, *clock);
+            });
+        }
         let needs = self.timed("route", Self::route);
         self.timed("plan", |this| {
             this.plan(needs, budget);

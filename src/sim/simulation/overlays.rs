@@ -21,6 +21,7 @@ pub(crate) enum Overlay {
     Graph,
     Paths,
     Fields,
+    Bottlenecks,
     Velocities,
     Trails,
     Controllers,
@@ -30,12 +31,17 @@ pub(crate) enum Overlay {
 
 impl Overlay {
     /// Each with its name, and what it shows.
-    pub const ALL: [(&'static str, Self, &'static str); 10] = [
+    pub const ALL: [(&'static str, Self, &'static str); 11] = [
         ("grid", Self::Grid, "The cells that people are sorted into, to find their neighbours"),
         ("navmesh", Self::Navmesh, "The triangles that the centre of a body can be in"),
         ("graph", Self::Graph, "The edges that the pathfinder searches"),
         ("paths", Self::Paths, "The way that each person means to go"),
         ("fields", Self::Fields, "Which way the most used distance field leads"),
+        (
+            "bottlenecks",
+            Self::Bottlenecks,
+            "Where jams are watched for, if people avoid them, and how far each reaches",
+        ),
         ("velocities", Self::Velocities, "Half a second of each velocity in red, and of the preferred one in green"),
         ("trails", Self::Trails, "Where people have been in the last six seconds"),
         ("controllers", Self::Controllers, "What controllers and scripts draw themselves"),
@@ -69,6 +75,9 @@ impl Simulation {
                 Overlay::Navmesh | Overlay::Graph => {}
                 Overlay::Paths => self.some_in(view).for_each(|it| drawing.path(self.way_ahead(it, 40), 0xe07b10)),
                 Overlay::Fields => self.draw_field(view, &mut drawing),
+                Overlay::Bottlenecks => {
+                    self.setup.routing.congestion.iter().for_each(|it| self.congestion.draw(it, &mut drawing));
+                }
                 Overlay::Velocities => self.draw_velocities(view, &mut drawing),
                 Overlay::Trails => self.draw_trails(view, trails, &mut drawing),
                 Overlay::Controllers => drawing.extend(&self.drawing),

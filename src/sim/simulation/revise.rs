@@ -6,7 +6,7 @@ use crate::sim::doors::{Doors, world_without};
 use crate::sim::goals::place::PlaceId;
 use crate::sim::grid::Grid;
 use crate::sim::matching::{Matching, reversed};
-use crate::sim::nav::{Navigator, Searches};
+use crate::sim::nav::{Congestion, Navigator, Searches};
 use crate::sim::plans::Path;
 use crate::sim::roster::Roster;
 use crate::sim::setup::Setup;
@@ -120,7 +120,7 @@ impl Simulation {
                 self.navigator.set_exit(is, were_shut[was]);
             }
         }
-        self.searches = Searches::new(setup.routing.pathfinder.build());
+        (self.searches, self.congestion) = (Searches::new(setup.routing.pathfinder.build()), Congestion::default());
         for journey in &mut self.agents.journeys {
             self.plans[journey].path = Path::None;
             if !journey.is_at_rest() {

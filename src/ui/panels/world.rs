@@ -33,6 +33,8 @@ pub(super) fn ui(ui: &mut Ui, desk: &mut Desk, wanted: &mut Option<Purpose>) {
         "Duration",
         &Parameter::new("duration", "s", 0.0..=3600.0, 0.0, "when the run ends; at 0, once everyone has left"),
     );
+    let help = "people whose door is jammed take another way, if that is quicker";
+    Form::new(desk, Key::of("routing")).truth(ui, "congestion", "Avoid jams", help, setup.routing.congestion.is_some());
     heading(ui, "Events");
     events(ui, desk);
 }

@@ -1,0 +1,94 @@
+//! Square cells over the floor, each with its moves to eight neighbours. None goes through a wall or cuts a corner.
+
+use super::graph::{Ground, Node};
+use glam::{IVec2, Vec2};
+
+/// A world that would have more gets larger cells.
+const MOST_CELLS: f64 = 4_200_000.0;
+/// The straight moves, and then the diagonal after each of them. The way back from `way` is `way ^ 2`.
+pub(super) const MOVES: [[i32; 2]; 8] = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
+
+pub(super) struct Lattice {
+    /// The centre of the first cell. There is a border of cells off the floor, so no move leaves the lattice.
+    first: Vec2,
+    /// The side of a cell, in metres.
+    pub cell: f64,
+    pub size: IVec2,
+    pub has_room: Vec<bool>,
+    /// For each cell, a bit for each of the moves that it allows.
+    moves: Vec<u8>,
+    /// For each move, the change of node.
+    strides: [i32; 8],
+}
+
+impl Lattice {
+    pub fn new(ground: &Ground, cell: f64) -> Self {
+        let [low, high] = ground.bounds().map(|corner| ground.origin() + corner.as_dvec2());
+        let cell = cell * ((high - low + 2.0 * cell).element_product() / MOST_CELLS / (cell * cell)).sqrt().ceil();
+        let (low, high) = ((low / cell).floor() - 1.0, (high / cell).ceil() + 1.0);
+        let size = (high - low).as_ivec2();
+        let mut lattice = Self {
+            first: ((low + 0.5) * cell - ground.origin()).as_vec2(),
+            cell,
+            size,
+            has_room: Vec::new(),
+            moves: vec![0; size.element_product() as usize],
+            strides: MOVES.map(|[x, y]| x + y * size.x),
+        };
+        lattice.has_room = lattice.nodes().map(|node| ground.has_room(lattice.position(node))).collect();
+        lattice.connect(ground);
+        lattice
+    }
+
+    pub fn nodes(&self) -> std::ops::Range<Node> {
+        0..self.moves.len() as Node
+    }
+
+    #[inline]
+    pub fn allowed(&self, node: Node) -> u32 {
+        self.moves[node as usize].into()
+    }
+
+    #[inline]
+    pub fn next(&self, node: Node, way: usize) -> Node {
+        node.wrapping_add_signed(self.strides[way])
+    }
+
+    #[inline]
+    pub fn position(&self, node: Node) -> Vec2 {
+        let width = self.size.x as u32;
+        self.first + Vec2::new((node % width) as f32, (node / width) as f32) * self.cell as f32
+    }
+
+    /// The cells with room in the square that reaches so many `rings` beyond the cell of `point`.
+    pub fn around(&self, point: Vec2, rings: i32) -> impl Iterator<Item = Node> {
+        let own = ((point - self.first) / self.cell as f32).round().as_ivec2();
+        let (low, high) = (own.saturating_sub(IVec2::splat(rings)), own.saturating_add(IVec2::splat(rings)));
+        let (low, high, width) = (low.max(IVec2::ZERO), high.min(self.size - 1), self.size.x);
+        let nodes = (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| (x + y * width) as Node));
+        nodes.filter(|&node| self.has_room[node as usize])
+    }
+
+    /// The cells with room whose centres are within `radius` of `point`.
+    pub fn within(&self, point: Vec2, radius: f32) -> impl Iterator<Item = Node> {
+        let near = self.around(point, (radius / self.cell as f32).ceil() as i32);
+        near.filter(move |&node| self.position(node).distance(point) <= radius)
+    }
+
+    fn connect(&mut self, ground: &Ground) {
+        let goes = |lattice: &Self, node: Node, way: usize| lattice.allowed(node) >> way & 1 == 1;
+        let rooms = Vec::from_iter(self.nodes().filter(|&node| self.has_room[node as usize]));
+        for way in [0, 1, 4, 5] {
+            let (back, [left, right]) = (way ^ 2, [way % 4, (way + 1) % 4]);
+            for &node in &rooms {
+                let next = self.next(node, way);
+                let goes_by = |first, then| goes(self, node, first) && goes(self, self.next(node, first), then);
+                let is_open = self.has_room[next as usize] && (way < 4 || goes_by(left, right) && goes_by(right, left));
+                if is_open && ground.is_clear(self.position(node), self.position(next)) {
+                    self.moves[node as usize] |= 1 << way;
+                    self.moves[next as usize] |= 1 << back;
+                }
+            }
+        }
+    }
+}
