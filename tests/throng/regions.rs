@@ -122,7 +122,7 @@ fn compare_gives_the_means_and_spreads_of_the_runs() {
     assert!(roxmltree::Document::parse(&svg).unwrap().descendants().any(|it| it.text().map(str::trim) == Some("<b>&")));
 
     assert!(folder.refusal("compare it.toml --vary crowd.0.count=5,x").contains("crowd.0.count"));
-    assert!(folder.refusal("compare it.toml --vary crowd.0.count=5,x").contains("(with x)"));
+    assert!(folder.refusal("compare it.toml --vary crowd.0.count=5,x").contains("with x: "));
     assert!(folder.refusal("compare office --show second").contains("did you mean `seconds`?"));
 }
 

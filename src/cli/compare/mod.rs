@@ -52,8 +52,8 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
     let (mut first_seeds, mut known) = (Vec::new(), Results::default());
     for trial in &trials {
         let scenario = open_and_warn(&trial.loader, trial.path).map_err(|error| match &trial.labels[1..] {
-            [] => anyhow::anyhow!("{error}"),
-            values => anyhow::anyhow!("{error} (with {})", values.join(", ")),
+            [] => error,
+            values => error.context(format!("with {}", values.join(", "))),
         })?;
         first_seeds.push(scenario.setup.seed);
         known.variants.push(Variant::new(Vec::new(), vec![(0, run::first_figures(&scenario))]));

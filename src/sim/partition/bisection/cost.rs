@@ -23,6 +23,7 @@ pub(super) struct Costs {
     mean_load: f32,
     /// In times the mean.
     max_load: f32,
+    least_load: f32,
 }
 
 impl Costs {
@@ -36,6 +37,7 @@ impl Costs {
             balance_weight: division.fitness.balance_weight as f32,
             mean_load: size as f32 / division.count() as f32,
             max_load,
+            least_load: LEAST_LOAD,
         }
     }
 
@@ -48,7 +50,7 @@ impl Costs {
     #[inline]
     pub fn squares(&self, load: f32, regions: f32) -> Vec2 {
         let fair = regions * self.mean_load;
-        let beyond = (load - self.max_load * fair).max(LEAST_LOAD * fair - load).max(0.0);
+        let beyond = (load - self.max_load * fair).max(self.least_load * fair - load).max(0.0);
         Vec2::new(load - fair, beyond).map(|it| it * it) / regions
     }
 
@@ -67,6 +69,15 @@ impl Costs {
         let mut loads = vec![0.0; self.regions];
         members.iter().for_each(|member| loads[usize::from(member.region)] += 1.0);
         loads
+    }
+
+    /// With half the leeway, so that regions at the limit pass people on, and make room for an overfull neighbour's.
+    pub fn tightened(self) -> Self {
+        Self { max_load: self.max_load.midpoint(1.0), least_load: self.least_load.midpoint(1.0), ..self }
+    }
+
+    pub fn is_overfull(&self, loads: &[f32]) -> bool {
+        loads.iter().any(|&load| load > (self.max_load + 0.08) * self.mean_load + 1.0)
     }
 
     /// Whether any load is far beyond its limits.

@@ -24,6 +24,8 @@ use tree::Tree;
 const SAMPLE: usize = 3000;
 /// The first tree is the best of this many.
 const FIRST_TREES: usize = 24;
+/// While a region is overfull, the cuts move up to this many times more in an update.
+const RELIEF_ROUNDS: usize = 8;
 /// The share of fresh branches that are grown on the tree in use. The rest are grown on the rival.
 const FRESH_STARTS: f64 = 0.6;
 /// The weight of the latest update in the evidence for the rival. A gap that lasts a moment is not worth moving for.
@@ -34,7 +36,7 @@ const LEAST_GAIN: f32 = 0.03;
 const BURST_PENALTY: f32 = 5.0;
 
 const PARAMETERS: [Parameter; 4] = [
-    Parameter::new("migration_weight", "", 0.0..=100.0, 0.55, "what an agent that changes region counts against a cut"),
+    Parameter::new("migration_weight", "", 0.0..=100.0, 0.5, "what an agent that changes region counts against a cut"),
     Parameter::new("max_load", "", 1.05..=64.0, 1.25, "the most that a region may hold, in times the mean"),
     Parameter::new("horizon", "", 1.0..=1000.0, 6.0, "the updates in which a new tree must pay for its migrations"),
     Parameter::new("burst", "", 0.0..=1.0, 0.25, "the share of the crowd that a new tree may move without a penalty"),
@@ -71,6 +73,8 @@ impl Partitioner for Bisection {
         let (random, costs) = (&mut division.random.fork(), self.costs(division, division.ids.len()));
         let mut members = Vec::from_iter((0..division.ids.len()).map(|index| {
             let (position, stride, was) = (division.positions[index], division.strides[index], division.regions[index]);
+            // Someone who was put elsewhere is no stream.
+            let stride = stride.clamp_length_max(costs.reach.max(1.0));
             Member { position, stride, index: index as u32, was, region: was, toll: Toll::default() }
         }));
         if division.is_first {
@@ -90,6 +94,13 @@ impl Partitioner for Bisection {
             self.better_the_rival(&sample, self.costs(division, sample.len()), is_urgent, random);
         }
         Adjuster::adjust(&mut self.tree, &mut members, costs, random);
+        for _ in 0..RELIEF_ROUNDS {
+            if !costs.is_overfull(&costs.loads(&members)) {
+                break;
+            }
+            members.iter_mut().for_each(|member| member.toll = Toll::default());
+            Adjuster::adjust(&mut self.tree, &mut members, costs.tightened(), random);
+        }
         members.iter().for_each(|member| division.regions[member.index as usize] = member.region);
         self.ground = Bounds::of(division.ground);
     }
