@@ -72,9 +72,12 @@ mod with_xvfb {
         // With levels of detail, a picture depends on the sizes that came before it.
         let mut command = screen.folder.command("square --set crowd.0.count=100 --set render.lod=false");
         let mut throng = Running(command.env("DISPLAY", &screen.display).spawn().unwrap());
+        // Until it has the scenario's name, what moves is the progress bar.
+        let find_window = || screen.xdotool("search --name square.-.Throng$");
+        wait_for("the scenario to open", || !find_window().is_empty());
+        let window = find_window();
         let mut seen = std::collections::HashSet::new();
         wait_for("people to walk", || seen.insert(screen.scene()) && seen.len() > 4);
-        let window = screen.xdotool("search --name square.-.Throng$");
         let click = |x: u32| screen.xdotool(&format!("mousemove {x} 18 sleep 0.5 click 1"));
 
         click(422);
