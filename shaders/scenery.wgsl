@@ -90,7 +90,7 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
             let grazing = 1.0 - abs(normalize(view.eye - in.position).z);
             albedo = mix(in.colour, 0.7 * HORIZON, grazing * grazing * grazing);
         }
-        case FLAME: { return to_screen(mix(vec3f(1.0, 0.7, 0.08), in.colour, saturate(in.position.z))); }
+        case FLAME: { return to_screen(mix(vec3f(1.0, 0.75, 0.1), in.colour, saturate(1.5 * in.uv.y))); }
         default: {}
     }
     return shade(albedo, in.position, normalize(in.normal));

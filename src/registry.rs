@@ -2,11 +2,12 @@
 
 use crate::anim::{self, AnimationController, AnimationKind};
 use crate::avatar::{CharacterRepresentation, RepresentationKind, representations};
+use crate::sim::controllers::cells::{k_paths, layered};
 use crate::sim::controllers::{orca, reynolds, social_force, user, wander, wander_avoid};
 use crate::sim::nav::{astar, grid, navmesh};
 use crate::sim::registry::constructors;
 use crate::sim::{ControllerKind, GraphKind, HeuristicKind, Kind, Parameter, ParameterValues, PathfinderKind};
-use crate::sim::{PartitionerKind, partition};
+use crate::sim::{LayerKind, PartitionerKind, partition, terrain};
 
 constructors!(AnimationController, CharacterRepresentation);
 
@@ -19,6 +20,7 @@ pub struct Registry {
     pub(crate) graphs: Vec<GraphKind>,
     pub(crate) pathfinders: Vec<PathfinderKind>,
     pub(crate) heuristics: Vec<HeuristicKind>,
+    pub(crate) layers: Vec<LayerKind>,
     pub(crate) partitioners: Vec<PartitionerKind>,
     pub(crate) representations: Vec<RepresentationKind>,
     pub(crate) animations: Vec<AnimationKind>,
@@ -33,11 +35,14 @@ impl Default for Registry {
                 reynolds::kind(),
                 wander::kind(),
                 wander_avoid::kind(),
+                layered::kind(),
+                k_paths::kind(),
                 user::kind(),
             ],
             graphs: vec![navmesh::kind(), grid::kind()],
             pathfinders: astar::kinds(),
             heuristics: astar::heuristics(),
+            layers: terrain::layer::kinds(),
             partitioners: partition::kinds(),
             representations: representations::kinds(),
             animations: anim::controllers::kinds(),
@@ -67,6 +72,12 @@ impl Registry {
     /// Adds a heuristic.
     pub fn add_heuristic(&mut self, kind: HeuristicKind) -> &mut Self {
         kind.replace_in(&mut self.heuristics);
+        self
+    }
+
+    /// Adds a layer of the terrain.
+    pub fn add_layer(&mut self, kind: LayerKind) -> &mut Self {
+        kind.replace_in(&mut self.layers);
         self
     }
 

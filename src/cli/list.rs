@@ -45,7 +45,7 @@ struct Entry<'a> {
 }
 
 /// Each with its title and its default.
-fn sections(registry: &Registry) -> [(&'static str, &'static str, Vec<Entry<'_>>); 10] {
+fn sections(registry: &Registry) -> [(&'static str, &'static str, Vec<Entry<'_>>); 11] {
     fn entries<T: ?Sized, On>(kinds: &[Kind<T, On>]) -> Vec<Entry<'_>> {
         kinds.iter().map(|Kind { name, help, parameters, .. }| Entry { name, help, parameters }).collect()
     }
@@ -62,6 +62,7 @@ fn sections(registry: &Registry) -> [(&'static str, &'static str, Vec<Entry<'_>>
         ("Graphs", NAVMESH, entries(&registry.graphs)),
         ("Pathfinders", FIELDS, entries(&registry.pathfinders)),
         ("Heuristics", "", entries(&registry.heuristics)),
+        ("Layers", "", entries(&registry.layers)),
         ("Partitioners", DEFAULT_PARTITIONER, entries(&registry.partitioners)),
         ("Generators", "", generators.collect()),
         ("Representations", "", entries(&registry.representations)),

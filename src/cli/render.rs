@@ -4,7 +4,7 @@ use super::options::{LookOptions, ScenarioOptions, number_from, open_and_warn};
 use super::{people, print, progress};
 use crate::Registry;
 use crate::avatar::Cast;
-use crate::input::{InputError, has_extension};
+use crate::input::{InputError, has_extension, suggestion};
 use crate::record::OutputFile;
 use crate::render::colouring::legend;
 use crate::render::{Camera, Census, Gpu, Picture, Shot, Timing, scene_tree, stray_shaders};
@@ -42,6 +42,9 @@ pub(super) struct Arguments {
     /// Draw this over the ground; give several with commas
     #[arg(long, value_name = "NAME", value_delimiter = ',', ignore_case = true, value_parser = Overlay::ALL.map(|it| it.0))]
     overlay: Vec<String>,
+    /// Shade the ground by walls, occupancy, flow, hazards, jams, preference, costs, or a layer of the scenario's
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    layer: Vec<String>,
     #[command(flatten)]
     looks: LookOptions,
     /// Print the result as one JSON object
@@ -83,8 +86,19 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
     }
     let (mut scenario, cast) = open(&arguments.file, &arguments.options, &arguments.looks, registry)?;
     let is_chosen = |name: &str| arguments.overlay.iter().any(|chosen| chosen.eq_ignore_ascii_case(name));
-    let overlays =
+    let mut overlays =
         Overlay::ALL.iter().filter(|(name, ..)| is_chosen(name)).map(|&(_, overlay, _)| overlay).collect::<Vec<_>>();
+    let layers = || scenario.setup.layers().map(|(name, _)| name);
+    for chosen in &arguments.layer {
+        let refusal = || {
+            InputError::new(
+                "--layer",
+                format!("{chosen} is no layer of this scenario; {}", suggestion(chosen, layers())),
+            )
+        };
+        overlays
+            .push(Overlay::Layer(layers().find(|name| name.eq_ignore_ascii_case(chosen.trim())).ok_or_else(refusal)?));
+    }
     if scenario.setup.rules.partitioning.is_none()
         && overlays.iter().any(|it| matches!(it, Overlay::Regions | Overlay::Partitioner))
     {

@@ -51,11 +51,14 @@ pub(crate) fn json_of_run(file: &Path) -> Value {
     serde_json::from_str(&run(&Arguments::from_arg_matches(&matches).unwrap(), Registry::default()).unwrap()).unwrap()
 }
 
-/// What `run --json` prints for a scenario.
-pub(super) fn figures(scenario: &Scenario) -> anyhow::Result<Value> {
+/// What `run --json` prints for a scenario. `watch` sees its start, and every step.
+pub(super) fn figures(scenario: &Scenario, mut watch: impl FnMut(&Simulation) + Send) -> anyhow::Result<Value> {
     let mut simulation = scenario.simulation();
-    let stepping =
-        progress::simulate(&mut simulation, scenario.setup.duration.unwrap_or(DEFAULT_DURATION), |_| Ok(()))?;
+    watch(&simulation);
+    let stepping = progress::simulate(&mut simulation, scenario.setup.duration.unwrap_or(DEFAULT_DURATION), |it| {
+        watch(it);
+        Ok(())
+    })?;
     progress::check_for_fault(&simulation)?;
     Ok(as_json(&simulation, &simulation.snapshot(), stepping))
 }

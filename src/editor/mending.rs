@@ -34,7 +34,9 @@ pub(super) fn mend(draft: &mut Draft<'_>, error: &InputError, world: Option<&Wor
         }
         ("event", Some("shut" | "open")) => (4, "part of "),
         ("event", Some("alarm" | "reaction")) => (3, "the alarm of "),
-        ("event", _) | ("crowd" | "source" | "exit" | "door" | "zone", Some("area")) | ("object", _) => (2, ""),
+        ("event", _) | ("crowd" | "source" | "exit" | "door" | "zone" | "preference", Some("area")) | ("object", _) => {
+            (2, "")
+        }
         _ => return None,
     };
     let name = draft.writer.get(&key.start(2).then("name")).and_then(|name| Some(format!(" {}", name.as_str()?)));

@@ -21,6 +21,7 @@ pub(crate) enum ThingKind {
     Obstacle,
     Source,
     Zone,
+    Preference,
     Room,
     /// The area that a crowd is spread over.
     Spread,
@@ -132,7 +133,7 @@ impl Thing {
         };
         use ThingKind::*;
         let areas = [("door", Door), ("exit", Exit), ("obstacle", Obstacle), ("source", Source), ("zone", Zone)];
-        for (list, kind) in areas.into_iter().chain([("room", Room), ("crowd", Spread)]) {
+        for (list, kind) in areas.into_iter().chain([("preference", Preference), ("room", Room), ("crowd", Spread)]) {
             tables(Key::of(list)).for_each(|(key, _)| add(kind, key.clone(), key.then("area"), None));
         }
         for (key, wall) in tables(Key::of("wall")) {

@@ -12,7 +12,7 @@ macro_rules! built_in {
 }
 
 /// The first is the demo.
-pub(crate) const BUILT_IN: [BuiltIn; 19] = built_in!(
+pub(crate) const BUILT_IN: [BuiltIn; 20] = built_in!(
     "square",
     "office",
     "plaza",
@@ -22,6 +22,7 @@ pub(crate) const BUILT_IN: [BuiltIn; 19] = built_in!(
     "counterflow",
     "bottleneck",
     "two-exits",
+    "fire-drill",
     "city-evacuation",
     "gallery",
     "thousand",

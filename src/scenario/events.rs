@@ -3,25 +3,19 @@
 use super::field::Field;
 use super::ground::{read_area, read_point};
 use super::loader::LONGEST_DURATION;
-use super::shapes::union;
 use crate::input::InputError;
 use crate::sim::doors::Door;
 use crate::sim::events::{ALARM, Barrier, Effect, Event, REACTION};
 use crate::sim::geometry::Area;
-use crate::sim::hazard::{Hazard, exposed_ground, shunned_radius};
 use crate::sim::setup::Exit;
 use crate::sim::world::World;
-use geo::{Area as _, BooleanOps};
+use crate::sim::{Hazard, HazardKind};
 use std::collections::HashSet;
 
-#[derive(Default)]
 pub(super) struct Events {
     pub events: Vec<Event>,
     /// The different ones, of which the first is the alarm's.
     pub names: Vec<String>,
-    pub hazards: Vec<Hazard>,
-    /// The ground that people keep off, for each hazard.
-    pub shunned: Vec<Door>,
 }
 
 pub(super) fn read(root: &Field<'_>, world: &World, exits: &[Exit], doors: &[Door]) -> Result<Events, InputError> {
@@ -32,36 +26,23 @@ pub(super) fn read(root: &Field<'_>, world: &World, exits: &[Exit], doors: &[Doo
             format!("is named \"{}\" like an exit or an earlier door; give each its own name", doors[twin].name);
         return Err(root.items_of("door")?[twin].error(cause));
     }
-    let mut all = Events::default();
-    for table in root.items_of("event")? {
-        let mut event = read_event(&table, world, &barriers, exits.len())?;
-        if let Some((hazard, shunned)) = table.optional("hazard", |hazard| read_hazard(hazard, world))? {
-            event.effects.push(Effect::Hazard(all.hazards.len()));
-            all.hazards.push(hazard);
-            all.shunned.push(shunned);
-        }
-        all.events.push(event);
-    }
-    let blocked = || union(all.shunned.iter().chain(doors).flat_map(|door| &door.patch.shape));
-    if !all.hazards.is_empty() && world.floor.difference(&blocked()).unsigned_area() < 1.0 {
-        return Err(root.error("has hazards that leave no floor to flee to; lower `outer`"));
-    }
-    let names = [ALARM].into_iter().chain(all.events.iter().filter_map(|event| event.name.as_deref()));
-    let mut seen = HashSet::new();
-    all.names = names.filter(|name| seen.insert(name.to_ascii_lowercase())).map(Into::into).collect();
-    Ok(all)
+    let events = root.items_of("event")?.into_iter().map(|table| read_event(&table, world, &barriers, exits.len()));
+    let events = events.collect::<Result<Vec<_>, _>>()?;
+    let (names, mut seen) =
+        ([ALARM].into_iter().chain(events.iter().filter_map(|it| it.name.as_deref())), HashSet::new());
+    let names = names.filter(|name| seen.insert(name.to_ascii_lowercase())).map(Into::into).collect();
+    Ok(Events { events, names })
 }
 
-fn read_hazard(table: &Field<'_>, world: &World) -> Result<(Hazard, Door), InputError> {
-    table.table(&["at", "inner", "outer", "intensity", "lasts"])?;
+fn read_hazard(table: &Field<'_>, world: &World) -> Result<Hazard, InputError> {
+    table.table(&Hazard::KEYS)?;
     let at = read_point(&table.require("at", "[10, 5]")?, world)?;
-    let inner = table.optional("inner", |it| it.number(0.1..=500.0, "m"))?.unwrap_or(1.0);
-    let outer = table.optional("outer", |it| it.number(inner..=1000.0, "m"))?.unwrap_or(inner + 3.0);
-    let intensity = table.optional("intensity", |it| it.number(0.1..=10.0, ""))?.unwrap_or(1.0);
-    let lasts = table.optional("lasts", |it| it.number(0.0..=LONGEST_DURATION, "s"))?.unwrap_or(f64::INFINITY);
-    let deadly = Area::new(&exposed_ground(world, at, inner as f32));
-    let patch = exposed_ground(world, at, shunned_radius(inner, outer, intensity) as f32).into();
-    Ok((Hazard { at, inner: inner as f32, deadly, lasts }, Door { name: String::new(), patch, starts_shut: false }))
+    let kind = table.optional("kind", |it| it.choice("kind of hazard", &HazardKind::ALL.map(|(name, _)| name)))?;
+    if let (Some(up_to), None) = (table.get("up_to"), table.get("grows")) {
+        return Err(up_to.error("needs `grows` beside it"));
+    }
+    let given = |key: &str, range, unit: &str| table.optional(key, |it| it.number(range, unit));
+    Hazard::new(HazardKind::ALL[kind.unwrap_or_default()].1, at).with(given)
 }
 
 /// `barriers` names the exits, of which there are `exits`, and then the doors.
@@ -84,6 +65,7 @@ fn read_event(table: &Field<'_>, world: &World, barriers: &[&str], exits: usize)
     if let Some((_, shape)) = table.optional("kill", |area| read_area(area, world))? {
         effects.push(Effect::Kill { area: Area::new(&shape) });
     }
+    effects.extend(table.optional("hazard", |hazard| read_hazard(hazard, world))?.map(Effect::Hazard));
     let is_named_alarm = name.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(ALARM));
     if table.optional("alarm", Field::truth)? == Some(true) || is_named_alarm {
         if exits == 0 {
@@ -97,7 +79,7 @@ fn read_event(table: &Field<'_>, world: &World, barriers: &[&str], exits: usize)
     } else if let (Some(reaction), None) = (table.get("reaction"), table.get("alarm")) {
         return Err(reaction.error("needs `alarm = true` beside it"));
     }
-    if effects.is_empty() && name.is_none() && table.get("alarm").or(table.get("hazard")).is_none() {
+    if effects.is_empty() && name.is_none() && table.get("alarm").is_none() {
         return Err(table.error("does nothing; give it `alarm = true`, `shut`, `open`, `kill`, `hazard` or a `name`"));
     }
     Ok(Event { name, time, effects })

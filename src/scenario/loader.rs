@@ -10,11 +10,12 @@ use super::places::Places;
 use super::plan::Plan;
 use super::scenery::{Scenery, Viewpoint};
 use super::tree::{Node, Value};
-use super::{Scenario, avatars, backdrop, fittings, objects, rendering, routing, schemes, server};
+use super::{Scenario, avatars, backdrop, fittings, objects, rendering, routing, schemes, server, terrain};
 use crate::Registry;
 use crate::input::InputError;
 use crate::script::ScriptFile;
-use crate::sim::setup::Setup;
+use crate::sim::controllers::cells::CellRule;
+use crate::sim::setup::{Crowd, Setup};
 use crate::sim::simd::InstructionSet;
 use glam::{DVec2, DVec3, Vec2};
 use std::path::Path;
@@ -25,10 +26,33 @@ const DEFAULT_SEED: u64 = 1;
 const DEFAULT_STEP: f64 = 0.05; // s
 /// Short enough that the count of the shortest steps fits in 32 bits, in seconds.
 pub(super) const LONGEST_DURATION: f64 = 4_000_000.0;
-const KEYS: [&str; 24] = [
-    "format", "seed", "step", "duration", "focus", "world", "room", "wall", "obstacle", "door", "zone", "exit",
-    "crowd", "source", "event", "routing", "server", "camera", "avatar", "render", "backdrop", "code", "object",
+const KEYS: [&str; 26] = [
+    "format",
+    "seed",
+    "step",
+    "duration",
+    "focus",
+    "world",
+    "room",
+    "wall",
+    "obstacle",
+    "door",
+    "zone",
+    "exit",
+    "crowd",
+    "source",
+    "event",
+    "routing",
+    "server",
+    "camera",
+    "avatar",
+    "render",
+    "backdrop",
+    "code",
+    "object",
     "action",
+    "terrain",
+    "preference",
 ];
 
 /// The slow parts of reading, each of which needs those before it. Reading makes the ones that are missing.
@@ -151,30 +175,36 @@ impl ScenarioLoader {
         let seed = read_seed(root)?;
         let step = root.optional("step", |step| step.number(0.001..=1.0, "s"))?.unwrap_or(DEFAULT_STEP);
         let focus = root.optional("focus", |focus| Ok((focus.point()? - world.origin).as_vec2()))?;
-        let Events { events, names, hazards, shunned } = events::read(root, world, exits, doors)?;
+        let Events { events, names } = events::read(root, world, exits, doors)?;
         let places = Places::new(world, exits);
         let crowd_reader =
             CrowdReader { first_world, places, events: names.iter().map(String::as_str).collect(), seed };
         let Population { crowds, controllers, places } = crowd_reader.read(root, &self.registry, folder, code)?;
+        let rules = server::read(root, &self.registry, schemes::read(root, objects::read(root, world, seed)?)?)?;
+        let cell_rules = Vec::from_iter(controllers.built.iter().map(|controller| CellRule::of(&**controller)));
+        let is_on_cells =
+            |crowd: &&Crowd| crowd.levels.iter().any(|it| cell_rules[usize::from(it.controller)].is_some());
+        let widest = crowds.iter().filter(is_on_cells).map(|crowd| crowd.radius.span()[1]).reduce(f64::max);
         let setup = Setup {
             seed,
             step,
             duration: root.optional("duration", |duration| duration.number(0.0..=LONGEST_DURATION, "s"))?,
             zones: fittings::read_zones(root, world)?,
             routing: routing::read(root, &self.registry, step, scenery.cell)?,
-            rules: server::read(root, &self.registry, schemes::read(root, objects::read(root, world, seed)?)?)?,
+            surface: terrain::read(root, &self.registry, world, step, (widest, rules.clearance()))?,
+            rules,
             focus: focus.or(camera.map(|camera| camera.at.truncate())).unwrap_or(Vec2::ZERO),
             instruction_set: self.chosen_instruction_set()?,
             world: world.clone(),
             first_world: first_world.clone(),
             exits: exits.clone(),
-            doors: doors.iter().cloned().chain(shunned).collect(),
-            hazards,
+            doors: doors.clone(),
             places,
             events,
             event_names: names,
             controllers: controllers.built,
             controller_names: controllers.names,
+            cell_rules,
             crowds,
         };
         Ok((Arc::new(setup), controllers.scripts))

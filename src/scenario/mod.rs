@@ -34,6 +34,7 @@ mod schemes;
 pub(crate) mod server;
 pub(crate) mod shapes;
 mod starts;
+pub(crate) mod terrain;
 pub(crate) mod tree;
 pub(crate) mod wkt;
 

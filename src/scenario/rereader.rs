@@ -10,11 +10,11 @@ use std::sync::Arc;
 
 const PLAN_KEYS: [&str; 2] = ["seed", "world"];
 /// A run keeps its routes for as long as it keeps its world, so these are all the keys that routes depend on.
-const GROUND_KEYS: [&str; 10] =
-    ["seed", "world", "room", "wall", "obstacle", "door", "exit", "zone", "routing", "event"];
+const GROUND_KEYS: [&str; 11] =
+    ["seed", "world", "room", "wall", "obstacle", "door", "exit", "zone", "routing", "terrain", "preference"];
 /// With those, all that a simulation depends on.
-const CROWD_KEYS: [&str; 10] =
-    ["step", "duration", "focus", "camera", "crowd", "source", "code", "server", "object", "action"];
+const CROWD_KEYS: [&str; 11] =
+    ["step", "duration", "focus", "camera", "crowd", "source", "code", "server", "object", "action", "event"];
 
 /// Unlike a loader, it takes a scenario that has no crowd yet, or no floor.
 pub(crate) struct Rereader {

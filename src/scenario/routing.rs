@@ -4,17 +4,16 @@ use super::choice;
 use super::field::Field;
 use crate::Registry;
 use crate::input::InputError;
+use crate::sim::nav::Routing;
 use crate::sim::nav::astar::{EUCLIDEAN, FIELDS, OCTILE};
 use crate::sim::nav::grid::GRID;
 use crate::sim::nav::navmesh::NAVMESH;
-use crate::sim::nav::{Avoidance, Routing};
+use crate::sim::terrain::Avoidance;
 
 /// For each simulated second. They take about a tenth of a second.
 const DEFAULT_ITERATIONS: f64 = 1e6;
 /// A grid's are quicker, and a search needs far more.
 const GRID_ITERATIONS: f64 = 4e6;
-/// Of fields that are solved again, for each simulated second.
-const DEFAULT_VERTICES: f64 = 4e4;
 
 /// `cell` is the side of the world's own cells, if it has any.
 pub(super) fn read(root: &Field<'_>, registry: &Registry, step: f64, cell: Option<f64>) -> Result<Routing, InputError> {
@@ -37,7 +36,7 @@ pub(super) fn read(root: &Field<'_>, registry: &Registry, step: f64, cell: Optio
     let budget = budget.transpose()?.unwrap_or((iterations * step).round() as u64) as u32;
     let gives_way = table.and_then(|table| table.get("give_way")).map_or(Ok(true), |it| it.truth())?;
     let uses_fields = pathfinder.kind.name == FIELDS;
-    let congestion = table.and_then(|table| table.get("congestion")).map(|it| read_congestion(&it, step, uses_fields));
+    let congestion = table.and_then(|table| table.get("congestion")).map(|it| read_congestion(&it));
     Ok(Routing {
         gives_way,
         uses_fields,
@@ -50,26 +49,21 @@ pub(super) fn read(root: &Field<'_>, registry: &Registry, step: f64, cell: Optio
 }
 
 /// `true`, `false`, or a table of settings.
-fn read_congestion(field: &Field<'_>, step: f64, uses_fields: bool) -> Result<Option<Avoidance>, InputError> {
+fn read_congestion(field: &Field<'_>) -> Result<Option<Avoidance>, InputError> {
     if field.is_table() {
-        field.table(&["jammed", "clear", "reach", "intensity", "pace", "budget"])?;
+        field.table(&["jammed", "clear", "reach", "intensity", "pace"])?;
     } else if !field.truth()? {
         return Ok(None);
-    }
-    if !uses_fields {
-        return Err(field.error(format!("steers people by fields, so it needs `pathfinder = \"{FIELDS}\"`")));
     }
     let number = |key, range, unit, default: f64| {
         field.optional(key, |it| it.number(range, unit)).map(|it| it.unwrap_or(default))
     };
     let jammed = number("jammed", 0.1..=10.0, "people to the m²", 1.8)?;
-    let budget = field.optional("budget", |it| it.whole_number(1..=u32::MAX.into()))?;
     Ok(Some(Avoidance {
         jammed: jammed as f32,
         clear: number("clear", 0.01..=jammed, "people to the m²", jammed * 5.0 / 9.0)? as f32,
         reach: number("reach", 1.1..=10.0, "", 2.0)? as f32,
         intensity: number("intensity", 0.1..=10.0, "", 2.0)? as f32,
         pace: number("pace", 0.01..=100.0, "m/s", 0.4)? as f32,
-        budget: budget.unwrap_or((DEFAULT_VERTICES * step).ceil() as u64) as u32,
     }))
 }

@@ -1,8 +1,8 @@
 //! What a script reads of the database, and the actions that it sends.
 
-use crate::input::excerpt;
+use crate::input::{excerpt, suggestion};
 use crate::sim::server::{Action, Whereabouts};
-use crate::sim::{Agent, AgentId, Batch, Database, Entity, Object, Value};
+use crate::sim::{Agent, AgentId, Batch, Database, Entity, Hazard, HazardKind, Object, Value};
 use glam::Vec2;
 use mlua::{Error, Lua, Table, Variadic, Vector};
 use std::sync::Arc;
@@ -60,7 +60,31 @@ pub(super) fn functions(lua: &Lua) -> mlua::Result<Table> {
         ("motor", lua.create_function(motor)?),
         ("tell", lua.create_function(tell)?),
         ("attempt", lua.create_function(attempt)?),
+        ("hazard", lua.create_function(|lua, table| send(lua, Action::Hazard(hazard(lua, table)?.into())))?),
     ])
+}
+
+/// From a table with the keys that a scenario's has.
+fn hazard(lua: &Lua, table: mlua::Value) -> mlua::Result<Hazard> {
+    let refuse = |cause: String| Error::runtime(format!("`act.hazard` {cause}"));
+    let example = || refuse("takes a table such as { at = vec(10, 5), inner = 1 }".into());
+    let mlua::Value::Table(table) = table else { return Err(example()) };
+    for key in table.pairs::<mlua::Value, mlua::Value>() {
+        let key = key?.0.to_string()?;
+        if !Hazard::KEYS.contains(&&*key) {
+            return Err(refuse(format!("knows no key `{}`; {}", excerpt(&key), suggestion(&key, Hazard::KEYS))));
+        }
+    }
+    let at: Vector = table.raw_get("at").map_err(|_| example())?;
+    let name = table.raw_get::<Option<String>>("kind").map_err(|_| example())?;
+    let kind =
+        HazardKind::ALL.into_iter().find(|(other, _)| name.as_ref().is_none_or(|it| it.eq_ignore_ascii_case(other)));
+    let (_, kind) = kind.ok_or_else(|| refuse("takes \"fire\" or \"rubble\" as its `kind`".into()))?;
+    Hazard::new(kind, Vec2::new(at.x(), at.y()) - counter(lua)?.shift).with(|key, range, unit| {
+        let wanted = || refuse(format!("needs `{key}` to be from {} to {} {unit}", range.start(), range.end()));
+        let number = table.raw_get::<Option<f64>>(key).map_err(|_| wanted())?;
+        if number.is_some_and(|number| !range.contains(&number)) { Err(wanted()) } else { Ok(number) }
+    })
 }
 
 /// The agent's `objects`, `messages` and `answers`; or nothing, if it has none.

@@ -34,7 +34,9 @@ local draw = table.freeze({
     circle = function(centre, radius, colour) sketch(2, centre.x, centre.y, radius, 0, colour) end,
 })
 
-local act = table.freeze({ motor = dealings.motor, tell = dealings.tell, attempt = dealings.attempt })
+local act = table.freeze({
+    motor = dealings.motor, tell = dealings.tell, attempt = dealings.attempt, hazard = dealings.hazard,
+})
 local NONE = table.freeze({})
 
 local library = table.freeze({

@@ -1,8 +1,9 @@
 //! The agents, as columns. An agent's place in them is its *slot*, which changes whenever the grid sorts them.
 
 use super::AgentController;
+use super::controllers::cells::CellRule;
 use super::journey::Journey;
-use super::server::Ticket;
+use super::server::{Lodging, Ticket};
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 use rayon::prelude::*;
@@ -50,6 +51,9 @@ pub(crate) struct Columns {
     /// Empty unless the server is strict, has a capacity or has regions.
     pub tickets: Vec<Ticket>,
     has_tickets: bool,
+    /// Empty unless some controller walks on cells.
+    pub lodgings: Vec<Lodging>,
+    has_lodgings: bool,
 }
 
 /// The most agents that a thread takes at once.
@@ -70,7 +74,9 @@ impl Columns {
 
     pub fn for_controllers(controllers: &[Arc<dyn AgentController>], has_tickets: bool) -> Self {
         let memory_stride = controllers.iter().map(|controller| controller.memory()).fold(1, usize::max);
-        Self { memory_stride, has_notes: controllers.iter().any(|it| it.keeps_notes()), has_tickets, ..Self::default() }
+        let has_notes = controllers.iter().any(|it| it.keeps_notes());
+        let has_lodgings = controllers.iter().any(|it| CellRule::of(&**it).is_some());
+        Self { memory_stride, has_notes, has_tickets, has_lodgings, ..Self::default() }
     }
 
     /// Adds someone who stands still, and returns their slot.
@@ -81,6 +87,7 @@ impl Columns {
         self.memory.resize(self.len() * self.memory_stride, 0.0);
         self.notes.extend(self.has_notes.then(Vec::new));
         self.tickets.extend(self.has_tickets.then(Ticket::default));
+        self.lodgings.extend(self.has_lodgings.then(Lodging::default));
         self.len() - 1
     }
 
@@ -114,6 +121,10 @@ impl Columns {
         (self.memory_stride, self.has_notes, self.has_tickets) = (stride, source.has_notes, source.has_tickets);
         self.tickets.resize(if source.has_tickets { count } else { 0 }, Ticket::default());
         pick(&mut self.tickets, &source.tickets, order);
+        self.has_lodgings = source.has_lodgings;
+        self.lodgings.resize(if source.has_lodgings { count } else { 0 }, Lodging::default());
+        let lodgings = self.lodgings.par_chunks_mut(size).zip(order.par_chunks(size));
+        lodgings.for_each(|(lodgings, order)| pick(lodgings, &source.lodgings, order));
         self.notes.clear();
         if source.has_notes {
             self.notes.extend(order.iter().map(|&slot| std::mem::take(&mut source.notes[slot as usize])));

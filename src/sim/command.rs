@@ -3,7 +3,7 @@
 use super::distribution::Distribution;
 use super::events::REACTION;
 use super::goals::Aim;
-use super::{AgentId, Goal, Task};
+use super::{AgentId, Goal, Hazard, Task};
 use glam::Vec2;
 use std::sync::Arc;
 
@@ -19,6 +19,7 @@ pub(super) enum Change {
     Barrier { name: String, is_shut: bool },
     Event { name: String },
     Kill { agents: Vec<AgentId> },
+    Hazard(Hazard),
     Focus(Vec2),
     Control { agent: AgentId, is_taken: bool },
 }
@@ -63,6 +64,12 @@ impl Command {
     /// The agents die where they are.
     pub fn kill(agents: impl IntoIterator<Item = AgentId>) -> Self {
         Self(Change::Kill { agents: agents.into_iter().collect() })
+    }
+
+    /// Starts a hazard, unless it is off the floor or there are 1,024 already. Its numbers are kept within the limits
+    /// that a scenario's have.
+    pub fn hazard(hazard: Hazard) -> Self {
+        Self(Change::Hazard(hazard))
     }
 
     /// Moves the point that levels of detail measure from.

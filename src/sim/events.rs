@@ -1,11 +1,11 @@
 //! What happens to a world while it runs, and when it last did.
 
-use super::AgentId;
 use super::distribution::Distribution;
 use super::geometry::Area;
 use super::matching::Matching;
 use super::setup::Setup;
 use super::simulation::Clock;
+use super::{AgentId, Hazard};
 
 /// The name by which controllers and goals know of an alarm. It is the first of a scenario's event names.
 pub(crate) const ALARM: &str = "alarm";
@@ -19,18 +19,10 @@ pub(crate) enum Barrier {
 }
 
 pub(crate) enum Effect {
-    Kill {
-        area: Area,
-    },
-    /// By its number in the setup.
-    Hazard(usize),
-    Alarm {
-        reaction: Distribution,
-    },
-    Set {
-        barrier: Barrier,
-        is_shut: bool,
-    },
+    Kill { area: Area },
+    Hazard(Hazard),
+    Alarm { reaction: Distribution },
+    Set { barrier: Barrier, is_shut: bool },
 }
 
 pub(crate) struct Event {
@@ -48,19 +40,17 @@ pub(crate) struct Timeline {
     pub(super) to_come: Vec<(f64, usize)>,
     /// The steps at which agents will react to the alarm, the next last.
     pub(super) reactions: Vec<(u32, AgentId)>,
-    /// For each hazard that is there, the time at which it goes.
-    pub(super) hazard_ends: Vec<Option<f64>>,
 }
 
 impl Timeline {
-    pub fn new(Setup { event_names, events, hazards, .. }: &Setup) -> Self {
+    pub fn new(Setup { event_names, events, .. }: &Setup) -> Self {
         let mut to_come: Vec<_> = events.iter().enumerate().filter_map(|(it, event)| Some((event.time?, it))).collect();
         to_come.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
         let names = event_names.iter().map(|name| (name.clone(), None)).collect();
-        Self { names, to_come, reactions: Vec::new(), hazard_ends: vec![None; hazards.len()] }
+        Self { names, to_come, reactions: Vec::new() }
     }
 
-    /// What is past stays past. A hazard burns if its event would have set it off, and it still lasts.
+    /// What is past stays past.
     pub(super) fn revise(&mut self, setup: &Setup, matching: &Matching, clock: Clock) {
         let now = (f64::from(clock.step) + 1e-6) * setup.step;
         let old = std::mem::replace(self, Self::new(setup));
@@ -71,17 +61,13 @@ impl Timeline {
         // Those that are due just now have not had their turn.
         self.to_come.retain(|&(time, _)| time > now - setup.step);
         self.reactions = old.reactions;
-        for event in &setup.events {
-            let named = self.names.iter().filter(|(name, _)| event.name.iter().any(|it| it.eq_ignore_ascii_case(name)));
-            let named = named.filter_map(|(_, step)| Some(f64::from((*step)?) * setup.step));
-            let since = named.chain(event.time.filter(|&time| time <= now)).reduce(f64::max);
-            for effect in &event.effects {
-                if let &Effect::Hazard(hazard) = effect {
-                    self.hazard_ends[hazard] =
-                        since.map(|it| it + setup.hazards[hazard].lasts).filter(|&end| end > now);
-                }
-            }
-        }
+    }
+
+    /// The last time at which an event happened, or would have if the scenario had always had it.
+    pub(super) fn last_time_of(&self, event: &Event, step: f64, now: f64) -> Option<f64> {
+        let named = self.names.iter().filter(|(name, _)| event.name.iter().any(|it| it.eq_ignore_ascii_case(name)));
+        let named = named.filter_map(|(_, last)| Some(f64::from((*last)?) * step));
+        named.chain(event.time.filter(|&time| time <= now + 1e-6 * step)).reduce(f64::max)
     }
 
     pub fn note(&mut self, name: &str, step: u32) {

@@ -21,6 +21,8 @@ pub(crate) enum Way {
     Path,
     /// It follows the distance field of its place.
     Field,
+    /// It follows the flow field of its place, from cell to cell. Its target is the best next one.
+    Cells,
     #[default]
     Unplanned,
     /// It waits for the pathfinder.
@@ -45,7 +47,8 @@ pub(crate) struct Journey {
     /// The distance on foot from the target to the end; in a field, from the agent.
     pub beyond: f32,
     pub plan: u32,
-    /// On a path, the number of the target. In a field, one more than that of the triangle it was last seen in.
+    /// On a path, the number of the target. In a field, one more than that of the triangle it was last seen in. On
+    /// cells, that of its place.
     pub cursor: u32,
     /// The distance left when it last made progress, and the step of that.
     closest: f32,
@@ -95,7 +98,7 @@ impl Journey {
     }
 
     pub fn is_under_way(&self) -> bool {
-        matches!(self.way, Way::Straight | Way::Path | Way::Field)
+        matches!(self.way, Way::Straight | Way::Path | Way::Field | Way::Cells)
     }
 
     pub fn is_at_rest(&self) -> bool {
@@ -106,7 +109,7 @@ impl Journey {
     pub fn distance_left(&self, position: Vec2) -> Option<f32> {
         match self.way {
             Way::Straight | Way::Resting | Way::Led => Some(position.distance(self.target)),
-            Way::Path => Some(position.distance(self.target) + self.beyond),
+            Way::Path | Way::Cells => Some(position.distance(self.target) + self.beyond),
             Way::Field => Some(self.beyond),
             Way::Settled | Way::Left => Some(0.0),
             Way::Unplanned | Way::Searching | Way::NoRoute => None,

@@ -35,7 +35,7 @@ impl Matching {
         Self {
             shift: (old.world.origin - new.world.origin).as_vec2(),
             people: match_people(old, new, &crowds),
-            doors: by_name(both.map(|it| it.doorways().iter().map(|it| &it.name).collect())),
+            doors: by_name(both.map(|it| it.doors.iter().map(|it| &it.name).collect())),
             events: by_name(both.map(|it| it.event_names.iter().collect())),
             places: places.into_iter().map(|place| Some(PlaceId(place? as u32))).collect(),
             crowds,

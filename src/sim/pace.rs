@@ -41,7 +41,7 @@ impl Zones {
     }
 
     /// Where zones overlap, the last counts.
-    fn factor(&self, point: Vec2) -> f32 {
+    pub fn factor(&self, point: Vec2) -> f32 {
         let zones = self.tree.locate_all_at_point(point.into()).map(|entry| entry.data);
         zones.filter(|&zone| self.areas[zone].contains(point)).max().map_or(1.0, |zone| self.all[zone].factor)
     }

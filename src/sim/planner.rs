@@ -8,7 +8,7 @@ use super::grid::Grid;
 use super::groups::Groups;
 use super::journey::{REACHED, Way};
 use super::nav::{Destination, Navigator, Request, Searches};
-use super::plans::{Path, Plans};
+use super::plans::{Path, Plans, Resolve};
 use super::random::{Purpose, Random};
 use super::route::Need;
 use super::simulation::Clock;
@@ -76,6 +76,7 @@ impl Planner<'_> {
         }
         (plan.task, plan.tasks, plan.since, plan.path) =
             (task, plan.tasks.wrapping_add(1), self.clock.step, Path::None);
+        plan.resolve = Resolve::default();
         self.plans.has_paced_tasks |= task.sets_pace();
     }
 

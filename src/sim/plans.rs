@@ -29,6 +29,18 @@ pub(crate) enum Path {
     Found(Box<[Vec2]>),
 }
 
+/// What an agent has made of the terrain's costs, in its present task.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Resolve {
+    /// The least that the rest of its path has cost beyond its length, in metres.
+    pub toll: f32,
+    /// The step at which it last changed its mind, and how often it has turned to another exit.
+    pub since: Option<u32>,
+    pub turns: u8,
+    /// Whether the exit of its task is its own choice.
+    pub has_chosen_exit: bool,
+}
+
 pub(crate) struct Plan {
     pub goal: Arc<dyn Goal>,
     pub counters: [u16; COUNTERS],
@@ -37,6 +49,7 @@ pub(crate) struct Plan {
     pub tasks: u32,
     pub since: u32,
     pub path: Path,
+    pub resolve: Resolve,
     /// Where it was when it last asked for one.
     pub asked_at: Vec2,
     /// The area that it stops in, until it has tried once to get back into it.
@@ -56,6 +69,7 @@ impl Plan {
             tasks: 0,
             since: 0,
             path: Path::None,
+            resolve: Resolve::default(),
             asked_at: Vec2::NAN,
             area: None,
             speed,
@@ -66,6 +80,18 @@ impl Plan {
     /// The id that its goals' random numbers go by.
     pub fn key(&self, id: AgentId) -> AgentId {
         if let Tie::Family(first) = self.tie { first } else { id }
+    }
+
+    pub fn may_choose_exit(&self) -> bool {
+        self.resolve.has_chosen_exit || self.task.aim == Aim::Place(PlaceId::NEAREST_EXIT)
+    }
+
+    /// For when the floor has changed.
+    pub fn forget_way(&mut self) {
+        if std::mem::take(&mut self.resolve).has_chosen_exit {
+            self.task.aim = Aim::Place(PlaceId::NEAREST_EXIT);
+        }
+        self.path = Path::None;
     }
 
     pub fn waypoints(&self) -> &[Vec2] {

@@ -18,6 +18,7 @@ pub(crate) enum Purpose {
     Priority,
     Partition,
     Objects,
+    Temper,
 }
 
 /// A stream of random numbers for one agent at one step (the SplitMix64 generator of Steele, Lea and Flood, 2014).

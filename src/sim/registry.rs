@@ -2,7 +2,7 @@
 
 use super::controllers::AgentController;
 use super::nav::{Graph, Ground, Heuristic, Pathfinder};
-use super::{Parameter, ParameterValues, Partitioner};
+use super::{Layer, Parameter, ParameterValues, Partitioner};
 use std::sync::Arc;
 
 /// The controller of a crowd that names none.
@@ -23,6 +23,9 @@ pub type ControllerKind = Kind<dyn AgentController>;
 /// A graph for a [`Registry`](crate::Registry). One is made for each size of body, and again when a door opens or
 /// shuts.
 pub type GraphKind = Kind<dyn Graph, Ground>;
+/// A layer of the terrain for a [`Registry`](crate::Registry). Each run makes its own, on the floor with all doors
+/// open.
+pub type LayerKind = Kind<dyn Layer, Ground>;
 /// A pathfinder for a [`Registry`](crate::Registry).
 pub type PathfinderKind = Kind<dyn Pathfinder>;
 /// A heuristic for a [`Registry`](crate::Registry).
@@ -78,17 +81,23 @@ pub(crate) use constructors;
 
 constructors!(AgentController, Pathfinder, Heuristic, Partitioner);
 
-impl GraphKind {
-    /// Declares one that `build` makes from the values of its parameters, and the ground.
-    pub fn new<T: Graph + 'static>(
-        name: &'static str,
-        help: &'static str,
-        parameters: &[Parameter],
-        build: impl Fn(&ParameterValues, &Ground) -> T + Send + Sync + 'static,
-    ) -> Self {
-        Self::of(name, help, parameters, move |values, ground| Box::new(build(values, ground)))
-    }
+macro_rules! constructors_on_the_ground {
+    ($($part:ident),*) => {$(
+        impl Kind<dyn $part, Ground> {
+            /// Declares one that `build` makes from the values of its parameters, and the ground.
+            pub fn new<T: $part + 'static>(
+                name: &'static str,
+                help: &'static str,
+                parameters: &[Parameter],
+                build: impl Fn(&ParameterValues, &Ground) -> T + Send + Sync + 'static,
+            ) -> Self {
+                Self::of(name, help, parameters, move |values, ground| Box::new(build(values, ground)))
+            }
+        }
+    )*};
 }
+
+constructors_on_the_ground!(Graph, Layer);
 
 /// A kind, with a scenario's values for it.
 pub(crate) struct Chosen<T: ?Sized, On = ()> {

@@ -1,11 +1,11 @@
 //! Everything that a simulation starts from.
 
+use super::controllers::cells::CellRule;
 use super::controllers::user::USER;
 use super::distribution::Distribution;
 use super::doors::Door;
 use super::events::{Effect, Event, REACTION};
 use super::goals::place::Place;
-use super::hazard::Hazard;
 use super::nav::{Routing, SIZE_STEP, wall_radius};
 use super::pace::Zones;
 use super::plans::Tie;
@@ -13,6 +13,7 @@ use super::random::Purpose;
 use super::region::Region;
 use super::server::Rules;
 use super::simd::InstructionSet;
+use super::terrain::Surface;
 use super::world::World;
 use super::{AgentController, AgentId, Goal, Random};
 use geo::MultiPolygon;
@@ -29,10 +30,9 @@ pub(crate) struct Setup {
     pub world: Arc<World>,
     pub first_world: Arc<World>,
     pub exits: Vec<Exit>,
-    /// The scenario's own, and then one for each hazard, which is the ground that people shun while it lasts.
     pub doors: Vec<Door>,
-    pub hazards: Vec<Hazard>,
     pub zones: Zones,
+    pub surface: Surface,
     pub places: Vec<Place>,
     pub routing: Routing,
     pub rules: Rules,
@@ -41,6 +41,7 @@ pub(crate) struct Setup {
     /// Crowds with equal settings share one, and so share batches.
     pub controllers: Vec<Arc<dyn AgentController>>,
     pub controller_names: Vec<&'static str>,
+    pub cell_rules: Vec<Option<CellRule>>,
     /// Those that are there from the start, and then the sources.
     pub crowds: Vec<Crowd>,
     pub focus: Vec2,
@@ -86,9 +87,13 @@ impl Setup {
         spans(&self.crowds)
     }
 
-    /// The doors that are not those of hazards.
-    pub fn doorways(&self) -> &[Door] {
-        &self.doors[..self.doors.len() - self.hazards.len()]
+    #[inline]
+    pub fn cell_rule(&self, controller: u16) -> Option<CellRule> {
+        *self.cell_rules.get(usize::from(controller))?
+    }
+
+    pub fn has_cells(&self) -> bool {
+        self.cell_rules.iter().any(Option::is_some)
     }
 
     pub fn controller_name(&self, number: u16) -> &'static str {

@@ -1,7 +1,7 @@
 //! What a simulation shows of itself.
 
-use super::AgentId;
 use super::server::Whereabouts;
+use super::{AgentId, Hazard};
 use glam::{DVec2, Vec2, Vec3};
 use std::sync::Arc;
 
@@ -123,8 +123,8 @@ pub struct Snapshot {
     pub shut_exits: Vec<bool>,
     /// The same for each door.
     pub shut_doors: Vec<bool>,
-    /// Whether each of the scenario's hazards is there.
-    pub hazards: Vec<bool>,
+    /// The hazards, as large as they have grown, and with the time that they still last.
+    pub hazards: Vec<Hazard>,
     /// Ascending.
     pub ids: Vec<AgentId>,
     /// East, north and height, in metres from `origin`.

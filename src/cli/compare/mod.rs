@@ -1,5 +1,6 @@
 //! `throng compare`: runs scenarios with every combination of some values, each with several seeds.
 
+mod course;
 mod plots;
 mod results;
 
@@ -9,6 +10,7 @@ use crate::Registry;
 use crate::input::{InputError, has_extension};
 use crate::record::OutputFile;
 use crate::scenario::ScenarioLoader;
+use course::Course;
 use results::{Results, Variant};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -29,7 +31,8 @@ pub(super) struct Arguments {
     /// The figures to print and plot, by their keys in `run --json`, such as seconds,partition.fitness
     #[arg(long, value_name = "KEYS", value_delimiter = ',')]
     show: Vec<String>,
-    /// Write all means to NAME.csv, every run to NAME-runs.csv, and the plots to NAME.svg
+    /// Write all means to NAME.csv, every run to NAME-runs.csv, the plots to NAME.svg, and how the first seed goes
+    /// over time to NAME-time.csv and NAME-time.svg
     #[arg(long, value_name = "NAME")]
     out: Option<PathBuf>,
     /// Print the result as one JSON object
@@ -63,18 +66,31 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
 
     let keys = ["scenario"].into_iter().chain(arguments.vary.iter().map(|(key, _)| key.trim()));
     let mut results = Results { keys: keys.map(Into::into).collect(), variants: Vec::new() };
+    let mut courses = Vec::new();
     for (number, (Trial { labels, path, loader }, first)) in (1..).zip(trials.iter().zip(first_seeds)) {
         eprintln!("{number} of {}: {}", trials.len(), labels.join(", "));
-        let seeds = (first..).take(arguments.seeds.into());
-        let runs =
-            seeds.map(|seed| Ok((seed, run::figures(&loader.clone().set("seed", &seed.to_string()).open(path)?)?)));
-        results.variants.push(Variant::new(labels.clone(), runs.collect::<anyhow::Result<_>>()?));
+        let (mut runs, mut course) = (Vec::new(), Course::new());
+        for seed in (first..).take(arguments.seeds.into()) {
+            let scenario = loader.clone().set("seed", &seed.to_string()).open(path)?;
+            runs.push((
+                seed,
+                run::figures(&scenario, |it| {
+                    if seed == first {
+                        course.note(it)
+                    }
+                })?,
+            ));
+        }
+        results.variants.push(Variant::new(labels.clone(), runs));
+        courses.push(course);
     }
-    if let Some([mut means, mut runs, mut plots]) = files {
+    if let Some([mut means, mut runs, mut plots, mut times, mut lines]) = files {
         results.write_means(&mut means)?;
         results.write_runs(&mut runs)?;
         plots.write_all(plots::svg(&results, &shown)?.as_bytes())?;
-        [means, runs, plots].into_iter().try_for_each(OutputFile::finish)?;
+        course::write_csv(&courses, &mut times)?;
+        lines.write_all(course::svg(&courses, &plots::labels(&results))?.as_bytes())?;
+        [means, runs, plots, times, lines].into_iter().try_for_each(OutputFile::finish)?;
     }
     if arguments.json { print(results.as_json()) } else { print(results.as_text(&shown)) }
 }
@@ -120,7 +136,7 @@ fn split(list: &str) -> Vec<&str> {
     list.split(is_a_break).map(str::trim).collect()
 }
 
-fn create_files(name: &Path) -> Result<[OutputFile; 3], InputError> {
+fn create_files(name: &Path) -> Result<[OutputFile; 5], InputError> {
     let stem =
         if has_extension(name, "csv") || has_extension(name, "svg") { name.with_extension("") } else { name.into() };
     let create = |ending: &str| {
@@ -128,5 +144,5 @@ fn create_files(name: &Path) -> Result<[OutputFile; 3], InputError> {
         path.push(ending);
         OutputFile::create(path.as_ref())
     };
-    Ok([create(".csv")?, create("-runs.csv")?, create(".svg")?])
+    Ok([create(".csv")?, create("-runs.csv")?, create(".svg")?, create("-time.csv")?, create("-time.svg")?])
 }

@@ -10,12 +10,17 @@ const BARS_WIDTH: u32 = 360;
 const ROW_HEIGHT: u32 = 20;
 const LETTER_WIDTH: u32 = 7;
 const COLUMNS: usize = 2;
-const FONT: &str = "sans-serif";
+pub(super) const FONT: &str = "sans-serif";
+
+/// For each variant, what tells it from the others.
+pub(super) fn labels(results: &Results) -> Vec<String> {
+    let places = results.telling();
+    let label = |labels: &[String]| Vec::from_iter(places.iter().map(|&place| &*labels[place])).join(", ");
+    results.variants.iter().map(|variant| label(&variant.labels).replace(char::is_control, " ")).collect()
+}
 
 pub(super) fn svg(results: &Results, shown: &[String]) -> anyhow::Result<String> {
-    let (places, variants) = (results.telling(), &results.variants);
-    let label = |labels: &[String]| Vec::from_iter(places.iter().map(|&place| &*labels[place])).join(", ");
-    let labels = Vec::from_iter(variants.iter().map(|variant| label(&variant.labels).replace(char::is_control, " ")));
+    let (places, variants, labels) = (results.telling(), &results.variants, labels(results));
     let margin = LETTER_WIDTH * labels.iter().map(|it| it.chars().count() as u32).max().unwrap_or_default() + 12;
     let (rows, columns) = (shown.len().div_ceil(COLUMNS), shown.len().min(COLUMNS));
     let size = ((margin + BARS_WIDTH) * columns as u32, (ROW_HEIGHT * variants.len() as u32 + 90) * rows as u32);
@@ -57,6 +62,6 @@ pub(super) fn svg(results: &Results, shown: &[String]) -> anyhow::Result<String>
     Ok(text)
 }
 
-fn tick(value: &f64) -> String {
+pub(super) fn tick(value: &f64) -> String {
     ((value * 1e9).round() / 1e9).to_string()
 }

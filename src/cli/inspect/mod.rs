@@ -122,7 +122,7 @@ fn scenario(scenario: &Scenario) -> anyhow::Result<Report> {
         vec![format!("scenario {}: seed {}, steps of {} s, {lasts}", scenario.name(), setup.seed, setup.step)];
     lines.extend(world.lines);
     lines.push(format!("exits: {}", if exits.is_empty() { "none".into() } else { exits.join(", ") }));
-    let doors: Vec<&str> = setup.doorways().iter().map(|door| door.name.as_str()).collect();
+    let doors: Vec<&str> = setup.doors.iter().map(|door| door.name.as_str()).collect();
     let (graph, pathfinder) = (setup.routing.graph.kind.name, setup.routing.pathfinder.kind.name);
     lines.extend((!doors.is_empty()).then(|| format!("doors: {}", doors.join(", "))));
     lines.push(format!(

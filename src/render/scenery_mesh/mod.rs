@@ -1,5 +1,6 @@
 //! Triangles for a scenario's ground, walls, exits and obstacles.
 
+mod hazards;
 mod obstacles;
 
 use crate::anim::linear;
@@ -19,6 +20,8 @@ const LAND: u32 = 0x8d9883;
 const PAVING: u32 = 0xaaa59b;
 const SLOW_ZONE: u32 = 0xc2a26b;
 const FAST_ZONE: u32 = 0x86a9c4;
+const SHUNNED: u32 = 0x86a06a;
+const LIKED: u32 = 0xd8cba8;
 const EXIT: u32 = 0x3fae6a;
 const WALL: u32 = 0xe9e6df;
 const WALL_TOP: u32 = 0x686c74;
@@ -32,7 +35,7 @@ enum Finish {
     Facade,
     Water,
     Seats,
-    /// Unlit, and yellower towards the ground.
+    /// Unlit, and yellower the lower its second texture coordinate is.
     Flame,
 }
 
@@ -74,8 +77,16 @@ impl SceneryMesh {
             None => {
                 mesh.flat(&exits.intersection(walkable), 0.0, EXIT, Finish::Plain);
                 let mut rest = walkable.difference(&exits);
-                for Zone { shape, factor } in scenario.setup.zones.all.iter().rev() {
-                    let colour = if *factor < 1.0 { SLOW_ZONE } else { FAST_ZONE };
+                let zones = scenario.setup.zones.all.iter().rev().map(|it| (it, [SLOW_ZONE, FAST_ZONE]));
+                let paint = scenario.setup.surface.preference.all.iter().rev().map(|it| (it, [SHUNNED, LIKED]));
+                for (Zone { shape, factor }, [less, more]) in zones.chain(paint) {
+                    let colour = if *factor < 1.0 {
+                        less
+                    } else if *factor > 1.0 {
+                        more
+                    } else {
+                        PAVING
+                    };
                     mesh.flat(&shape.intersection(&rest), 0.0, colour, Finish::Paving);
                     rest = rest.difference(shape);
                 }

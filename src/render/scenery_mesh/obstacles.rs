@@ -4,7 +4,6 @@ use super::{Finish, SceneryMesh};
 use crate::scenario::shapes::grow;
 use crate::sim::Random;
 use crate::sim::geometry::{Area, to_vec2};
-use crate::sim::hazard::Hazard;
 use crate::sim::random::Purpose;
 use crate::sim::triangulation::Triangulation;
 use geo::{BooleanOps, MultiPolygon, Polygon};
@@ -110,24 +109,4 @@ impl SceneryMesh {
 fn middle_and_width(shape: &MultiPolygon) -> (Vec3, f32) {
     let bounds = Area::new(shape).bounds;
     (bounds.min.midpoint(bounds.max).extend(0.0), bounds.size().min_element())
-}
-
-impl SceneryMesh {
-    /// Tongues of flame where it kills, on the scorched ground that people shun.
-    pub fn fire(&mut self, hazard: &Hazard, shunned: &MultiPolygon) {
-        const GOLDEN_ANGLE: f32 = 2.399_963;
-        self.flat(shunned, 0.015, 0x4a3f3a, Finish::Plain);
-        let (count, first) = ((14.0 * hazard.inner).clamp(5.0, 200.0) as u8, self.vertices.len());
-        for tongue in (0..count).map(f32::from) {
-            let out = (tongue / f32::from(count)).sqrt();
-            let foot = hazard.at + Vec2::from_angle(GOLDEN_ANGLE * tongue) * 0.85 * out * hazard.inner;
-            let size = hazard.inner.sqrt() * (1.0 - 0.5 * out) * (0.8 + 0.4 * (tongue * 0.618).fract());
-            let profile =
-                [(0.18, 0.0), (0.32, 0.35), (0.17, 0.95), (0.0, 1.9)].map(|(wide, high)| (wide * size, high * size));
-            if hazard.deadly.contains(foot) {
-                self.revolve(foot.extend(0.0), &profile, 6, 0xe8380d);
-            }
-        }
-        self.vertices[first..].iter_mut().for_each(|vertex| vertex.finish = Finish::Flame as u32);
-    }
 }

@@ -2,7 +2,7 @@
 
 use crate::sim::server::catalogue::Catalogue;
 use crate::sim::server::{Action, Request};
-use crate::sim::{Agent, AgentId, DebugDraw, Entity, Value};
+use crate::sim::{Agent, AgentId, DebugDraw, Entity, Hazard, Value};
 use glam::Vec2;
 
 /// Takes what a controller proposes for the agents of its batch. Its methods panic for any other agent.
@@ -43,6 +43,11 @@ impl Actions<'_> {
             Ok(scheme) => self.ask(agent, Action::Strips { scheme, arguments: arguments.into() }),
             Err(cause) => self.fail(agent, format!("{cause} (agent {})", agent.id())),
         }
+    }
+
+    /// Starts a hazard in the next step, as [`Command::hazard`](crate::sim::Command::hazard) does.
+    pub fn start_hazard(&mut self, agent: Agent<'_>, hazard: Hazard) {
+        self.ask(agent, Action::Hazard(hazard.into()));
     }
 
     pub(crate) fn ask(&mut self, agent: Agent<'_>, action: Action) {

@@ -43,7 +43,7 @@ impl<F: Fn(Agent<'_>, &mut Surroundings<'_>) -> Vec2 + Send + Sync> EachAgent<F>
     }
 }
 
-impl<F: Fn(Agent<'_>, &mut Surroundings<'_>) -> Vec2 + Send + Sync> AgentController for EachAgent<F> {
+impl<F: Fn(Agent<'_>, &mut Surroundings<'_>) -> Vec2 + Send + Sync + 'static> AgentController for EachAgent<F> {
     fn range(&self) -> f32 {
         self.range
     }

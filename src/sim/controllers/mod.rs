@@ -5,6 +5,7 @@ mod avoidance;
 mod batch;
 mod block;
 mod candidates;
+pub(crate) mod cells;
 mod each_agent;
 mod forces;
 mod meander;
@@ -30,7 +31,7 @@ pub use each_agent::{EachAgent, Surroundings};
 /// A controller keeps nothing in itself, so that it can run on any thread: what it must remember about an agent goes
 /// in [`Actions::memory`]. It only proposes. Whatever it asks for, nobody leaves the floor or outruns their top speed.
 /// [`EachAgent`] makes one from a closure.
-pub trait AgentController: Send + Sync {
+pub trait AgentController: std::any::Any + Send + Sync {
     /// How far it looks for neighbours and walls, in metres.
     fn range(&self) -> f32;
 

@@ -2,8 +2,10 @@
 
 use super::mesh::{Location, Mesh};
 use crate::sim::geometry::{Area, Segment};
+use crate::sim::terrain::{Dangers, ROUTE_MARGIN};
 use crate::sim::walls::Walls;
 use glam::Vec2;
+use std::sync::Arc;
 
 /// Which way to go, and how far it is.
 #[derive(Clone, Copy)]
@@ -13,7 +15,7 @@ pub(crate) struct Guidance {
 }
 
 impl Guidance {
-    const NO_ROUTE: Self = Self { direction: Vec2::ZERO, distance: f32::INFINITY };
+    pub(super) const NO_ROUTE: Self = Self { direction: Vec2::ZERO, distance: f32::INFINITY };
     const THERE: Self = Self { direction: Vec2::ZERO, distance: 0.0 };
 
     pub(super) fn by(offset: Vec2, distance_from_there: f32) -> Self {
@@ -21,16 +23,26 @@ impl Guidance {
     }
 }
 
-pub(super) struct Field {
-    pub vertices: Vec<Guidance>,
+pub(crate) struct Field {
+    pub(super) vertices: Vec<Guidance>,
+    /// What the costs add to the way from each vertex, in metres. It is empty if they are plain.
+    pub(super) tolls: Vec<f32>,
+    /// The hazards that it leads round, if any, and whether each triangle may touch one.
+    pub(super) hazards: Option<(Arc<Dangers>, Vec<bool>)>,
     /// The pieces of the destination's outline, by triangle. Inside those triangles it is in plain sight.
     thresholds: Vec<(u32, Segment)>,
 }
 
 impl Field {
     /// The start of a field towards a spot, or the nearest of some exits. A [`super::march::March`] fills in the rest.
-    pub fn seed<'a>(mesh: &Mesh, walls: &Walls, spot: Option<Location>, exits: impl Iterator<Item = &'a Area>) -> Self {
-        let mut field = Self { vertices: vec![Guidance::NO_ROUTE; mesh.shape.vertices.len()], thresholds: Vec::new() };
+    pub(super) fn seed<'a>(
+        mesh: &Mesh,
+        walls: &Walls,
+        spot: Option<Location>,
+        exits: impl Iterator<Item = &'a Area>,
+    ) -> Self {
+        let vertices = vec![Guidance::NO_ROUTE; mesh.shape.vertices.len()];
+        let mut field = Self { vertices, tolls: Vec::new(), hazards: None, thresholds: Vec::new() };
         field.thresholds.extend(spot.map(|spot| (spot.triangle, Segment::new(spot.point, spot.point))));
         exits.for_each(|exit| field.add_exit(mesh, exit));
         field.thresholds.sort_by_key(|&(triangle, _)| triangle);
@@ -71,13 +83,16 @@ impl Field {
     }
 
     /// Guidance for a body at `position`, whose nearest point of the mesh is `location`.
-    pub fn guide(&self, mesh: &Mesh, position: Vec2, location: &Location) -> Option<Guidance> {
+    pub(super) fn guide(&self, mesh: &Mesh, position: Vec2, location: &Location) -> Option<Guidance> {
         /// A body further than this from the mesh, in metres, was placed against a wall and first steps clear of it.
         const OFF_THE_MESH: f32 = 0.05;
         /// Directions that spread apart by more than this cosine are two routes, of which the shorter is taken.
         const AGREEMENT: f32 = 0.5;
 
         let triangle = location.triangle as usize;
+        if let Some(hazards) = self.hazards_at(location.triangle) {
+            return self.guide_past(hazards, mesh, position, location.triangle);
+        }
         let corners = mesh.shape.triangles[triangle].map(|vertex| self.vertices[vertex as usize]);
         if corners[0].distance.is_infinite() {
             return None;
@@ -102,12 +117,49 @@ impl Field {
         });
         let direction = if routes_part {
             let outside = (0..3).filter(|&i| corners[i].direction != Vec2::ZERO);
-            outside.min_by(|&a, &b| seen_from(a).total_cmp(&seen_from(b))).map_or(Vec2::ZERO, |i| corners[i].direction)
+            let cost = |i: usize| seen_from(i) + self.toll_at(mesh.shape.triangles[triangle][i]);
+            outside.min_by(|&a, &b| cost(a).total_cmp(&cost(b))).map_or(Vec2::ZERO, |i| corners[i].direction)
         } else {
             // Weighted by distance, directions that meet in the destination blend to one that meets it too.
             (0..3).map(|i| corners[i].direction * (weights[i] * corners[i].distance)).sum()
         };
         Some(Guidance { direction: direction.normalize_or_zero(), distance })
+    }
+
+    pub(super) fn hazards_at(&self, triangle: u32) -> Option<&Dangers> {
+        self.hazards.as_ref().filter(|(_, is_near)| is_near[triangle as usize]).map(|(hazards, _)| &**hazards)
+    }
+
+    /// A blend of directions could lead into a hazard, so beside one, people go by the best corner that they can reach.
+    fn guide_past(&self, hazards: &Dangers, mesh: &Mesh, position: Vec2, triangle: u32) -> Option<Guidance> {
+        /// How much further than a corner they aim, along the way from it, in metres.
+        const LEAD: f32 = 0.3;
+        let is_open = |to: Vec2| {
+            !hazards.block(position, to, ROUTE_MARGIN) && hazards.world.walls.is_clear(position, to, 0.5 * mesh.radius)
+        };
+        let straight =
+            self.to_threshold(triangle, position).filter(|it| is_open(position + it.direction * it.distance));
+        straight.or_else(|| {
+            let triangles = mesh.neighbours[triangle as usize].into_iter().flatten().chain([triangle]);
+            let corners = triangles.flat_map(|it| mesh.shape.triangles[it as usize]).filter_map(|vertex| {
+                let (point, onward) = (mesh.shape.vertices[vertex as usize], self.vertices[vertex as usize]);
+                let cost = position.distance(point) + onward.distance + self.toll_at(vertex);
+                (cost.is_finite() && is_open(point)).then_some((cost, point, onward))
+            });
+            let (_, corner, onward) = corners.min_by(|a, b| a.0.total_cmp(&b.0))?;
+            let (gap, by_corner) = (position.distance(corner), Guidance::by(corner - position, onward.distance));
+            let beyond = corner + onward.direction * (gap + LEAD).min(onward.distance);
+            let direction = (is_open(beyond) || gap < 0.1 * LEAD).then(|| (beyond - position).normalize_or_zero());
+            Some(Guidance { direction: direction.unwrap_or(by_corner.direction), ..by_corner })
+        })
+    }
+
+    fn toll_at(&self, vertex: u32) -> f32 {
+        self.tolls.get(vertex as usize).copied().unwrap_or_default()
+    }
+
+    pub(super) fn toll(&self, mesh: &Mesh, location: &Location) -> f32 {
+        mesh.weights(location).dot(mesh.shape.triangles[location.triangle as usize].map(|it| self.toll_at(it)).into())
     }
 
     fn to_threshold(&self, triangle: u32, position: Vec2) -> Option<Guidance> {

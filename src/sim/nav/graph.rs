@@ -72,6 +72,10 @@ pub trait Graph: Send + Sync {
 pub struct Ground(pub(super) Arc<Site>);
 
 impl Ground {
+    pub(crate) fn new(world: Arc<World>, radius: f32) -> Self {
+        Self(Site::new(world, radius).into())
+    }
+
     /// The radius of the body, in metres.
     pub fn radius(&self) -> f32 {
         self.0.radius
@@ -97,7 +101,7 @@ impl Ground {
         self.world().walls.is_clear(from, to, self.radius())
     }
 
-    fn world(&self) -> &World {
+    pub(crate) fn world(&self) -> &World {
         &self.0.world
     }
 }

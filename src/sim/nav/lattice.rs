@@ -1,20 +1,25 @@
 //! Square cells over the floor, each with its moves to eight neighbours. None goes through a wall or cuts a corner.
 
 use super::graph::{Ground, Node};
+use crate::sim::geometry::Bounds;
 use glam::{IVec2, Vec2};
 
 /// A world that would have more gets larger cells.
 const MOST_CELLS: f64 = 4_200_000.0;
+/// The unit of a seat's shift, in cells.
+pub(super) const SHIFT: f32 = 1.0 / 250.0;
 /// The straight moves, and then the diagonal after each of them. The way back from `way` is `way ^ 2`.
-pub(super) const MOVES: [[i32; 2]; 8] = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
+pub(crate) const MOVES: [[i32; 2]; 8] = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
 
-pub(super) struct Lattice {
+pub(crate) struct Lattice {
     /// The centre of the first cell. There is a border of cells off the floor, so no move leaves the lattice.
     first: Vec2,
     /// The side of a cell, in metres.
     pub cell: f64,
     pub size: IVec2,
     pub has_room: Vec<bool>,
+    /// How far each cell's seat is from its centre, in 250ths of its side. It is empty if none is.
+    pub(super) shifts: Vec<[i8; 2]>,
     /// For each cell, a bit for each of the moves that it allows.
     moves: Vec<u8>,
     /// For each move, the change of node.
@@ -23,8 +28,14 @@ pub(super) struct Lattice {
 
 impl Lattice {
     pub fn new(ground: &Ground, cell: f64) -> Self {
+        let mut lattice = Self::unconnected(ground, cell, MOST_CELLS);
+        lattice.connect(|from, to, ways_round| ways_round.is_none_or(|it| it == 2) && ground.is_clear(from, to));
+        lattice
+    }
+
+    pub(super) fn unconnected(ground: &Ground, cell: f64, most_cells: f64) -> Self {
         let [low, high] = ground.bounds().map(|corner| ground.origin() + corner.as_dvec2());
-        let cell = cell * ((high - low + 2.0 * cell).element_product() / MOST_CELLS / (cell * cell)).sqrt().ceil();
+        let cell = cell * ((high - low + 2.0 * cell).element_product() / most_cells / (cell * cell)).sqrt().ceil();
         let (low, high) = ((low / cell).floor() - 1.0, (high / cell).ceil() + 1.0);
         let size = (high - low).as_ivec2();
         let mut lattice = Self {
@@ -32,11 +43,21 @@ impl Lattice {
             cell,
             size,
             has_room: Vec::new(),
+            shifts: Vec::new(),
             moves: vec![0; size.element_product() as usize],
             strides: MOVES.map(|[x, y]| x + y * size.x),
         };
-        lattice.has_room = lattice.nodes().map(|node| ground.has_room(lattice.position(node))).collect();
-        lattice.connect(ground);
+        // Far from walls, a cell is like the one before it.
+        let (mut had_room, reach) = (false, cell as f32 + ground.radius());
+        let has_room = lattice.nodes().map(|node| {
+            let centre = lattice.position(node);
+            let is_inner = (1..size.x - 1).contains(&(node as i32 % size.x));
+            if !is_inner || ground.world().walls.open_radius(centre) <= reach {
+                had_room = ground.has_room(centre);
+            }
+            had_room
+        });
+        lattice.has_room = has_room.collect();
         lattice
     }
 
@@ -54,16 +75,39 @@ impl Lattice {
         node.wrapping_add_signed(self.strides[way])
     }
 
+    /// Where one stands in a cell.
     #[inline]
     pub fn position(&self, node: Node) -> Vec2 {
         let width = self.size.x as u32;
-        self.first + Vec2::new((node % width) as f32, (node / width) as f32) * self.cell as f32
+        let mut place = Vec2::new((node % width) as f32, (node / width) as f32);
+        if let Some(&[x, y]) = self.shifts.get(node as usize) {
+            place += Vec2::new(x.into(), y.into()) * SHIFT;
+        }
+        self.first + place * self.cell as f32
+    }
+
+    /// The cell that holds a point, or the nearest.
+    pub fn cell_at(&self, point: Vec2) -> Node {
+        let own = self.place_of(point).clamp(IVec2::ZERO, self.size - 1);
+        (own.x + own.y * self.size.x) as Node
     }
 
     /// The cells with room in the square that reaches so many `rings` beyond the cell of `point`.
     pub fn around(&self, point: Vec2, rings: i32) -> impl Iterator<Item = Node> {
-        let own = ((point - self.first) / self.cell as f32).round().as_ivec2();
-        let (low, high) = (own.saturating_sub(IVec2::splat(rings)), own.saturating_add(IVec2::splat(rings)));
+        let own = self.place_of(point);
+        self.between(own.saturating_sub(IVec2::splat(rings)), own.saturating_add(IVec2::splat(rings)))
+    }
+
+    /// The cells with room that touch `bounds`.
+    pub fn among(&self, bounds: Bounds) -> impl Iterator<Item = Node> + use<'_> {
+        self.between(self.place_of(bounds.min), self.place_of(bounds.max))
+    }
+
+    fn place_of(&self, point: Vec2) -> IVec2 {
+        ((point - self.first) / self.cell as f32).round().as_ivec2()
+    }
+
+    fn between(&self, low: IVec2, high: IVec2) -> impl Iterator<Item = Node> + use<'_> {
         let (low, high, width) = (low.max(IVec2::ZERO), high.min(self.size - 1), self.size.x);
         let nodes = (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| (x + y * width) as Node));
         nodes.filter(|&node| self.has_room[node as usize])
@@ -75,7 +119,8 @@ impl Lattice {
         near.filter(move |&node| self.position(node).distance(point) <= radius)
     }
 
-    fn connect(&mut self, ground: &Ground) {
+    /// `is_open` is told the ends of a move, and for a diagonal how many of the two ways round it are open.
+    pub(super) fn connect(&mut self, is_open: impl Fn(Vec2, Vec2, Option<u8>) -> bool) {
         let goes = |lattice: &Self, node: Node, way: usize| lattice.allowed(node) >> way & 1 == 1;
         let rooms = Vec::from_iter(self.nodes().filter(|&node| self.has_room[node as usize]));
         for way in [0, 1, 4, 5] {
@@ -83,8 +128,8 @@ impl Lattice {
             for &node in &rooms {
                 let next = self.next(node, way);
                 let goes_by = |first, then| goes(self, node, first) && goes(self, self.next(node, first), then);
-                let is_open = self.has_room[next as usize] && (way < 4 || goes_by(left, right) && goes_by(right, left));
-                if is_open && ground.is_clear(self.position(node), self.position(next)) {
+                let ways_round = (way >= 4).then(|| u8::from(goes_by(left, right)) + u8::from(goes_by(right, left)));
+                if self.has_room[next as usize] && is_open(self.position(node), self.position(next), ways_round) {
                     self.moves[node as usize] |= 1 << way;
                     self.moves[next as usize] |= 1 << back;
                 }

@@ -5,16 +5,16 @@
 
 use super::field::{Field, Guidance};
 use super::mesh::Mesh;
-use super::obstacles::Obstacles;
+use super::site::Site;
+use crate::sim::geometry::Bounds;
+use crate::sim::terrain::{Costs, ROUTE_MARGIN};
 use glam::{FloatExt, Vec2};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-pub(super) struct March {
+pub(crate) struct March {
     /// Until the end its distances are costs: the metres to walk, and the tolls.
     field: Field,
-    /// What obstacles add to the way from each vertex, in metres.
-    tolls: Vec<f32>,
     /// Zero until the front comes near.
     slownesses: Vec<f32>,
     front: BinaryHeap<Reverse<(u32, u32)>>,
@@ -25,21 +25,47 @@ fn entry(cost: f32, vertex: usize) -> Reverse<(u32, u32)> {
     Reverse((cost.to_bits(), vertex as u32))
 }
 
+/// By more than rounding.
+fn is_gain(new: f32, old: f32) -> bool {
+    new < old * (1.0 - 1e-6) - 1e-5
+}
+
 impl March {
-    pub fn new(mut field: Field, mesh: &Mesh, obstacles: &Obstacles) -> Self {
-        let (mut tolls, mut front) = (vec![0.0; field.vertices.len()], BinaryHeap::new());
+    /// The field on plain ground.
+    pub(super) fn at_once(seed: Field, site: &Site) -> Field {
+        let costs = Costs::plain(site.world.clone());
+        let mut march = Self::new(seed, site, &costs);
+        march.advance(site, &costs, u32::MAX);
+        let mut field = march.finish();
+        field.tolls = Vec::new();
+        field
+    }
+
+    pub(super) fn new(mut field: Field, site: &Site, costs: &Costs) -> Self {
+        let (mesh, mut front) = (site.graded(), BinaryHeap::new());
+        field.tolls = vec![0.0; field.vertices.len()];
         for (vertex, seed) in field.vertices.iter_mut().enumerate().filter(|(_, it)| it.distance.is_finite()) {
-            let on_the_way = |share: f32| mesh.shape.vertices[vertex] + seed.direction * seed.distance * share;
-            let excess = [0.125, 0.375, 0.625, 0.875].map(|share| obstacles.slowness(on_the_way(share)) - 1.0);
-            tolls[vertex] = seed.distance * 0.25 * excess.iter().sum::<f32>();
-            seed.distance += tolls[vertex];
-            front.push(entry(seed.distance, vertex));
+            let point = mesh.shape.vertices[vertex];
+            let toll = costs.toll(point, point + seed.direction * seed.distance);
+            if toll.is_infinite() || costs.hazards.cover(point, ROUTE_MARGIN) {
+                *seed = Guidance::NO_ROUTE;
+            } else {
+                (field.tolls[vertex], seed.distance) = (toll, seed.distance + toll);
+                front.push(entry(seed.distance, vertex));
+            }
         }
-        Self { slownesses: vec![0.0; tolls.len()], field, tolls, front }
+        field.hazards = (!costs.hazards.is_empty()).then(|| {
+            let mut is_near = vec![false; mesh.shape.triangles.len()];
+            let squares = costs.hazards.obstacles.all.iter().map(|it| Bounds::around(it.at, it.inner + ROUTE_MARGIN));
+            squares.flat_map(|square| mesh.triangles_near(square)).for_each(|it| is_near[it as usize] = true);
+            (costs.hazards.clone(), is_near)
+        });
+        Self { slownesses: vec![0.0; field.vertices.len()], field, front }
     }
 
     /// Gives up to `turns` vertices their turn. Obtuse triangles can improve a vertex later, and it then has another.
-    pub fn advance(&mut self, mesh: &Mesh, obstacles: &Obstacles, turns: u32) {
+    pub fn advance(&mut self, site: &Site, costs: &Costs, turns: u32) {
+        let mesh = site.graded();
         for _ in 0..turns {
             let Some(Reverse((bits, vertex))) = self.front.pop() else { return };
             if self.field.vertices[vertex as usize].distance.to_bits() != bits {
@@ -49,8 +75,12 @@ impl March {
                 let corners = mesh.shape.triangles[triangle as usize];
                 let first = corners.iter().position(|&corner| corner == vertex).unwrap_or_default();
                 let [left, right] = [1, 2].map(|turn| corners[(first + turn) % 3] as usize);
-                self.improve(mesh, obstacles, left, [vertex as usize, right]);
-                self.improve(mesh, obstacles, right, [vertex as usize, left]);
+                for (next, other) in [(left, right), (right, left)] {
+                    match self.field.hazards_at(triangle) {
+                        Some(_) => self.improve_along_edge(mesh, costs, next, vertex as usize),
+                        None => self.improve(mesh, costs, next, [vertex as usize, other]),
+                    }
+                }
             }
         }
     }
@@ -61,41 +91,54 @@ impl March {
 
     /// The field, whose distances are again those that people walk.
     pub fn finish(mut self) -> Field {
-        for (vertex, toll) in self.field.vertices.iter_mut().zip(self.tolls) {
+        for (vertex, toll) in self.field.vertices.iter_mut().zip(&self.field.tolls) {
             vertex.distance = (vertex.distance - toll).max(0.0);
         }
         self.field
     }
 
+    /// Beside a hazard, only the edges are known to be safe.
+    fn improve_along_edge(&mut self, mesh: &Mesh, costs: &Costs, vertex: usize, next: usize) {
+        let ([from, to], Field { vertices, tolls, .. }) =
+            ([vertex, next].map(|it| mesh.shape.vertices[it]), &mut self.field);
+        let toll = costs.toll(from, to);
+        let way = Guidance::by(to - from, vertices[next].distance + toll);
+        if is_gain(way.distance, vertices[vertex].distance) {
+            (vertices[vertex], tolls[vertex]) = (way, tolls[next] + toll);
+            self.front.push(entry(way.distance, vertex));
+        }
+    }
+
     /// Tries the way from `vertex` through a `side`, whose first end has a route.
-    fn improve(&mut self, mesh: &Mesh, obstacles: &Obstacles, vertex: usize, side: [usize; 2]) {
+    fn improve(&mut self, mesh: &Mesh, costs: &Costs, vertex: usize, side: [usize; 2]) {
         let (points, old) = (&mesh.shape.vertices, self.field.vertices[vertex].distance);
         let ends = side.map(|end| self.field.vertices[end]);
         let least = ends[0].distance.min(ends[1].distance);
         if old <= least {
             return;
         }
-        let slowness = [vertex, side[0]].map(|it| self.slowness(points[it], obstacles, it)).iter().sum::<f32>() * 0.5;
+        let slowness = [vertex, side[0]].map(|it| self.slowness(points[it], costs, it)).iter().sum::<f32>() * 0.5;
         // Measured in metres of this triangle's ground, costs are plain distances.
         let [start, end] =
             [0, 1].map(|it| (points[side[it]], Guidance { distance: ends[it].distance / slowness, ..ends[it] }));
         let (way, share) = across_side(points[vertex], start, end);
         let stride = points[vertex].distance(start.0.lerp(end.0, share));
         let mut cost = way.distance * slowness;
-        if !obstacles.is_empty() {
+        if !costs.are_plain() {
             // Where the slowness changes, a sag can be too deep, and vertices would undercut each other into a pit.
             cost = cost.max(least + 0.1 * stride);
         }
-        if cost < old * (1.0 - 1e-6) - 1e-5 {
+        if is_gain(cost, old) {
             self.field.vertices[vertex] = Guidance { distance: cost, ..way };
-            self.tolls[vertex] = self.tolls[side[0]].lerp(self.tolls[side[1]], share) + stride * (slowness - 1.0);
+            let tolls = &mut self.field.tolls;
+            tolls[vertex] = tolls[side[0]].lerp(tolls[side[1]], share) + stride * (slowness - 1.0);
             self.front.push(entry(cost, vertex));
         }
     }
 
-    fn slowness(&mut self, point: Vec2, obstacles: &Obstacles, vertex: usize) -> f32 {
+    fn slowness(&mut self, point: Vec2, costs: &Costs, vertex: usize) -> f32 {
         if self.slownesses[vertex] == 0.0 {
-            self.slownesses[vertex] = obstacles.slowness(point);
+            self.slownesses[vertex] = costs.slowness(point);
         }
         self.slownesses[vertex]
     }

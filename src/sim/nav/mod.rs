@@ -1,8 +1,8 @@
 //! Ways through the world: distance fields that many share, and graphs for pathfinders to search.
 
 pub(crate) mod astar;
-mod bottleneck;
-mod congestion;
+mod cell_routes;
+mod detours;
 mod field;
 mod flow;
 mod frontier;
@@ -13,16 +13,18 @@ mod march;
 mod mesh;
 mod navigator;
 pub(crate) mod navmesh;
-mod obstacles;
 mod pathfinder;
 mod searches;
+mod seats;
 mod site;
 mod surveyor;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use congestion::{Avoidance, Congestion};
+pub(crate) use flow::{Flood, Flow};
 pub use graph::{Edge, Graph, Ground, Node};
+pub(crate) use lattice::{Lattice, MOVES};
+pub(crate) use march::March;
 pub(crate) use mesh::free_space;
 pub(crate) use navigator::{Destination, Navigator};
 pub use pathfinder::{Heuristic, Outcome, Pathfinder, Problem};
@@ -30,6 +32,7 @@ pub(crate) use searches::{Request, Searches};
 pub(crate) use surveyor::Surveyor;
 
 use super::registry::Chosen;
+use super::terrain::Avoidance;
 use site::Site;
 
 /// Size classes lie this far apart, in metres.

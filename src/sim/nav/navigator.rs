@@ -1,9 +1,9 @@
 //! The ways to a scenario's places, for each size of body.
 
+use super::cell_routes::CellRoutes;
 use super::field::{Field, Guidance};
 use super::graph::{Graph, Ground};
 use super::march::March;
-use super::obstacles::Obstacles;
 use super::site::Site;
 use super::{Routing, wall_radius};
 use crate::sim::Random;
@@ -11,12 +11,16 @@ use crate::sim::geometry::{Area, to_vec2};
 use crate::sim::goals::place::{Patch, Place, PlaceId, Target};
 use crate::sim::region::Region;
 use crate::sim::setup::Setup;
+use crate::sim::terrain::{Costs, ROUTE_MARGIN};
 use crate::sim::world::World;
 use geo::{BooleanOps, Buffer, InteriorPoint, MultiPolygon};
 use glam::Vec2;
 use rayon::prelude::*;
 use std::num::NonZeroU32;
 use std::sync::{Arc, OnceLock};
+
+/// With more exits than this, nobody weighs one against another, as each would need a field.
+const MOST_EXITS_TO_WEIGH: usize = 16;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Destination {
@@ -35,7 +39,7 @@ struct Inside {
 #[derive(Default)]
 struct Route {
     field: OnceLock<Box<Field>>,
-    /// Stands in for the field while there are jams.
+    /// Stands in for the field while the costs are not plain.
     detour: Option<Box<Field>>,
     inside: OnceLock<Box<Inside>>,
 }
@@ -51,6 +55,9 @@ pub(crate) struct Navigator {
     setup: Arc<Setup>,
     pub world: Arc<World>,
     classes: Vec<SizeClass>,
+    pub(super) cells: CellRoutes,
+    /// As they were when the fields last began to be solved again.
+    pub costs: Costs,
     pub shut_exits: Vec<bool>,
     pub largest_radius: f32,
 }
@@ -64,6 +71,8 @@ impl Navigator {
         };
         Self {
             classes: radii.iter().map(class).collect(),
+            cells: CellRoutes::new(setup.places.len()),
+            costs: Costs::plain(world.clone()),
             shut_exits: setup.exits.iter().map(|exit| exit.starts_shut).collect(),
             setup,
             world,
@@ -74,12 +83,15 @@ impl Navigator {
     /// Takes a floor on which doors have opened or shut.
     pub fn set_world(&mut self, world: Arc<World>) {
         let radii: Vec<f32> = self.classes.iter().map(|class| class.site.radius).collect();
-        let shut_exits = std::mem::take(&mut self.shut_exits);
-        *self = Self { shut_exits, ..Self::new(self.setup.clone(), world, &radii, self.largest_radius) };
+        let old = std::mem::replace(self, Self::new(self.setup.clone(), world, &radii, self.largest_radius));
+        (self.shut_exits, self.costs) = (old.shut_exits, old.costs);
     }
 
     /// Takes a setup with the same floor and places.
     pub fn keep_for(&mut self, setup: Arc<Setup>, largest_radius: f32) {
+        if setup.surface.paving != self.setup.surface.paving {
+            self.cells = CellRoutes::new(setup.places.len());
+        }
         (self.setup, self.largest_radius) = (setup, largest_radius);
     }
 
@@ -93,6 +105,7 @@ impl Navigator {
             return false;
         }
         self.classes.iter_mut().for_each(|class| class.routes[PlaceId::NEAREST_EXIT.0 as usize] = Route::default());
+        self.cells.forget(PlaceId::NEAREST_EXIT);
         true
     }
 
@@ -106,6 +119,11 @@ impl Navigator {
                 self.site(size_class).graded();
             }
         });
+        if self.setup.has_cells() {
+            self.lattice();
+            let places = std::collections::BTreeSet::from_iter(wanted.iter().map(|&(place, _)| place));
+            places.into_par_iter().for_each(|place| _ = self.flow(place));
+        }
         wanted.into_par_iter().for_each(|(place, size_class)| _ = self.field(place, size_class));
     }
 
@@ -123,6 +141,10 @@ impl Navigator {
         &self.classes[usize::from(size_class)].site
     }
 
+    pub fn setup(&self) -> &Arc<Setup> {
+        &self.setup
+    }
+
     pub fn routing(&self) -> &Routing {
         &self.setup.routing
     }
@@ -137,7 +159,7 @@ impl Navigator {
     }
 
     /// Whoever is bound for an exit that is shut takes the nearest open one.
-    pub(super) fn resolve(&self, place: PlaceId) -> PlaceId {
+    pub fn resolve(&self, place: PlaceId) -> PlaceId {
         let is_shut = self.shut_exits.get((place.0 as usize).wrapping_sub(1)) == Some(&true);
         if is_shut { PlaceId::NEAREST_EXIT } else { place }
     }
@@ -150,6 +172,15 @@ impl Navigator {
         };
         let open = places.map(PlaceId).filter(|&place| self.resolve(place) == place);
         open.filter_map(|place| Some((place, self.place(place).patch()?)))
+    }
+
+    /// The open exits that those who may take any choose among. If there are none, they follow one field to all.
+    pub fn exits_to_weigh(&self) -> impl Iterator<Item = PlaceId> {
+        let is_weighed = self.routing().uses_fields
+            && (2..=MOST_EXITS_TO_WEIGH).contains(&self.shut_exits.len())
+            && (self.routing().congestion.is_some()
+                || self.setup.cell_rules.iter().flatten().any(|it| it.weighs_exits()));
+        self.patches(PlaceId::NEAREST_EXIT).map(|(exit, _)| exit).take_while(move |_| is_weighed)
     }
 
     pub fn has_field(&self, place: PlaceId) -> bool {
@@ -165,6 +196,14 @@ impl Navigator {
         self.field(self.resolve(place), size_class).guide(mesh, position, &location)
     }
 
+    /// The same way's length and tolls, in metres.
+    pub fn cost(&self, place: PlaceId, position: Vec2, size_class: u8, hint: &mut u32) -> Option<f32> {
+        let (distance, mesh) =
+            (self.guide(place, position, size_class, hint)?.distance, self.site(size_class).graded());
+        let location = mesh.locate(position, NonZeroU32::new(*hint), &self.world.walls)?;
+        Some(distance + self.field(self.resolve(place), size_class).toll(mesh, &location))
+    }
+
     /// The points that a search from `from` may end at.
     pub fn ends(&self, destination: Destination, from: Vec2, size_class: u8) -> Vec<Vec2> {
         let place = match destination {
@@ -173,7 +212,8 @@ impl Navigator {
         };
         let pieces = self.patches(place).flat_map(|(place, patch)| &self.inside(place, patch, size_class).pieces);
         let nearest = |(middle, line): &(Vec2, Area)| {
-            let points = line.edges.iter().map(|edge| from - edge.offset_to(from)).chain([*middle]);
+            let points = line.edges.iter().flat_map(|edge| [from - edge.offset_to(from), edge.start]).chain([*middle]);
+            let points = points.filter(|&point| !self.costs.hazards.cover(point, ROUTE_MARGIN));
             points.min_by(|a, b| a.distance_squared(from).total_cmp(&b.distance_squared(from)))
         };
         pieces.filter_map(nearest).collect()
@@ -192,32 +232,30 @@ impl Navigator {
 
     fn field(&self, place: PlaceId, size_class: u8) -> &Field {
         let Route { field, detour, .. } = self.route(place, size_class);
-        detour.as_ref().unwrap_or_else(|| {
-            field.get_or_init(|| {
-                let none = Obstacles::default();
-                let mut march = self.march(place, size_class, &none);
-                march.advance(self.site(size_class).graded(), &none, u32::MAX);
-                Box::new(march.finish())
-            })
-        })
+        let plain = || March::at_once(self.seed(place, size_class), self.site(size_class)).into();
+        detour.as_ref().unwrap_or_else(|| field.get_or_init(plain))
     }
 
-    pub(super) fn march(&self, place: PlaceId, size_class: u8, obstacles: &Obstacles) -> March {
+    /// Begins a field that minds the costs.
+    pub fn march(&self, place: PlaceId, size_class: u8) -> March {
+        March::new(self.seed(place, size_class), self.site(size_class), &self.costs)
+    }
+
+    fn seed(&self, place: PlaceId, size_class: u8) -> Field {
         let (site, walls) = (self.site(size_class), &self.world.walls);
         let spot = match self.place(place).target {
             Target::Point(point) => site.spot(point).and_then(|spot| site.graded().locate(spot, None, walls)),
             _ => None,
         };
-        let seed = Field::seed(site.graded(), walls, spot, self.patches(place).map(|(_, patch)| &patch.area));
-        March::new(seed, site.graded(), obstacles)
+        Field::seed(site.graded(), walls, spot, self.patches(place).map(|(_, patch)| &patch.area))
     }
 
-    pub(super) fn set_detour(&mut self, place: PlaceId, size_class: u8, detour: Option<Field>) {
+    pub fn set_detour(&mut self, place: PlaceId, size_class: u8, detour: Option<Field>) {
         self.classes[usize::from(size_class)].routes[place.0 as usize].detour = detour.map(Box::new);
     }
 
     /// The nearest exit, and the goals that many visit.
-    pub(super) fn main_places(&self) -> impl Iterator<Item = PlaceId> {
+    pub fn main_places(&self) -> impl Iterator<Item = PlaceId> {
         let places = (0..self.setup.places.len() as u32).map(PlaceId);
         places.filter(|&it| it == PlaceId::NEAREST_EXIT || self.place(it).is_common && !self.place(it).is_exit())
     }

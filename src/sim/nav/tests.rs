@@ -1,6 +1,5 @@
 use super::field::{Field, Guidance};
 use super::march::March;
-use super::obstacles::Obstacles;
 use super::*;
 use crate::sim::Random;
 use crate::sim::geometry::to_vec2;
@@ -12,11 +11,9 @@ use std::sync::Arc;
 
 fn guidance(world: &Arc<World>, radius: f32, goal: Vec2) -> impl Fn(Vec2) -> Option<Guidance> + use<> {
     let site = Site::new(world.clone(), radius);
-    let (mesh, none) = (site.graded(), Obstacles::default());
+    let mesh = site.graded();
     let seed = Field::seed(mesh, &world.walls, mesh.locate(goal, None, &world.walls), std::iter::empty());
-    let mut march = March::new(seed, mesh, &none);
-    march.advance(mesh, &none, u32::MAX);
-    let field = march.finish();
+    let field = March::at_once(seed, &site);
     move |position| field.guide(site.graded(), position, &site.graded().locate(position, None, &site.world.walls)?)
 }
 

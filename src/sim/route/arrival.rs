@@ -32,7 +32,7 @@ impl Router<'_> {
         /// Covers what a field can be out by, in metres.
         const MARGIN: f32 = 2.0;
         let is_far = walker.journey.beyond > top_speed(walker.body) * self.clock.dt + MARGIN;
-        walker.journey.is_near_exit = !(walker.journey.way == Way::Field && is_far);
+        walker.journey.is_near_exit = !(matches!(walker.journey.way, Way::Field | Way::Cells) && is_far);
     }
 
     fn has_entered(&self, walker: &Walker<'_>, area: PlaceId) -> bool {

@@ -13,6 +13,7 @@ use super::journey::{Journey, REACHED, Way};
 use super::nav::{Navigator, wall_radius};
 use super::plans::{Plan, Plans, Tie};
 use super::simulation::Clock;
+use super::terrain::{Costs, PETTY_TOLL};
 use super::walls::Walls;
 use glam::Vec2;
 use rayon::prelude::*;
@@ -109,6 +110,8 @@ impl Router<'_> {
                 && (!is_looking || self.is_in_the_clear(journey, position, distance))
             {
                 *preferred = offset * (body.speed / distance);
+            } else if journey.way == Way::Cells && self.is_gliding_along(journey, body, distance) {
+                *preferred = offset * (body.speed / distance.max(1e-6));
             } else {
                 undecided.push((place, is_looking));
             }
@@ -142,6 +145,14 @@ impl Router<'_> {
             && journey.seconds_without_progress(self.clock) < arrival::GRACE
             && !self.groups.are_any
             && self.walls().open_radius(position) >= travel::CLOSE
+    }
+
+    /// The same for one on cells, who needs no look.
+    #[inline]
+    fn is_gliding_along(&self, journey: &mut Journey, body: &Body, distance: f32) -> bool {
+        journey.note_distance(distance + journey.beyond, self.clock.step);
+        journey.beyond > 2.0 * travel::CLOSE + body.speed * self.clock.dt
+            && journey.seconds_without_progress(self.clock) < arrival::GRACE
     }
 
     #[inline(never)]
@@ -220,6 +231,13 @@ impl Router<'_> {
 
     fn sees(&self, walker: &Walker<'_>, target: Vec2) -> bool {
         self.walls().is_clear(walker.position, target, wall_radius(walker.body.radius))
+    }
+
+    /// Whether the straight way is clear of walls, and costs no more than a `toll` beyond its length.
+    fn may_go_straight(&self, walker: &Walker<'_>, target: Vec2, toll: impl FnOnce(&Costs) -> f32) -> bool {
+        let costs = &self.navigator.costs;
+        self.sees(walker, target)
+            && (costs.are_plain() || costs.toll(walker.position, target) < toll(costs) + PETTY_TOLL)
     }
 }
 

@@ -7,6 +7,7 @@ use crate::sim::journey::Way;
 use crate::sim::nav::wall_radius;
 use crate::sim::plans::Path;
 use crate::sim::random::{Purpose, Random};
+use crate::sim::terrain::Costs;
 use glam::Vec2;
 
 /// Within this distance, in metres, an agent looks for its target in every step, and for walls in its way.
@@ -23,16 +24,19 @@ impl Router<'_> {
             Way::NoRoute if walker.is_looking && walker.distance_to_target() > ELSEWHERE => self.set_out(walker),
             Way::Searching => take_path(walker),
             Way::Straight | Way::Path if walker.is_looking && self.has_lost_its_way(walker) => self.go_round(walker),
-            Way::Field if self.area_of(walker).is_none() => {
-                let end = walker.journey.end;
-                if (walker.is_looking || walker.position.distance(end) < CLOSE) && self.sees(walker, end) {
+            Way::Field | Way::Cells if self.area_of(walker).is_none() => {
+                let (end, is_close) = (walker.journey.end, walker.position.distance(walker.journey.end) < CLOSE);
+                let is_looking = walker.is_looking && walker.journey.way == Way::Field;
+                if (is_looking || is_close)
+                    && self.may_go_straight(walker, end, |_| if is_close { f32::MAX } else { 0.0 })
+                {
                     (walker.journey.way, walker.journey.target, walker.journey.beyond) = (Way::Straight, end, 0.0);
                 }
             }
             _ => {}
         }
         match (walker.journey.way, walker.plan.task.aim) {
-            (Way::Straight, _) => self.straight(walker),
+            (Way::Straight | Way::Cells, _) => self.straight(walker),
             (Way::Path, _) => {
                 self.pass_waypoints(walker);
                 self.straight(walker)
@@ -54,7 +58,7 @@ impl Router<'_> {
         walker.journey.end = end.unwrap_or(Vec2::NAN);
         match end {
             None => give_up(walker),
-            Some(end) if self.area_of(walker).is_none() && self.sees(walker, end) => {
+            Some(end) if self.area_of(walker).is_none() && self.may_go_straight(walker, end, |_| 0.0) => {
                 walker.journey.take(Way::Straight);
                 (walker.journey.target, walker.journey.beyond) = (end, 0.0);
             }
@@ -110,7 +114,8 @@ impl Router<'_> {
         let waypoints = walker.plan.waypoints();
         while let Some(&next) = waypoints.get(walker.journey.cursor as usize + 1) {
             let distance = walker.distance_to_target();
-            if distance > AHEAD || distance > ON_IT && !self.sees(walker, next) {
+            let toll = |costs: &Costs| costs.toll_along(walker.position, &[walker.journey.target, next]).min(f32::MAX);
+            if distance > AHEAD || distance > ON_IT && !self.may_go_straight(walker, next, toll) {
                 return;
             }
             walker.journey.beyond -= walker.journey.target.distance(next);
@@ -135,7 +140,7 @@ impl Router<'_> {
             return Vec2::ZERO;
         };
         journey.beyond = guidance.distance;
-        if self.navigator.routing().congestion.is_some() {
+        if !self.navigator.costs.are_plain() {
             journey.allow_for_detour(guidance.distance);
         }
         journey.note_distance(guidance.distance, self.clock.step);

@@ -2,11 +2,12 @@
 //! simulation", 2009. Agents never change the world: they ask, and it accepts, trims or refuses.
 //!
 //! What every step needs of an agent is in the columns, and the [`Referee`] checks its moves. All else is in the
-//! [`Database`], and the [`Registrar`] checks the actions that change that.
+//! [`Database`], and the [`Registrar`] checks the actions that change that. [`Lodgings`] hands out cells.
 
 pub(crate) mod catalogue;
 mod collisions;
 mod database;
+mod lodgings;
 mod motion;
 mod referee;
 mod registrar;
@@ -16,6 +17,7 @@ mod value;
 
 pub use database::{Answer, Database, Object};
 pub(crate) use database::{ON, Update, Whereabouts};
+pub(crate) use lodgings::{Claim, Footing, Lodging, Lodgings, NO_CELL};
 pub(super) use referee::Referee;
 pub(super) use registrar::Registrar;
 pub(crate) use registrar::{Action, Request};

@@ -6,14 +6,22 @@ use super::strips::Attempt;
 use super::{Answer, Database, Entity, ON, Update, Value, Whereabouts, rank};
 use crate::sim::columns::Columns;
 use crate::sim::simulation::Clock;
-use crate::sim::{AgentId, Tally};
+use crate::sim::{AgentId, Hazard, Tally};
 use glam::Vec2;
 use std::sync::Arc;
 
 pub(crate) enum Action {
     Motor(Option<Value>),
-    Message { to: AgentId, content: Value },
-    Strips { scheme: usize, arguments: Arc<[Entity]> },
+    Message {
+        to: AgentId,
+        content: Value,
+    },
+    Strips {
+        scheme: usize,
+        arguments: Arc<[Entity]>,
+    },
+    /// It needs no check.
+    Hazard(Box<Hazard>),
 }
 
 pub(crate) struct Request {
@@ -35,7 +43,9 @@ pub(in crate::sim) struct Registrar {
     pub unsent: Option<Vec<Update>>,
     /// Each agent's are in the order in which it made them.
     pub queue: Vec<Request>,
-    /// How many of them this cycle has room for, if there is a limit.
+    /// Those that agents have started in this cycle.
+    pub hazards: Vec<Hazard>,
+    /// How many requests this cycle has room for, if there is a limit.
     quota: Option<usize>,
     turns: Vec<Turn>,
 }
@@ -91,6 +101,10 @@ impl Registrar {
                 }
                 Action::Strips { scheme, arguments } => {
                     (&mut tally.strips, self.attempt(agent, scheme, arguments, position_of))
+                }
+                Action::Hazard(hazard) => {
+                    self.hazards.push(*hazard);
+                    continue;
                 }
             };
             (count.requests, count.accepted) = (count.requests + 1, count.accepted + u64::from(is_accepted));

@@ -10,7 +10,7 @@ use crate::sim::events::{ALARM, Barrier, Effect};
 use crate::sim::goals::Aim;
 use crate::sim::goals::place::PlaceId;
 use crate::sim::journey::Way;
-use crate::sim::plans::{Path, Tie};
+use crate::sim::plans::Tie;
 use crate::sim::random::{Purpose, Random};
 use crate::sim::{AgentId, Goal, Task};
 use std::sync::Arc;
@@ -26,9 +26,6 @@ impl Simulation {
     pub(super) fn apply(&mut self) {
         let (setup, mut changed) = (self.setup.clone(), Changed::default());
         let now = (f64::from(self.clock.step) + 1e-6) * setup.step;
-        for (door, end) in (setup.doorways().len()..).zip(&mut self.timeline.hazard_ends) {
-            changed.doors |= end.take_if(|end| *end <= now).is_some() && self.doors.set(door, false);
-        }
         while let Some((_, event)) = self.timeline.to_come.pop_if(|(time, _)| *time <= now) {
             setup.events[event].name.iter().for_each(|name| self.timeline.note(name, self.clock.step));
             setup.events[event].effects.iter().for_each(|effect| self.take_effect(effect, &mut changed));
@@ -36,10 +33,14 @@ impl Simulation {
         for command in std::mem::take(&mut self.commands) {
             self.obey(command.0, &mut changed);
         }
+        std::mem::take(&mut self.registrar.hazards)
+            .into_iter()
+            .for_each(|it| self.obey(Change::Hazard(it), &mut changed));
         self.react_to_alarm();
         if changed.doors || changed.exits {
             self.route_anew(&changed);
         }
+        self.face_hazards();
     }
 
     fn obey(&mut self, change: Change, changed: &mut Changed) {
@@ -49,7 +50,7 @@ impl Simulation {
             Change::Alarm { reaction } => self.sound_alarm(&reaction),
             Change::Barrier { name, is_shut } => {
                 let exits = setup.exits.iter().enumerate().map(|(exit, it)| (&it.name, Barrier::Exit(exit)));
-                let doors = setup.doorways().iter().enumerate().map(|(door, it)| (&it.name, Barrier::Door(door)));
+                let doors = setup.doors.iter().enumerate().map(|(door, it)| (&it.name, Barrier::Door(door)));
                 for (_, barrier) in exits.chain(doors).filter(|(other, _)| other.eq_ignore_ascii_case(&name)) {
                     self.take_effect(&Effect::Set { barrier, is_shut }, changed);
                 }
@@ -63,6 +64,11 @@ impl Simulation {
                 events.flat_map(|event| &event.effects).for_each(|effect| self.take_effect(effect, changed));
             }
             Change::Kill { agents } => self.kill(Vec::from_iter(agents.into_iter().filter_map(|id| self.slot_of(id)))),
+            Change::Hazard(mut hazard) => {
+                let Some(at) = setup.world.footing(hazard.at) else { return };
+                hazard.at = at;
+                self.outbreaks.start(hazard.within_limits(), self.time(), false);
+            }
             Change::Focus(point) => self.focus = self.focus.map(|old| if point.is_finite() { point } else { old }),
             Change::Control { agent, is_taken } => self.hand_over(agent, is_taken),
         }
@@ -71,12 +77,7 @@ impl Simulation {
     fn take_effect(&mut self, effect: &Effect, changed: &mut Changed) {
         match *effect {
             Effect::Kill { ref area } => self.kill_within(area),
-            Effect::Hazard(number) => {
-                let setup = self.setup.clone();
-                self.kill_within(&setup.hazards[number].deadly);
-                self.timeline.hazard_ends[number] = Some(self.time() + setup.hazards[number].lasts);
-                changed.doors |= self.doors.set(setup.doorways().len() + number, true);
-            }
+            Effect::Hazard(hazard) => self.outbreaks.start(hazard, self.time(), true),
             Effect::Alarm { ref reaction } => self.sound_alarm(reaction),
             Effect::Set { barrier: Barrier::Door(door), is_shut } => changed.doors |= self.doors.set(door, is_shut),
             Effect::Set { barrier: Barrier::Exit(exit), is_shut } => {
@@ -151,11 +152,11 @@ impl Simulation {
             let plan = &mut self.plans[journey];
             if changed.doors || matches!(plan.task.aim, Aim::Place(place) if self.navigator.place(place).is_exit()) {
                 journey.restart(self.clock.step);
-                plan.path = Path::None;
+                plan.forget_way();
             }
         }
         self.searches.restart();
-        self.congestion.outdate();
+        self.terrain.outdate(&self.navigator);
         self.prepare_routes();
     }
 
@@ -167,10 +168,12 @@ impl Simulation {
             Aim::Place(place) if self.navigator.place(place).is_exit() => Some((place, journey.size_class)),
             _ => None,
         });
-        let places = (0..self.setup.places.len() as u32).map(PlaceId);
-        let foreseen =
-            places.filter(|&it| self.navigator.place(it).is_common || has_alarm && it == PlaceId::NEAREST_EXIT);
+        let mut places = std::collections::BTreeSet::from_iter(in_use);
+        let any_exit = has_alarm || places.iter().any(|&(place, _)| place == PlaceId::NEAREST_EXIT);
+        let exits = [PlaceId::NEAREST_EXIT].into_iter().chain(self.navigator.exits_to_weigh()).filter(|_| any_exit);
+        let common = (0..self.setup.places.len() as u32).map(PlaceId).filter(|&it| self.navigator.place(it).is_common);
         let classes = 0..self.navigator.size_classes();
-        self.navigator.prepare(in_use.chain(foreseen.flat_map(|place| classes.clone().map(move |it| (place, it)))));
+        places.extend(common.chain(exits).flat_map(|place| classes.clone().map(move |it| (place, it))));
+        self.navigator.prepare(places.into_iter());
     }
 }

@@ -157,6 +157,9 @@ fn translate(plan: &mut Plan, matching: &Matching, has_exits: bool) -> Option<()
         |PlaceId(number)| matching.places[number as usize].filter(|&it| has_exits || it != PlaceId::NEAREST_EXIT);
     let event = |number: u32| Some((*matching.events.get(number as usize)?)? as u32);
     plan.area = plan.area.and_then(place);
+    if plan.resolve.has_chosen_exit && matches!(plan.task.aim, Aim::Place(exit) if place(exit).is_none()) {
+        plan.forget_way();
+    }
     plan.task.aim = match plan.task.aim {
         Aim::Point(point) => Aim::Point(point + matching.shift),
         Aim::Place(number) => Aim::Place(place(number)?),

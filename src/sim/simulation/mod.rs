@@ -4,6 +4,8 @@ mod apply;
 mod carry;
 mod death;
 mod dossier;
+mod ground;
+mod layers;
 mod overlays;
 mod population;
 mod regions;
@@ -21,14 +23,15 @@ use super::doors::Doors;
 use super::events::Timeline;
 use super::grid::Grid;
 use super::groups::Groups;
-use super::nav::{Congestion, Navigator, Searches};
+use super::nav::{Navigator, Searches};
 use super::planner::Planner;
 use super::plans::Plans;
 use super::roster::Roster;
 use super::route::{Need, Router};
-use super::server::{Referee, Registrar};
+use super::server::{Lodgings, Referee, Registrar};
 use super::setup::Setup;
 use super::sources::Sources;
+use super::terrain::{Outbreaks, Terrain};
 use super::timings::Timings;
 use super::{AgentController, AgentId, Command, DebugDraw, Tally, pace};
 use glam::Vec2;
@@ -80,7 +83,11 @@ pub struct Simulation {
     reach: f32,
     navigator: Navigator,
     searches: Searches,
-    congestion: Congestion,
+    terrain: Terrain,
+    outbreaks: Outbreaks,
+    /// If anyone walks on cells; and how many of their steps were refused in this cycle.
+    lodgings: Option<Lodgings>,
+    refused_steps: u64,
     groups: Groups,
     claims: Claims,
     sources: Sources,
@@ -106,6 +113,8 @@ pub struct Simulation {
 impl Simulation {
     pub(crate) fn new(setup: Arc<Setup>) -> Self {
         let [smallest, largest] = setup.radius_span();
+        let radii = Setup::size_classes(setup.radii());
+        let mut navigator = Navigator::new(setup.clone(), setup.first_world.clone(), &radii, largest);
         let mut simulation = Self {
             clock: Clock { seed: setup.seed, step: 0, dt: setup.step as f32 },
             agents: Columns::for_controllers(&setup.controllers, setup.rules.needs_tickets()),
@@ -121,14 +130,12 @@ impl Simulation {
             registrar: Registrar::new(setup.rules.catalogue.clone()),
             regions: None,
             reach: 0.0,
-            navigator: Navigator::new(
-                setup.clone(),
-                setup.first_world.clone(),
-                &Setup::size_classes(setup.radii()),
-                largest,
-            ),
+            terrain: Terrain::new(&mut navigator),
+            navigator,
             searches: Searches::new(setup.routing.pathfinder.build()),
-            congestion: Congestion::default(),
+            outbreaks: Outbreaks::default(),
+            lodgings: None,
+            refused_steps: 0,
             groups: Groups::default(),
             claims: Claims::default(),
             sources: Sources::new(&setup, largest),
@@ -150,6 +157,10 @@ impl Simulation {
         simulation.populate();
         simulation.apply();
         simulation.index();
+        if simulation.setup.has_cells() {
+            simulation.start_on_cells();
+            simulation.index();
+        }
         simulation.set_out();
         simulation.found_regions(None);
         simulation
@@ -158,7 +169,9 @@ impl Simulation {
     /// Finds everyone's way, so that the next snapshot knows who faces where, and who has no route.
     fn set_out(&mut self) {
         self.prepare_routes();
-        self.congestion.prepare(&self.navigator);
+        if self.clock.step == 0 {
+            self.solve_the_terrain();
+        }
         for budget in [self.setup.routing.budget.saturating_mul(HEAD_START), 0] {
             let needs = self.route();
             self.plan(needs, budget);
@@ -169,18 +182,20 @@ impl Simulation {
     pub fn step(&mut self) {
         let (start, budget) = (Instant::now(), self.setup.routing.budget);
         self.registrar.updates.clear();
+        let snapshot = self.terrain.wants_snapshot(&self.navigator, self.clock).then(|| self.snapshot());
         self.timed("apply", Self::apply);
         self.timed("index", Self::index);
-        if self.setup.routing.congestion.is_some() {
-            self.timed("terrain", |Self { congestion, navigator, agents, plans, grid, clock, .. }| {
-                congestion.step(navigator, agents, plans, grid, *clock);
-            });
+        if self.terrain.is_astir(&self.navigator, self.clock) {
+            self.timed("terrain", |this| this.mind_the_terrain(snapshot));
         }
         let needs = self.timed("route", Self::route);
         self.timed("plan", |this| {
             this.plan(needs, budget);
             this.assign_controllers();
         });
+        if self.setup.has_cells() {
+            self.timed("cells", Self::glide);
+        }
         if self.regions.is_some() {
             self.timed("exchange", Self::exchange);
         }
@@ -226,7 +241,7 @@ impl Simulation {
         for slot in self.groups.survey(&self.agents, &self.plans, &self.navigator) {
             self.planner().next_task(slot);
         }
-        let Self { setup, agents, plans, groups, navigator, timeline, preferred, grid, .. } = self;
+        let Self { setup, agents, plans, groups, navigator, timeline, preferred, grid, terrain, .. } = self;
         pace::set_speeds(agents, plans, &setup.zones, groups, self.clock);
         let router = Router { navigator, plans, groups, timeline, clock: self.clock, may_anyone_stand: false.into() };
         let mut needs = router.route(agents, preferred);
@@ -251,6 +266,7 @@ impl Simulation {
             agents.journeys[slot].restart(self.clock.step);
             needs.retain(|&(other, need)| other != slot || need == Need::NextTask);
         }
+        terrain.recoil(agents, grid, preferred);
         needs
     }
 

@@ -3,6 +3,7 @@
 use super::Simulation;
 use crate::sim::geometry::Bounds;
 use crate::sim::goals::Aim;
+use crate::sim::goals::place::PlaceId;
 use crate::sim::journey::Way;
 use crate::sim::{AgentId, DebugDraw};
 use glam::Vec2;
@@ -27,6 +28,8 @@ pub(crate) enum Overlay {
     Controllers,
     Regions,
     Partitioner,
+    /// One of the terrain's, by its name.
+    Layer(&'static str),
 }
 
 impl Overlay {
@@ -36,7 +39,7 @@ impl Overlay {
         ("navmesh", Self::Navmesh, "The triangles that the centre of a body can be in"),
         ("graph", Self::Graph, "The edges that the pathfinder searches"),
         ("paths", Self::Paths, "The way that each person means to go"),
-        ("fields", Self::Fields, "Which way the most used distance field leads"),
+        ("fields", Self::Fields, "Which way the most used field leads"),
         (
             "bottlenecks",
             Self::Bottlenecks,
@@ -75,9 +78,8 @@ impl Simulation {
                 Overlay::Navmesh | Overlay::Graph => {}
                 Overlay::Paths => self.some_in(view).for_each(|it| drawing.path(self.way_ahead(it, 40), 0xe07b10)),
                 Overlay::Fields => self.draw_field(view, &mut drawing),
-                Overlay::Bottlenecks => {
-                    self.setup.routing.congestion.iter().for_each(|it| self.congestion.draw(it, &mut drawing));
-                }
+                Overlay::Bottlenecks => self.terrain.draw_bottlenecks(&mut drawing),
+                Overlay::Layer(name) => self.draw_layer(name, view, &mut drawing),
                 Overlay::Velocities => self.draw_velocities(view, &mut drawing),
                 Overlay::Trails => self.draw_trails(view, trails, &mut drawing),
                 Overlay::Controllers => drawing.extend(&self.drawing),
@@ -106,12 +108,20 @@ impl Simulation {
             Way::Straight | Way::Led => std::slice::from_ref(&journey.target),
             _ => &[],
         };
-        let downhill = move |&point: &Vec2| {
-            let (Way::Field, Aim::Place(place)) = (journey.way, plan.task.aim) else { return None };
-            let guidance = self.navigator.guide(place, point, journey.size_class, &mut hint)?;
-            (guidance.distance > 0.5 * STRIDE).then(|| point + guidance.direction * STRIDE)
+        let downhill = move |&point: &Vec2| match (journey.way, plan.task.aim) {
+            (Way::Cells, Aim::Place(place)) => self.next_seat(place, point),
+            (Way::Field, Aim::Place(place)) => {
+                let guidance = self.navigator.guide(place, point, journey.size_class, &mut hint)?;
+                (guidance.distance > 0.5 * STRIDE).then(|| point + guidance.direction * STRIDE)
+            }
+            _ => None,
         };
         std::iter::successors(Some(position), downhill).take(most_strides).chain(waypoints.iter().copied())
+    }
+
+    fn next_seat(&self, place: PlaceId, point: Vec2) -> Option<Vec2> {
+        let lattice = self.navigator.lattice();
+        Some(lattice.position(self.navigator.flow(place).successor(lattice, lattice.cell_at(point))?))
     }
 
     fn draw_graph(&self, view: Bounds, drawing: &mut DebugDraw) {
@@ -129,7 +139,8 @@ impl Simulation {
         }
     }
 
-    fn draw_field(&self, view: Bounds, drawing: &mut DebugDraw) {
+    /// Its place and its size of body.
+    pub(super) fn most_used_field(&self, view: Bounds) -> Option<(PlaceId, u8)> {
         let mut users = std::collections::BTreeMap::<_, usize>::new();
         for journey in self.some_in(view).map(|slot| &self.agents.journeys[slot]) {
             if let Aim::Place(place) = self.plans[journey].task.aim {
@@ -137,19 +148,25 @@ impl Simulation {
             }
         }
         let used = users.into_iter().filter(|&((place, _), _)| self.navigator.has_field(place));
-        let to_the_exits = (!self.setup.exits.is_empty() && self.navigator.size_classes() > 0)
-            .then_some((crate::sim::goals::place::PlaceId::NEAREST_EXIT, 0));
-        let Some((place, size_class)) = used.max_by_key(|&(_, count)| count).map(|(it, _)| it).or(to_the_exits) else {
-            return;
-        };
-        let world = &self.navigator.world;
+        let has_exits = !self.setup.exits.is_empty() && self.navigator.size_classes() > 0;
+        used.max_by_key(|&(_, count)| count).map(|(it, _)| it).or(has_exits.then_some((PlaceId::NEAREST_EXIT, 0)))
+    }
+
+    fn draw_field(&self, view: Bounds, drawing: &mut DebugDraw) {
+        let Some((place, size_class)) = self.most_used_field(view) else { return };
+        let (world, lattice) = (&self.navigator.world, self.setup.has_cells().then(|| self.navigator.lattice()));
         let (min, max) = (view.min.max(world.bounds.min), view.max.min(world.bounds.max));
-        let spacing = ((max - min).max_element() / 80.0).max(0.5).log2().ceil().exp2();
+        let finest = lattice.map_or(0.5, |lattice| lattice.cell as f32);
+        let spacing = finest * ((max - min).max_element() / 80.0 / finest).max(1.0).log2().ceil().exp2();
         let [first, last] = [min, max].map(|corner| (corner / spacing).floor().as_ivec2());
         for (x, y) in (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| (x, y))) {
             let point = (glam::IVec2::new(x, y).as_vec2() + 0.5) * spacing;
-            let guidance = world.contains(point).then(|| self.navigator.guide(place, point, size_class, &mut 0));
-            if let Some(reach) = guidance.flatten().map(|guidance| guidance.direction * 0.35 * spacing) {
+            let point = lattice.map_or(point, |lattice| lattice.position(lattice.cell_at(point)));
+            let direction = world.contains(point).then(|| match lattice {
+                Some(_) => Some((self.next_seat(place, point)? - point).normalize()),
+                None => Some(self.navigator.guide(place, point, size_class, &mut 0)?.direction),
+            });
+            if let Some(reach) = direction.flatten().map(|direction| direction * 0.35 * spacing) {
                 drawing.arrow(point - reach, point + reach, 0x1f5fbf);
             }
         }

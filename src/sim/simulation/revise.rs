@@ -3,14 +3,15 @@
 use super::Simulation;
 use crate::sim::Command;
 use crate::sim::doors::{Doors, world_without};
+use crate::sim::events::Effect;
 use crate::sim::goals::place::PlaceId;
 use crate::sim::grid::Grid;
 use crate::sim::matching::{Matching, reversed};
-use crate::sim::nav::{Congestion, Navigator, Searches};
-use crate::sim::plans::Path;
+use crate::sim::nav::{Navigator, Searches};
 use crate::sim::roster::Roster;
 use crate::sim::setup::Setup;
 use crate::sim::sources::Newcomer;
+use crate::sim::terrain::Terrain;
 use std::sync::Arc;
 
 impl Simulation {
@@ -63,16 +64,29 @@ impl Simulation {
         self.preferred.clear();
         self.grid = Grid::new(setup.world.bounds);
         self.index();
-        let burning = (0..setup.hazards.len()).filter(|&hazard| self.timeline.hazard_ends[hazard].is_some());
-        Vec::from_iter(burning).into_iter().for_each(|hazard| self.kill_within(&setup.hazards[hazard].deadly));
+        self.revise_hazards(&matching);
         self.index();
         self.catch_up_on_alarm();
-        self.fault = None;
+        (self.fault, self.lodgings, self.refused_steps) = (None, None, 0);
         self.set_out();
         let mut registrar = std::mem::take(&mut self.registrar);
         registrar.revise(&setup.rules.catalogue, |id| self.slot_of(id).is_some());
         (self.registrar, self.regions) = (registrar, regions);
         self.found_regions(Some(&old));
+    }
+
+    /// One of the scenario's is there if its event would have set it off, and it still lasts.
+    fn revise_hazards(&mut self, matching: &Matching) {
+        self.outbreaks = std::mem::take(&mut self.outbreaks).without_the_scenarios(matching.shift);
+        for event in &self.setup.events {
+            let Some(since) = self.timeline.last_time_of(event, self.setup.step, self.time()) else { continue };
+            for effect in &event.effects {
+                if let &Effect::Hazard(hazard) = effect {
+                    self.outbreaks.start(hazard, since, true);
+                }
+            }
+        }
+        self.face_hazards();
     }
 
     /// Gives the setup's people their ids, and returns the roster before, and those who are new.
@@ -98,14 +112,14 @@ impl Simulation {
         }
     }
 
-    /// A door stays as it is, unless the edit changed how it starts. Each hazard's is shut while that lasts.
+    /// A door stays as it is, unless the edit changed how it starts.
     fn doors_to_shut(&self, old: &Setup, matching: &Matching) -> Vec<bool> {
-        let (were_shut, doors) = (Vec::from_iter(self.doors.are_shut()), self.setup.doorways());
+        let (were_shut, doors) = (Vec::from_iter(self.doors.are_shut()), &self.setup.doors);
         let doors = doors.iter().zip(reversed(&matching.doors, doors.len())).map(|(door, was)| {
             was.filter(|&was| old.doors[was].starts_shut == door.starts_shut)
                 .map_or(door.starts_shut, |it| were_shut[it])
         });
-        doors.chain(self.timeline.hazard_ends.iter().map(Option::is_some)).collect()
+        doors.collect()
     }
 
     fn find_ways_anew(&mut self, old: &Setup, matching: &Matching, shut_doors: &[bool], radii: &[f32], largest: f32) {
@@ -120,9 +134,10 @@ impl Simulation {
                 self.navigator.set_exit(is, were_shut[was]);
             }
         }
-        (self.searches, self.congestion) = (Searches::new(setup.routing.pathfinder.build()), Congestion::default());
+        self.searches = Searches::new(setup.routing.pathfinder.build());
+        self.terrain = Terrain::new(&mut self.navigator);
         for journey in &mut self.agents.journeys {
-            self.plans[journey].path = Path::None;
+            self.plans[journey].forget_way();
             if !journey.is_at_rest() {
                 journey.restart(self.clock.step);
             }

@@ -82,7 +82,7 @@ impl Simulation {
         }
         tally.agent_steps += agents.len() as u64;
         tally.moves.requests += answered;
-        tally.moves.accepted += answered - changed;
+        tally.moves.accepted += answered.saturating_sub(changed + self.refused_steps);
         if !self.registrar.is_idle() {
             self.answer_the_rest();
         }

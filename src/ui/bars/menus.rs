@@ -139,6 +139,14 @@ fn view(ui: &mut Ui, desk: &mut Desk, preferences: &mut Preferences) {
             desk.aids.show(overlay, is_on);
         }
     }
+    ui.menu_button("Layer", |ui| {
+        for (name, help) in desk.latest.clone().scenario.setup.layers() {
+            let mut is_on = desk.aids.overlays.contains(&Overlay::Layer(name));
+            if ui.checkbox(&mut is_on, title(name)).on_hover_text(title(help)).changed() {
+                desk.aids.show(Overlay::Layer(name), is_on);
+            }
+        }
+    });
     ui.separator();
     let rendering = desk.latest.scenario.rendering.clone();
     ui.menu_button("Colour by", |ui| setting(ui, desk, "colour", rendering.colour, &ColourBy::ALL));

@@ -52,7 +52,7 @@ fn events(ui: &mut Ui, desk: &Desk) -> Option<Command> {
         true => menu(ui, "Events", names, event),
         false => names.into_iter().for_each(|name| event(ui, name)),
     }
-    let names = setup.exits.iter().map(|exit| &exit.name).chain(setup.doorways().iter().map(|door| &door.name));
+    let names = setup.exits.iter().map(|exit| &exit.name).chain(setup.doors.iter().map(|door| &door.name));
     menu(
         ui,
         "Doors",

@@ -4,7 +4,8 @@ use super::crowds::{gifts, source_settings};
 use super::world::EVENT_TIME;
 use crate::editor::{Geometry, Thing, ThingKind};
 use crate::scenario::scenery::ObstacleKind;
-use crate::sim::{Command, Parameter};
+use crate::scenario::terrain::WORTH;
+use crate::sim::{Command, HazardKind, Parameter};
 use crate::ui::desk::Desk;
 use crate::ui::form::{Form, choice, count, heading, held, plain, row, title};
 use egui::{DragValue, Ui};
@@ -75,22 +76,8 @@ fn settings(ui: &mut Ui, desk: &mut Desk, thing: &Thing) {
             picked.into_iter().for_each(|name| form.set("kind", name));
             form.number(ui, &height(kind.usual_height(scenery)));
         }
-        ThingKind::Hazard => {
-            let inner = 0.5 * thing.width;
-            let outer = form.get("hazard.outer").and_then(|it| it.number()).unwrap_or(inner + 3.0);
-            form.labelled(ui, "Starts at", &EVENT_TIME);
-            form.labelled(
-                ui,
-                "Deadly",
-                &Parameter::new("hazard.inner", "m", 0.1..=outer, inner, "whoever is so near dies"),
-            );
-            form.labelled(
-                ui,
-                "Felt",
-                &Parameter::new("hazard.outer", "m", inner..=inner + 30.0, outer, "where the danger has faded"),
-            );
-            form.optional(ui, "Lasts", &Parameter::new("hazard.lasts", "s", 0.0..=3600.0, 0.0, "at 0, for ever"));
-        }
+        ThingKind::Hazard => hazard(ui, &mut form, 0.5 * thing.width),
+        ThingKind::Preference => form.number(ui, &WORTH),
         ThingKind::Source => source_settings(ui, &mut form),
         ThingKind::Zone => {
             form.number(ui, &Parameter::new("factor", "×", 0.01..=10.0, 1.0, "multiplies the speed of those in it"))
@@ -100,6 +87,32 @@ fn settings(ui: &mut Ui, desk: &mut Desk, thing: &Thing) {
         }
         ThingKind::Room | ThingKind::Spread => {}
     }
+}
+
+fn hazard(ui: &mut Ui, form: &mut Form<'_>, inner: f64) {
+    let (names, written) = (HazardKind::ALL.map(|(name, _)| name), form.text_of("hazard.kind").unwrap_or_default());
+    let kind = names.into_iter().find(|name| name.eq_ignore_ascii_case(written.trim())).unwrap_or(names[0]);
+    choice(ui, "Kind", "how it is drawn", kind, || plain(names)).into_iter().for_each(|it| form.set("hazard.kind", it));
+    form.labelled(ui, "Starts at", &EVENT_TIME);
+    let given = |key| form.get(key).and_then(|it| it.number());
+    let (outer, up_to) = (given("hazard.outer").unwrap_or(inner + 3.0), given("hazard.up_to"));
+    let grows = given("hazard.grows").is_some();
+    let widest = outer.min(up_to.unwrap_or(outer));
+    for (label, parameter) in [
+        ("Deadly", Parameter::new("hazard.inner", "m", 0.1..=widest, inner, "whoever is so near dies")),
+        ("Felt", Parameter::new("hazard.outer", "m", inner..=inner + 30.0, outer, "where the danger has faded")),
+        (
+            "Intensity",
+            Parameter::new("hazard.intensity", "", 0.1..=10.0, 1.0, "the higher, the further people keep off"),
+        ),
+        ("Grows", Parameter::new("hazard.grows", "m/s", 0.0..=1.0, 0.0, "how fast it spreads")),
+    ] {
+        form.labelled(ui, label, &parameter);
+    }
+    let limit =
+        Parameter::new("hazard.up_to", "m", inner..=inner + 100.0, inner + 100.0, "the radius at which it stops");
+    ui.add_enabled_ui(grows, |ui| form.optional(ui, "Up to", &limit));
+    form.optional(ui, "Lasts", &Parameter::new("hazard.lasts", "s", 0.0..=3600.0, 0.0, "at 0, for ever"));
 }
 
 /// Its coordinates, to be typed.

@@ -1,19 +1,33 @@
 //! The world as a whole: its generator, the plan under it, the run's settings and its events.
 
-use crate::editor::values::{number, table};
+use crate::editor::values::{self, number, table};
 use crate::editor::{Edit, Key};
 use crate::scenario::generators::GENERATORS;
 use crate::scenario::tree::Node;
-use crate::sim::Parameter;
+use crate::sim::registry::Chosen;
+use crate::sim::terrain::Paving;
+use crate::sim::{Ground, Layer, Parameter};
 use crate::ui::desk::Desk;
 use crate::ui::files::Purpose;
 use crate::ui::form::{Form, choice, fact, heading, tidy, title};
 use egui::{Align, Button, Layout, Ui};
 
 /// All that has a place, and so goes when the ground does.
-const GEOGRAPHY: [&str; 13] = [
-    "world", "room", "wall", "obstacle", "door", "zone", "exit", "crowd", "source", "event", "camera", "focus",
+const GEOGRAPHY: [&str; 14] = [
+    "world",
+    "room",
+    "wall",
+    "obstacle",
+    "door",
+    "zone",
+    "exit",
+    "crowd",
+    "source",
+    "event",
+    "camera",
+    "focus",
     "object",
+    "preference",
 ];
 
 pub(super) fn ui(ui: &mut Ui, desk: &mut Desk, wanted: &mut Option<Purpose>) {
@@ -33,10 +47,47 @@ pub(super) fn ui(ui: &mut Ui, desk: &mut Desk, wanted: &mut Option<Purpose>) {
         "Duration",
         &Parameter::new("duration", "s", 0.0..=3600.0, 0.0, "when the run ends; at 0, once everyone has left"),
     );
-    let help = "people whose door is jammed take another way, if that is quicker";
-    Form::new(desk, Key::of("routing")).truth(ui, "congestion", "Avoid jams", help, setup.routing.congestion.is_some());
+    heading(ui, "Terrain");
+    let help = "People whose door is jammed take another way, if that is quicker";
+    let mut form = Form::new(desk, Key::of("routing"));
+    form.truth(ui, "congestion", "Avoid jams", help, setup.routing.congestion.is_some());
+    if setup.has_cells() {
+        let Paving { cell, radius } = setup.surface.paving;
+        let least = (200.0 * f64::from(radius)).round() / 100.0;
+        let help = "the side of the cells that hold one person each";
+        Form::new(desk, Key::of("terrain")).number(ui, &Parameter::new("cell", "m", least..=cell.max(2.0), cell, help));
+    }
+    layers(ui, desk);
     heading(ui, "Events");
     events(ui, desk);
+}
+
+/// A switch for each that the registry has, and its settings while it is on.
+fn layers(ui: &mut Ui, desk: &mut Desk) {
+    let (revision, list) = (desk.latest.clone(), Key::of("terrain.layers"));
+    let chosen = &revision.scenario.setup.surface.layers;
+    for kind in &desk.registry.layers.clone() {
+        let place = chosen.iter().position(|layer| layer.kind.name == kind.name);
+        let written = |layer: &Chosen<dyn Layer, Ground>| {
+            let changed =
+                layer.values.0.iter().zip(&layer.kind.parameters).filter(|((_, value), it)| *value != it.default);
+            table(
+                [("name", layer.kind.name.into())]
+                    .into_iter()
+                    .chain(changed.map(|((key, value), _)| (&**key, number(*value)))),
+            )
+        };
+        let others = || chosen.iter().filter(|layer| layer.kind.name != kind.name).map(written);
+        if ui.checkbox(&mut place.is_some(), title(kind.name)).on_hover_text(title(kind.help)).changed() {
+            let added = place.is_none().then(|| table([("name", kind.name.into())]));
+            desk.change("Change the layers", [Edit::Set(list.clone(), values::list(others().chain(added)))]);
+        }
+        if let Some(place) = place {
+            let mut form = Form::new(desk, list.then(place));
+            form.prelude = vec![Edit::Set(list.clone(), values::list(chosen.iter().map(written)))];
+            form.parameters(ui, &kind.parameters);
+        }
+    }
 }
 
 fn generator(ui: &mut Ui, desk: &mut Desk) {

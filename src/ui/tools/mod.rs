@@ -1,6 +1,7 @@
 //! What the left button does in the scene.
 
 mod brush;
+mod ground;
 mod hand;
 mod hazard;
 mod look;
@@ -77,6 +78,7 @@ impl Toolbox {
             Box::<populate::Source>::default(),
             Box::<route::Route>::default(),
             Box::<hazard::Hazard>::default(),
+            Box::<ground::Ground>::default(),
             Box::<plan::ScalePlan>::default(),
         ];
         Self { tools, chosen: LOOK, is_snapping: true, grip: Grip::default() }

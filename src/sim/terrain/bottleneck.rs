@@ -1,16 +1,13 @@
 //! The places where flows converge, and whether a crowd is jammed at each.
 
-use super::flow::Flow;
-use super::graph::{Ground, Node};
-use super::lattice::Lattice;
-use super::{Avoidance, Navigator, Site};
-use crate::sim::goals::place::{PlaceId, Target};
+use super::Avoidance;
+use crate::sim::goals::place::PlaceId;
+use crate::sim::nav::{Flood, Ground, Lattice, Navigator};
 use glam::Vec2;
 use rayon::prelude::*;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use std::cmp::Reverse;
-use std::sync::Arc;
 
 /// The side of a cell, and the radius of what moves between cells, in metres. That is thin, so as to miss no door.
 const CELL: f64 = 0.4;
@@ -38,9 +35,10 @@ pub(super) struct Bottleneck {
 
 impl Bottleneck {
     pub fn find_all(navigator: &Navigator) -> Vec<Self> {
-        let lattice = Lattice::new(&Ground(Arc::new(Site::new(navigator.world.clone(), PROBE))), CELL);
+        let lattice = Lattice::new(&Ground::new(navigator.world.clone(), PROBE), CELL);
         let places = Vec::from_iter(navigator.main_places());
-        let narrows = |&place: &PlaceId| Flow::new(&lattice, goal_cells(navigator, &lattice, place)).narrows();
+        let narrows =
+            |&place: &PlaceId| Flood::at_once(&lattice, navigator.goal_cells(&lattice, place)).narrows(&lattice);
         let mut narrows: Vec<_> = places.par_iter().flat_map_iter(narrows).collect();
         narrows.sort_unstable_by_key(|&(node, inflow)| (Reverse(inflow), node));
         let merged = merge(narrows.into_iter().map(|(node, _)| lattice.position(node)));
@@ -75,21 +73,6 @@ fn by_ring(centre: Vec2, points: impl Iterator<Item = Vec2>) -> [f32; RINGS] {
     let mut counts = [0.0; RINGS];
     points.map(|it| (it.distance(centre) / RING) as usize).filter(|&it| it < RINGS).for_each(|it| counts[it] += 1.0);
     counts
-}
-
-/// An area that is thinner than a cell may have no centre in it, so those just outside count too.
-fn goal_cells(navigator: &Navigator, lattice: &Lattice, place: PlaceId) -> Vec<Node> {
-    let (reach, mut cells) = (0.75 * lattice.cell as f32, Vec::new());
-    let sees = |from: Vec2, to: Vec2| from.distance(to) <= reach && navigator.world.walls.is_clear(from, to, 0.0);
-    if let Target::Point(point) = navigator.place(place).target {
-        cells.extend(lattice.within(point, reach).filter(|&node| sees(lattice.position(node), point)));
-    }
-    for area in navigator.patches(place).map(|(_, patch)| &patch.area) {
-        let is_goal = |it: Vec2| area.contains(it) || area.edges.iter().any(|edge| sees(it, it - edge.offset_to(it)));
-        let near = lattice.within(area.bounds.middle(), 0.5 * area.bounds.size().length() + reach);
-        cells.extend(near.filter(|&node| is_goal(lattice.position(node))));
-    }
-    cells
 }
 
 /// The mean of each cluster. A point that is near no earlier leader leads one of its own.

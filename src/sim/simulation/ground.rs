@@ -1,0 +1,78 @@
+//! The stages that the ground has a hand in: hazards, costs and cells.
+
+use super::Simulation;
+use crate::sim::Snapshot;
+use crate::sim::geometry::Bounds;
+use crate::sim::gliding::Gliding;
+use crate::sim::server::{Lodging, Lodgings};
+use crate::sim::terrain::{Crowd, Paving};
+use std::f64::consts::SQRT_2;
+use std::sync::Arc;
+
+/// A macro, as a method would borrow the whole simulation.
+macro_rules! gliding {
+    ($this:ident) => {
+        Gliding {
+            setup: &$this.setup,
+            navigator: &$this.navigator,
+            plans: &$this.plans,
+            dangers: &$this.terrain.dangers,
+            exits: $this.navigator.exits_to_weigh().collect(),
+            clock: $this.clock,
+        }
+    };
+}
+
+impl Simulation {
+    /// Lets the hazards grow and go, and kills those whom they catch.
+    pub(super) fn face_hazards(&mut self) {
+        self.outbreaks.advance(self.time());
+        self.terrain.face(&self.outbreaks.present, &self.navigator);
+        let mut caught = Vec::new();
+        for hazard in &self.outbreaks.present {
+            caught.extend(self.grid.slots_near(Bounds::around(hazard.at, hazard.inner)).filter(|&slot| {
+                let position = self.agents.motions[slot].position;
+                position.distance(hazard.at) < hazard.inner && self.doors.solid.walls.is_clear(hazard.at, position, 0.0)
+            }));
+        }
+        if !caught.is_empty() {
+            self.kill(caught);
+        }
+    }
+
+    pub(super) fn mind_the_terrain(&mut self, snapshot: Option<Snapshot>) {
+        let Self { terrain, navigator, agents, plans, grid, groups, outbreaks, .. } = self;
+        terrain.step(navigator, Crowd { agents, plans, grid, groups, snapshot }, &outbreaks.present, self.clock);
+    }
+
+    pub(super) fn solve_the_terrain(&mut self) {
+        let Self { terrain, navigator, agents, plans, grid, groups, outbreaks, .. } = self;
+        let crowd = Crowd { agents, plans, grid, groups, snapshot: None };
+        terrain.solve_at_once(navigator, crowd, &outbreaks.present, self.clock);
+    }
+
+    pub(super) fn start_on_cells(&mut self) {
+        let mut lodgings = self.take_lodgings();
+        gliding!(self).start_on_cells(&mut lodgings, &mut self.agents);
+        self.lodgings = Some(lodgings);
+        self.grid.note_change();
+    }
+
+    pub(super) fn glide(&mut self) {
+        let mut lodgings = self.take_lodgings();
+        self.refused_steps = gliding!(self).step(&mut lodgings, &mut self.agents, &mut self.preferred);
+        self.lodgings = Some(lodgings);
+    }
+
+    /// On a new lattice, everyone needs a new cell.
+    fn take_lodgings(&mut self) -> Lodgings {
+        let (lattice, Paving { radius, .. }) = (self.navigator.lattice(), self.setup.surface.paving);
+        self.lodgings.take().filter(|it| Arc::ptr_eq(&it.lattice, lattice)).unwrap_or_else(|| {
+            self.agents.lodgings.fill(Lodging::default());
+            Lodgings::new(
+                lattice.clone(),
+                self.setup.rules.is_strict && lattice.cell < 2.0 * SQRT_2 * f64::from(radius),
+            )
+        })
+    }
+}

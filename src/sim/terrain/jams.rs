@@ -1,0 +1,77 @@
+//! Watches the bottlenecks, and turns their jams into obstacles.
+
+use super::GRAIN;
+use super::bottleneck::{Bottleneck, NEAR};
+use super::obstacles::Obstacle;
+use crate::sim::DebugDraw;
+use crate::sim::columns::Columns;
+use crate::sim::geometry::Bounds;
+use crate::sim::grid::Grid;
+use crate::sim::nav::Navigator;
+use rayon::prelude::*;
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
+
+/// How a scenario's people avoid jams.
+#[derive(Clone, Copy)]
+pub(crate) struct Avoidance {
+    /// The densities at which a jam begins and ends, in people to the m².
+    pub jammed: f32,
+    pub clear: f32,
+    /// An obstacle's outer radius, in times its inner one.
+    pub reach: f32,
+    pub intensity: f32,
+    /// How fast the inner radius may change, in m/s.
+    pub pace: f32,
+}
+
+pub(super) struct Jams {
+    avoidance: Avoidance,
+    bottlenecks: Vec<Bottleneck>,
+}
+
+impl Jams {
+    pub fn new(avoidance: Avoidance, navigator: &Navigator) -> Self {
+        Self { avoidance, bottlenecks: Bottleneck::find_all(navigator) }
+    }
+
+    /// After a door or an exit has changed. Jams stay with the bottlenecks that have stayed.
+    pub fn find_again(&mut self, navigator: &Navigator) {
+        let before = std::mem::replace(&mut self.bottlenecks, Bottleneck::find_all(navigator));
+        let before = RTree::bulk_load(before.iter().map(|it| GeomWithData::new(it.at.to_array(), it.jam)).collect());
+        for new in &mut self.bottlenecks {
+            let near = before.locate_within_distance(new.at.into(), NEAR * NEAR).map(|old| old.data);
+            new.jam = near.max_by(|a, b| a.radius.total_cmp(&b.radius)).unwrap_or_default();
+        }
+    }
+
+    /// Counts the people, `seconds` after it last did.
+    pub fn survey(&mut self, agents: &Columns, grid: &Grid, seconds: f32) {
+        self.bottlenecks.par_iter_mut().with_min_len(64).for_each(|it| {
+            let near = grid.slots_near(Bounds::around(it.at, it.range()));
+            it.survey(near.map(|slot| agents.motions[slot].position), seconds, &self.avoidance);
+        });
+    }
+
+    pub fn obstacles(&self) -> impl Iterator<Item = Obstacle> {
+        self.bottlenecks.iter().filter_map(|it| self.obstacle(it))
+    }
+
+    fn obstacle(&self, &Bottleneck { at, jam, .. }: &Bottleneck) -> Option<Obstacle> {
+        let (inner, Avoidance { reach, intensity, .. }) = ((jam.radius / GRAIN).round() * GRAIN, self.avoidance);
+        (inner > 0.0).then_some(Obstacle { at, inner, outer: reach * inner, intensity })
+    }
+
+    pub fn draw(&self, drawing: &mut DebugDraw) {
+        const FREE: u32 = 0x0072b2;
+        const JAMMED: u32 = 0xd55e00;
+        for bottleneck in &self.bottlenecks {
+            let colour = if bottleneck.jam.is_on { JAMMED } else { FREE };
+            drawing.bold(|drawing| drawing.circle(bottleneck.at, 0.4, colour));
+            if let Some(Obstacle { at, inner, outer, .. }) = self.obstacle(bottleneck) {
+                drawing.bold(|drawing| drawing.circle(at, inner, colour));
+                drawing.circle(at, outer, colour);
+            }
+        }
+    }
+}

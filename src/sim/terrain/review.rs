@@ -1,0 +1,131 @@
+//! Second thoughts. While the costs change, everyone asks now and then whether their exit or their path is still
+//! the best. They change only for a clear gain, each for their own, and then keep to it for a while: so a crowd
+//! neither dithers nor turns as one.
+
+use crate::sim::columns::{Columns, batch_size};
+use crate::sim::goals::Aim;
+use crate::sim::goals::place::PlaceId;
+use crate::sim::groups::Groups;
+use crate::sim::journey::Way;
+use crate::sim::nav::Navigator;
+use crate::sim::plans::{Path, Plan, Plans};
+use crate::sim::random::{Purpose, Random};
+use crate::sim::simulation::Clock;
+use rayon::prelude::*;
+
+/// From one of an agent's reviews to the next, in seconds.
+const INTERVAL: f32 = 1.0;
+/// Whoever has changed their mind keeps to it for this long, in seconds, unless the way is blocked.
+pub(super) const COMMITMENT: f32 = 10.0;
+/// Another exit must save a share of the cost that lies between these. Each change of mind halves what may be left.
+const SAVING: (f32, f32) = (0.05, 0.5);
+/// A path is searched for again once its toll has risen by this much, in metres.
+const RISE: f32 = 2.0;
+
+enum Verdict {
+    /// It had not settled on an exit.
+    Choose(PlaceId),
+    TurnTo(PlaceId),
+    TryAgain,
+    /// What the rest of its path costs now.
+    Toll(f32),
+}
+
+pub(super) struct Review<'a> {
+    pub navigator: &'a Navigator,
+    pub groups: &'a Groups,
+    pub clock: Clock,
+    /// The last step at which a hazard went.
+    pub relieved_at: u32,
+}
+
+impl Review<'_> {
+    pub fn hold(&self, agents: &mut Columns, plans: &mut Plans) {
+        let (turns, step) = ((INTERVAL / self.clock.dt).ceil() as u32, self.clock.step);
+        let verdict = |slot: usize| {
+            let (id, journey) = (agents.bodies[slot].id, &agents.journeys[slot]);
+            // A family thinks as one.
+            let key = if self.groups.are_any { plans[journey].key(id) } else { id };
+            let is_due = key.wrapping_add(step).is_multiple_of(turns);
+            Some((slot, is_due.then(|| self.judge(agents, slot, &plans[journey]))??))
+        };
+        let slots = (0..agents.len()).into_par_iter().with_min_len(batch_size(agents.len()));
+        for (slot, verdict) in slots.filter_map(verdict).collect::<Vec<_>>() {
+            let journey = &mut agents.journeys[slot];
+            let Plan { task, path, resolve, .. } = &mut plans[journey];
+            if let Verdict::Toll(toll) = verdict {
+                resolve.toll = toll;
+                continue;
+            }
+            if let Verdict::Choose(exit) | Verdict::TurnTo(exit) = verdict {
+                (task.aim, resolve.has_chosen_exit) = (Aim::Place(exit), true);
+            }
+            resolve.turns = resolve.turns.saturating_add(matches!(verdict, Verdict::TurnTo(_)).into());
+            resolve.since = Some(step).filter(|_| !matches!(verdict, Verdict::Choose(_)));
+            *path = Path::None;
+            journey.restart(step);
+        }
+    }
+
+    fn judge(&self, agents: &Columns, slot: usize, plan: &Plan) -> Option<Verdict> {
+        let (journey, position) = (&agents.journeys[slot], agents.motions[slot].position);
+        if self.navigator.setup().cell_rule(agents.bodies[slot].controller).is_some_and(|rule| rule.is_local()) {
+            return (journey.way == Way::NoRoute).then_some(Verdict::TryAgain);
+        }
+        let waypoints = match journey.way {
+            Way::NoRoute => return self.look_for_a_way_out(plan),
+            Way::Field | Way::Cells if plan.may_choose_exit() => return self.weigh_exits(agents, slot, plan),
+            Way::Straight => std::slice::from_ref(&journey.target),
+            Way::Path => &plan.waypoints()[journey.cursor as usize..],
+            _ => return None,
+        };
+        match self.navigator.costs.toll_along(position, waypoints) {
+            toll if toll < plan.resolve.toll => Some(Verdict::Toll(toll)),
+            f32::INFINITY => Some(Verdict::TryAgain),
+            toll => (toll > plan.resolve.toll + RISE && !self.is_committed(plan)).then_some(Verdict::TryAgain),
+        }
+    }
+
+    /// Whoever a hazard cuts off from their own exit takes any.
+    fn look_for_a_way_out(&self, plan: &Plan) -> Option<Verdict> {
+        let place = if let Aim::Place(place) = plan.task.aim { Some(place) } else { None };
+        let is_named_exit = place.is_some_and(|it| it != PlaceId::NEAREST_EXIT && self.navigator.place(it).is_exit());
+        if is_named_exit && !self.navigator.costs.hazards.is_empty() {
+            return Some(Verdict::Choose(PlaceId::NEAREST_EXIT));
+        }
+        // To read a field costs nothing, but a hopeless search is dear.
+        let has_field = place.is_some_and(|place| self.navigator.has_field(place));
+        (has_field || plan.resolve.since.unwrap_or(plan.since) < self.relieved_at).then_some(Verdict::TryAgain)
+    }
+
+    fn weigh_exits(&self, agents: &Columns, slot: usize, plan: &Plan) -> Option<Verdict> {
+        let (Self { navigator, .. }, journey) = (self, &agents.journeys[slot]);
+        navigator.routing().congestion?;
+        let position = agents.motions[slot].position;
+        let middle = self.groups.family_near(plan, position).map(|family| family.middle());
+        let middle = middle.filter(|&middle| navigator.world.walls.is_clear(position, middle, 0.0));
+        let (position, mut hint) =
+            (middle.unwrap_or(position), if journey.way == Way::Field { journey.cursor } else { 0 });
+        let mut cost_of = |exit: PlaceId| match journey.way {
+            Way::Cells => {
+                let cell = middle.map_or(agents.lodgings[slot].cell, |middle| navigator.lattice().cell_at(middle));
+                navigator.flow(exit).cost(cell).map(|cost| cost as f32)
+            }
+            _ => navigator.cost(exit, position, journey.size_class, &mut hint),
+        };
+        let costs = navigator.exits_to_weigh().filter_map(|exit| Some((exit, cost_of(exit)?)));
+        let (best, least) = costs.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let present = match plan.task.aim {
+            Aim::Place(PlaceId::NEAREST_EXIT) => return Some(Verdict::Choose(best)),
+            Aim::Place(exit) => cost_of(exit).unwrap_or(f32::INFINITY),
+            _ => return None,
+        };
+        let mut temper = Random::new(self.clock.seed, Purpose::Temper, plan.key(agents.bodies[slot].id), 0);
+        let share = (1.0 - temper.between(SAVING.0, SAVING.1)) * 0.5_f32.powi(plan.resolve.turns.into());
+        (least < share * present && !self.is_committed(plan)).then_some(Verdict::TurnTo(best))
+    }
+
+    fn is_committed(&self, plan: &Plan) -> bool {
+        plan.resolve.since.is_some_and(|since| self.clock.seconds_since(since) < COMMITMENT)
+    }
+}
