@@ -8,7 +8,7 @@ use crate::sim::nav::Routing;
 use crate::sim::nav::astar::{EUCLIDEAN, FIELDS, OCTILE};
 use crate::sim::nav::grid::GRID;
 use crate::sim::nav::navmesh::NAVMESH;
-use crate::sim::terrain::Avoidance;
+use crate::sim::terrain::{Avoidance, LEAST_MARGIN};
 
 /// For each simulated second. They take about a tenth of a second.
 const DEFAULT_ITERATIONS: f64 = 1e6;
@@ -51,7 +51,7 @@ pub(super) fn read(root: &Field<'_>, registry: &Registry, step: f64, cell: Optio
 /// `true`, `false`, or a table of settings.
 fn read_congestion(field: &Field<'_>) -> Result<Option<Avoidance>, InputError> {
     if field.is_table() {
-        field.table(&["jammed", "clear", "reach", "intensity", "pace"])?;
+        field.table(&["jammed", "clear", "reach", "intensity", "pace", "margin"])?;
     } else if !field.truth()? {
         return Ok(None);
     }
@@ -65,5 +65,6 @@ fn read_congestion(field: &Field<'_>) -> Result<Option<Avoidance>, InputError> {
         reach: number("reach", 1.1..=10.0, "", 2.0)? as f32,
         intensity: number("intensity", 0.1..=10.0, "", 2.0)? as f32,
         pace: number("pace", 0.01..=100.0, "m/s", 0.4)? as f32,
+        margin: number("margin", LEAST_MARGIN..=1.0, "", 0.5)? as f32,
     }))
 }

@@ -1,4 +1,4 @@
-//! Sources add people at a rate, and hold them back while their spot is full.
+//! Sources add people at a rate, and hold them back while their spot is full or deadly.
 
 use super::AgentId;
 use super::columns::Columns;
@@ -10,7 +10,7 @@ use super::occupancy::Occupancy;
 use super::random::{Purpose, Random};
 use super::setup::{Household, Person, Setup, Source};
 use super::simulation::Clock;
-use super::world::World;
+use super::terrain::{Dangers, OWN_MARGIN};
 use glam::Vec2;
 use std::collections::HashMap;
 
@@ -101,7 +101,7 @@ impl Sources {
     pub fn admit(
         &mut self,
         setup: &Setup,
-        world: &World,
+        dangers: &Dangers,
         (agents, grid): (&Columns, &Grid),
         clock: Clock,
     ) -> Vec<Newcomer> {
@@ -112,8 +112,9 @@ impl Sources {
                 agents.motions[slot].position.distance(spot) < radius + agents.bodies[slot].radius
                     && agents.journeys[slot].way != Way::Left
             };
-            world.walls.nearest(spot, radius).is_none()
-                && world.contains(spot)
+            dangers.world.walls.nearest(spot, radius).is_none()
+                && dangers.world.contains(spot)
+                && !dangers.cover(spot, OWN_MARGIN)
                 && !grid.slots_near(Bounds::around(spot, radius + self.largest_radius)).any(is_in_the_way)
         };
         for (number, inflow) in (0..).zip(&mut self.inflows) {

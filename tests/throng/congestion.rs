@@ -8,7 +8,7 @@ const TWO_EXITS: &str = include_str!("../../assets/scenarios/two-exits.toml");
 
 #[test]
 fn a_real_share_takes_the_far_exit_and_the_hall_empties_a_quarter_sooner() {
-    for controller in ["orca", "social-force"] {
+    for controller in ["layered", "orca", "social-force"] {
         let [with, without] = [true, false].map(|avoids| {
             Folder::new().json(&format!("run two-exits --controller {controller} --set routing.congestion={avoids}"))
         });
@@ -20,7 +20,7 @@ fn a_real_share_takes_the_far_exit_and_the_hall_empties_a_quarter_sooner() {
 }
 
 #[test]
-fn fewer_than_one_in_a_hundred_turn_round_more_than_twice() {
+fn nobody_turns_round_more_than_twice() {
     /// How often a track goes back by over 2 m between the doors.
     fn reversals(track: &[DVec2]) -> usize {
         let (mut count, mut farthest, mut heading) = (0, track[0].x.clamp(22.0, 43.0), 1.0);
@@ -35,8 +35,7 @@ fn fewer_than_one_in_a_hundred_turn_round_more_than_twice() {
     }
     for seed in 1..=3 {
         let tracks = tracks(&mut simulation(&format!("seed = {seed}\n{TWO_EXITS}")));
-        let ditherers = tracks.iter().filter(|track| reversals(track) > 2).count();
-        assert!(100 * ditherers < tracks.len(), "seed {seed}: {ditherers}");
+        assert_eq!(tracks.iter().filter(|track| reversals(track) > 2).count(), 0, "seed {seed}");
     }
 }
 
@@ -59,8 +58,9 @@ fn threads_and_regions_change_no_result() {
 #[test]
 fn everyone_gets_through_a_jam_that_has_no_way_round() {
     for scenario in ["bottleneck", "office", "counterflow"] {
-        for budget in [5, 2000] {
-            let result = Folder::new().json(&format!("run {scenario} --set routing.congestion.budget={budget}"));
+        for budget in [50, 50_000] {
+            let settings = format!("--set routing.congestion=true --set terrain.budget={budget}");
+            let result = Folder::new().json(&format!("run {scenario} {settings}"));
             assert_eq!(result["remaining"], 0, "{scenario}, {budget}");
         }
     }
@@ -83,7 +83,6 @@ fn mistakes_are_named() {
         ("routing.congestion = 3", "routing.congestion is 3"),
         ("routing.congestion = { jammed = 2, clear = 3 }", "routing.congestion.clear is 3"),
         ("routing.congestion.jamed = 2", "did you mean `jammed`?"),
-        ("routing = { congestion = true, pathfinder = 'astar' }", "needs `pathfinder = \"fields\"`"),
     ] {
         let message = refusal(&format!("{text}\nworld.walkable = [0, 0, 9, 9]\ncrowd.count = 1"));
         assert!(message.starts_with("scenario:1: ") && message.contains(words), "{message}");

@@ -153,24 +153,3 @@ fn the_dead_stay_where_they_fell_and_the_run_ends_without_them() {
         assert!(tracks[id - 1].iter().all(|position| (position.x - x).abs() < 0.1), "{id}");
     }
 }
-
-#[test]
-fn a_hazard_kills_those_it_can_see_and_is_shunned_while_it_lasts() {
-    let hall = |hazard: &str| {
-        simulation(&format!(
-            "room.area = [0, 0, 40, 20]\nwall.points = [[19, 10.5], [21, 10.5]]\nexit.area = [39, 0, 40, 20]
-             event = {{ time = 0, hazard = {{ at = [20, 10], inner = 1.5, outer = 5.5{hazard} }} }}
-             [[crowd]]\npositions = [[20, 9], [20, 11], [2, 8]]\nspeed = 1.3\ngoals.exit = 'nearest'"
-        ))
-    };
-    let nearest = |mut simulation: throng::sim::Simulation| {
-        let tracks = tracks(&mut simulation);
-        assert_eq!((simulation.tally().dead, simulation.tally().left()), (1, 2));
-        tracks[2].iter().map(|at| at.distance([20.0, 10.0].into())).fold(f64::MAX, f64::min)
-    };
-    // The danger is 0.75 at 1.5 + 4 / 4 m, or with an intensity of 2 at 1.5 + 4 / 2 m; and a body has 0.2 m more.
-    for (hazard, least) in [("", 2.7), (", intensity = 2", 3.7), (", lasts = 3", 2.0)] {
-        let found = nearest(hall(hazard));
-        assert!((least - 0.1..least + 0.4).contains(&found), "{hazard}: {found} m");
-    }
-}

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "graphics")]
 mod avatars;
+mod cells;
 mod command_line;
 mod congestion;
 #[cfg(feature = "graphics")]
@@ -11,6 +12,8 @@ mod export;
 mod giving_way;
 mod goals;
 mod groups;
+mod hazards;
+mod layers;
 mod library;
 mod paths;
 #[cfg(feature = "graphics")]

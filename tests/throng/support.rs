@@ -158,3 +158,11 @@ impl Folder {
         tracks.into_values().collect()
     }
 }
+
+/// Seeded numbers between two bounds.
+pub fn dice(mut state: u64) -> impl FnMut(f64, f64) -> f64 {
+    move |low, high| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        low + (high - low) * (state >> 11) as f64 / (1u64 << 53) as f64
+    }
+}

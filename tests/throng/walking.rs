@@ -134,11 +134,8 @@ fn someone_behind_a_wall_changes_nothing() {
 
 /// A hall with blocks and thin walls at any angle.
 fn random_plan(seed: u64) -> geo::MultiPolygon {
-    let mut state = seed;
-    let mut draw = |most: f64| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        most * (state >> 11) as f64 / (1u64 << 53) as f64
-    };
+    let mut dice = dice(seed);
+    let mut draw = |most| dice(0.0, most);
     let obstacle = |number| {
         let (x, y, thickness) = (3.0 + draw(18.0), draw(16.0), if number % 2 == 0 { 0.01 } else { 0.2 + draw(1.5) });
         Rect::new((x, y), (x + 1.0 + draw(4.0), y + thickness)).to_polygon().rotate_around_center(draw(180.0))

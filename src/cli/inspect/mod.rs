@@ -130,6 +130,17 @@ fn scenario(scenario: &Scenario) -> anyhow::Result<Report> {
         setup.zones.all.len(),
         setup.events.len()
     ));
+    let surface = &setup.surface;
+    let layers = Vec::from_iter(surface.layers.iter().map(|layer| layer.kind.name));
+    let terrain = [
+        setup.has_cells().then(|| format!("cells of {} m", surface.paving.cell)),
+        setup.routing.congestion.map(|_| "jams are avoided".into()),
+        (!surface.preference.all.is_empty()).then(|| format!("painted areas: {}", surface.preference.all.len())),
+        (!layers.is_empty()).then(|| format!("layers: {}", layers.join(", "))),
+    ];
+    lines.extend(
+        terrain.into_iter().flatten().reduce(|all, it| format!("{all}; {it}")).map(|it| format!("terrain: {it}")),
+    );
     let catalogue = &setup.rules.catalogue;
     let (objects, actions) = (catalogue.objects.len(), Vec::from_iter(catalogue.schemes.iter().map(|it| &*it.name)));
     lines.extend((objects > 0).then(|| format!("objects: {objects}")));
@@ -148,6 +159,9 @@ fn scenario(scenario: &Scenario) -> anyhow::Result<Report> {
         "exits": exits,
         "doors": doors,
         "routing": { "graph": graph, "pathfinder": pathfinder },
+        "layers": layers,
+        "objects": objects,
+        "actions": actions,
         "crowds": crowds.into_iter().map(|crowd| crowd.json).collect::<Vec<_>>(),
         "agents": start.tally.placed,
         "no_route": no_route,

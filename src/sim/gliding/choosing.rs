@@ -11,8 +11,10 @@ use crate::sim::server::Lodgings;
 use crate::sim::simd::each_lane;
 use crate::sim::terrain::OWN_MARGIN;
 
-/// Two who have stood face to face for this long, in seconds, squeeze past each other.
+/// Two who have stood face to face for this long, in seconds, squeeze past each other, or step aside if they may not.
 const STAND_OFF: f32 = 0.5;
+/// Whoever has stood for this long, in seconds, may be in a ring in which each waits for the next.
+const GRIDLOCK: f32 = 12.0;
 
 pub(super) enum Next {
     Stay,
@@ -39,11 +41,19 @@ impl Gliding<'_> {
             Ok(choice) => choice.unwrap_or_else(|| outlook.along(*walker.preferred, random)),
             Err(next) => return next,
         };
-        let may_trade = waited >= STAND_OFF && !self.setup.rules.is_strict;
-        if may_trade && choice.way.is_none_or(|way| !lodgings.is_free(cell, way)) {
+        if waited >= STAND_OFF && choice.way.is_none_or(|way| !lodgings.is_free(cell, way)) {
             walker.lodging.trades = choice.helpful as u8;
-            if let Some(way) = any_of(each_lane(choice.helpful).filter(|&it| lodgings.would_trade(cell, it)), random) {
+            let facing = any_of(each_lane(choice.helpful).filter(|&it| lodgings.would_trade(cell, it)), random);
+            if let Some(way) = facing.filter(|_| !self.setup.rules.is_strict) {
                 return Next::Trade(way);
+            }
+            // Each hesitates at random, or two would mirror each other.
+            let gives_way = || random().between(0.0, STAND_OFF) < self.clock.dt.min(0.5 * STAND_OFF);
+            if (facing.is_some() || waited > GRIDLOCK && choice.helpful != 0 && !rule.is_local()) && gives_way() {
+                let sides = facing.map_or(moves, |way| moves & !(1 << (way ^ 2)));
+                let later = || Random::new(self.clock.seed, Purpose::Temper, id, self.clock.step);
+                let aside = any_of(outlook.free(sides), later).or_else(|| outlook.free(moves).next());
+                return aside.map_or(Next::Stay, Next::Step);
             }
         }
         choice.way.map_or(Next::Stay, Next::Step)

@@ -29,7 +29,7 @@ impl Simulation {
     pub(super) fn admit(&mut self) {
         if !self.sources.are_spent() {
             let newcomers =
-                self.sources.admit(&self.setup, &self.navigator.world, (&self.agents, &self.grid), self.clock);
+                self.sources.admit(&self.setup, &self.terrain.dangers, (&self.agents, &self.grid), self.clock);
             for mut newcomer in newcomers {
                 if let tie @ Tie::Follower { .. } = &mut newcomer.person.tie {
                     *tie = self.roster.translate(*tie);

@@ -23,6 +23,8 @@ pub(crate) struct Avoidance {
     pub intensity: f32,
     /// How fast the inner radius may change, in m/s.
     pub pace: f32,
+    /// The share of the cost that another exit must save for the most stubborn to turn to it.
+    pub margin: f32,
 }
 
 pub(super) struct Jams {

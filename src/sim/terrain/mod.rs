@@ -17,6 +17,7 @@ pub use hazard::{Hazard, HazardKind};
 pub(crate) use jams::Avoidance;
 pub use layer::Layer;
 pub(crate) use obstacles::{Dangers, OWN_MARGIN, ROUTE_MARGIN};
+pub(crate) use review::LEAST_MARGIN;
 
 use super::columns::Columns;
 use super::grid::Grid;

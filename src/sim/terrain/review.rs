@@ -17,8 +17,9 @@ use rayon::prelude::*;
 const INTERVAL: f32 = 1.0;
 /// Whoever has changed their mind keeps to it for this long, in seconds, unless the way is blocked.
 pub(super) const COMMITMENT: f32 = 10.0;
-/// Another exit must save a share of the cost that lies between these. Each change of mind halves what may be left.
-const SAVING: (f32, f32) = (0.05, 0.5);
+/// Another exit must save a share of the cost, from this up to the scenario's margin. Each change of mind halves what
+/// may be left.
+pub(crate) const LEAST_MARGIN: f64 = 0.05;
 /// A path is searched for again once its toll has risen by this much, in metres.
 const RISE: f32 = 2.0;
 
@@ -100,7 +101,7 @@ impl Review<'_> {
 
     fn weigh_exits(&self, agents: &Columns, slot: usize, plan: &Plan) -> Option<Verdict> {
         let (Self { navigator, .. }, journey) = (self, &agents.journeys[slot]);
-        navigator.routing().congestion?;
+        let margin = navigator.routing().congestion?.margin;
         let position = agents.motions[slot].position;
         let middle = self.groups.family_near(plan, position).map(|family| family.middle());
         let middle = middle.filter(|&middle| navigator.world.walls.is_clear(position, middle, 0.0));
@@ -121,7 +122,7 @@ impl Review<'_> {
             _ => return None,
         };
         let mut temper = Random::new(self.clock.seed, Purpose::Temper, plan.key(agents.bodies[slot].id), 0);
-        let share = (1.0 - temper.between(SAVING.0, SAVING.1)) * 0.5_f32.powi(plan.resolve.turns.into());
+        let share = (1.0 - temper.between(LEAST_MARGIN as f32, margin)) * 0.5_f32.powi(plan.resolve.turns.into());
         (least < share * present && !self.is_committed(plan)).then_some(Verdict::TurnTo(best))
     }
 

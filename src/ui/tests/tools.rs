@@ -113,3 +113,17 @@ fn an_alarm_that_is_added_for_a_moment_ago_still_sounds() {
     (0..2000).for_each(|_| simulation.step());
     assert_eq!(simulation.tally().left(), 60);
 }
+
+#[test]
+fn people_keep_off_painted_ground() {
+    let mut user = in_the_hall();
+    user.draw("Ground", &[[18.0, 4.0], [18.0, 8.0]]);
+    assert!(user.text().contains("[[preference]]") && user.text().contains("value = 0.2"), "{}", user.text());
+    let mut simulation = user.desk().latest.scenario.simulation();
+    let middle = (glam::DVec2::new(18.0, 6.0) - simulation.origin()).as_vec2();
+    while !simulation.is_finished() {
+        simulation.step();
+        assert!(simulation.snapshot().positions.iter().all(|at| at.truncate().distance(middle) > 1.0));
+    }
+    assert_eq!(simulation.tally().left(), 60);
+}
