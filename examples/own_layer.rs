@@ -25,6 +25,16 @@ impl Layer for Trails {
         }
         true
     }
+
+    fn save(&self) -> Vec<u8> {
+        let rows = self.wear.iter().flat_map(|(square, &wear)| [square.x as f32, square.y as f32, wear]);
+        rows.flat_map(f32::to_le_bytes).collect()
+    }
+
+    fn restore(&mut self, saved: &[u8]) {
+        let numbers = Vec::from_iter(saved.as_chunks().0.iter().copied().map(f32::from_le_bytes));
+        self.wear = numbers.as_chunks().0.iter().map(|&[x, y, wear]| (Vec2::new(x, y).as_ivec2(), wear)).collect();
+    }
 }
 
 fn main() -> std::process::ExitCode {

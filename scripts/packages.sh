@@ -2,7 +2,7 @@
 
 BUILD_PACKAGES=(build-essential)
 WINDOW_PACKAGES=(libvulkan1 mesa-vulkan-drivers libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon0 libxkbcommon-x11-0)
-TEST_PACKAGES=(xvfb xdotool python3 python3-venv)
+TEST_PACKAGES=(xvfb xdotool ffmpeg python3 python3-venv)
 
 # Installs those of the named packages that are missing, and says so first. Without apt, it does nothing.
 install_missing() {

@@ -14,14 +14,21 @@
 //! To try a steering model, an animation controller or a representation of your own, add it to a [`Registry`] and hand
 //! that to [`cli::main`]: it then works in the window and in every command.
 
+#[cfg_attr(not(feature = "graphics"), expect(dead_code, reason = "some is only for the window"))]
+mod analysis;
 pub mod anim;
 #[cfg_attr(not(feature = "graphics"), expect(dead_code, unused_imports, reason = "much is only for the renderer"))]
 pub mod avatar;
 pub mod cli;
 #[cfg(feature = "graphics")]
 mod editor;
+mod export;
+#[cfg(feature = "graphics")]
+mod film;
 #[cfg_attr(not(feature = "graphics"), expect(dead_code, reason = "some is only for the window"))]
 mod input;
+#[cfg(feature = "graphics")]
+mod raster;
 mod record;
 mod registry;
 #[cfg(feature = "graphics")]

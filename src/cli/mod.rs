@@ -1,15 +1,19 @@
 //! The command line. `docs/command-line.md` describes it.
 
 mod compare;
+mod export;
 mod inspect;
 mod list;
+mod measure;
 mod options;
 mod path;
 mod progress;
 #[cfg(feature = "graphics")]
 mod render;
+mod resume;
 mod run;
 mod summary;
+mod variants;
 #[cfg(feature = "graphics")]
 mod window;
 
@@ -30,7 +34,7 @@ use std::process::ExitCode;
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
-    /// A scenario, a world (.wkt, .map, .dxf, .xml, .gltf, .glb) or a built-in's name [default: the demo]
+    /// A scenario, a world (.wkt, .map, .dxf, .xml, .gltf, .glb), a recording, trajectories or a built-in's name [default: the demo]
     file: Option<PathBuf>,
     #[command(flatten)]
     looks: LookOptions,
@@ -44,9 +48,13 @@ enum Command {
     Run(run::Arguments),
     /// Run with several values and seeds, and give a table, CSV and plots
     Compare(compare::Arguments),
-    /// Draw a picture of a scenario
+    /// Draw a picture or a film of a scenario, a recording or trajectories
     #[cfg(feature = "graphics")]
     Render(render::Arguments),
+    /// Measure flows, densities, speeds and steering in a recording, trajectories or a run
+    Measure(measure::Arguments),
+    /// Write a recording or trajectories in another format
+    Export(export::Arguments),
     /// Say what Throng reads in a file, or why it cannot
     Inspect(inspect::Arguments),
     /// Find the shortest path between two points, or solve a Moving AI benchmark
@@ -57,7 +65,7 @@ enum Command {
 
 /// Runs the `throng` command on this process's arguments, with what `registry` holds.
 ///
-/// The exit code is 2 for bad input, and 1 for any other failure.
+/// The exit code is 2 for bad input, 130 after Ctrl+C, and 1 for any other failure.
 pub fn main(registry: Registry) -> ExitCode {
     let matches = Arguments::command().get_matches();
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
@@ -70,6 +78,8 @@ pub fn main(registry: Registry) -> ExitCode {
         Some(Command::Compare(arguments)) => compare::main(&arguments, registry),
         #[cfg(feature = "graphics")]
         Some(Command::Render(arguments)) => render::main(&arguments, registry),
+        Some(Command::Measure(arguments)) => measure::main(&arguments, registry),
+        Some(Command::Export(arguments)) => export::main(&arguments, registry),
         Some(Command::Inspect(arguments)) => inspect::main(&arguments, registry),
         Some(Command::Path(arguments)) => path::main(&arguments, registry),
         Some(Command::List(arguments)) => list::main(&arguments, &registry),
@@ -80,6 +90,10 @@ pub fn main(registry: Registry) -> ExitCode {
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.is::<crate::export::Cancelled>() => {
+            eprintln!("Stopped. A recording keeps what it has, and other files are as they were.");
+            ExitCode::from(progress::INTERRUPTED)
+        }
         Err(error) => {
             eprintln!("error: {error:#}");
             ExitCode::from(if error.is::<InputError>() { 2 } else { 1 })

@@ -1,8 +1,10 @@
 //! The flags of every command that runs a scenario.
 
 use crate::Registry;
+use crate::export::Exports;
+use crate::record::trajectories::UNITS;
 use crate::scenario::rendering::Stereo;
-use crate::scenario::{Scenario, ScenarioLoader};
+use crate::scenario::{Production, Scenario, ScenarioLoader};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -32,6 +34,40 @@ pub(super) struct ScenarioOptions {
     /// Steer with avx512, avx2 or portable; the results are the same [default: the fastest]
     #[arg(long, value_name = "SET")]
     simd: Option<String>,
+    /// The walls to play them in: a floor plan or a scenario
+    #[arg(long = "world", value_name = "PLAN", help_heading = TRAJECTORIES)]
+    walls: Option<PathBuf>,
+    /// That of their positions, if the file does not say
+    #[arg(long, value_name = "UNIT", help_heading = TRAJECTORIES, ignore_case = true, value_parser = UNITS.map(|it| it.0))]
+    unit: Option<String>,
+    /// How far their frame numbers rise in a second, if the file does not say
+    #[arg(long, value_name = "N", help_heading = TRAJECTORIES, value_parser = number_from(0.001, 10_000.0))]
+    input_fps: Option<f64>,
+    /// Their columns in order, as in id,frame,x,y,z. `time` is in seconds, and other names are passed over
+    #[arg(long, value_name = "NAMES", help_heading = TRAJECTORIES)]
+    columns: Option<String>,
+}
+
+const TRAJECTORIES: &str = "Trajectory files";
+
+/// The flags of the commands that write trajectories.
+#[derive(clap::Args)]
+pub(super) struct OutputOptions {
+    /// Write trajectories as .txt (PedPy), .csv or .sqlite (JuPedSim), or a recording (.throng); it may be repeated
+    #[arg(long, value_name = "FILE")]
+    pub out: Vec<PathBuf>,
+    /// Frames a second in those files [default: every step]
+    #[arg(long, value_name = "N", requires = "out", value_parser = number_from(0.001, 1000.0))]
+    pub fps: Option<f64>,
+    /// Write a row for each person: start, exit, time and distance (.csv)
+    #[arg(long, value_name = "FILE")]
+    pub results: Option<PathBuf>,
+}
+
+impl OutputOptions {
+    pub fn exports(&self, production: &Production) -> anyhow::Result<Exports> {
+        Exports::create(production, &self.out, self.results.as_deref(), self.fps)
+    }
 }
 
 /// The flags of the commands that draw.
@@ -56,6 +92,11 @@ impl ScenarioOptions {
         open_and_warn(&self.loader(registry, [])?, path)
     }
 
+    /// The seconds that were asked for. The loader refuses what is no such number.
+    pub fn duration(&self) -> Option<f64> {
+        crate::scenario::tree::Node::typed(self.duration.as_ref()?).number().filter(|seconds| *seconds >= 0.0)
+    }
+
     /// Starts the threads. A command may have some `settings` of its own, which `--set` can add to.
     pub fn loader<'a>(
         &self,
@@ -67,13 +108,23 @@ impl ScenarioOptions {
         }
         let loader = ScenarioLoader::new().registry(registry);
         let mut loader = settings.into_iter().fold(loader, |loader, (key, value)| loader.set(key, value));
+        if let Some(plan) = &self.walls {
+            loader = loader.with_world_of(plan)?;
+        }
         if let Some(name) = &self.controller {
             loader = loader.controller(name);
         }
         if let Some(name) = &self.simd {
             loader = loader.instruction_set(name);
         }
-        let flags = [("seed", &self.seed), ("duration", &self.duration), ("server.regions", &self.regions)];
+        let flags = [
+            ("seed", &self.seed),
+            ("duration", &self.duration),
+            ("server.regions", &self.regions),
+            ("replay.unit", &self.unit),
+            ("replay.fps", &self.input_fps.map(|rate| format!("{rate:?}"))),
+            ("replay.columns", &self.columns),
+        ];
         let flags = flags.into_iter().filter_map(|(key, value)| Some((key, value.as_ref()?)));
         // The partitioner comes first, so that `--set` can give it parameters.
         let partitioner = self.partitioner.iter().map(|name| ("server.partitioner", name));
@@ -93,6 +144,11 @@ pub(super) fn open_and_warn(loader: &ScenarioLoader, path: &Path) -> anyhow::Res
     let scenario = loader.open(path)?;
     scenario.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     Ok(scenario)
+}
+
+/// Text for a setting, which stays text whatever it looks like.
+pub(super) fn quoted(text: &str) -> String {
+    toml_edit::Value::from(text).to_string()
 }
 
 /// A parser for a flag's number.

@@ -1,45 +1,44 @@
-//! Steps a simulation under a progress bar.
+//! The progress bar, which shows only on a terminal; and Ctrl+C.
 
-use crate::InputError;
-use crate::sim::Simulation;
-use indicatif::{ProgressBar, ProgressStyle};
-use std::time::{Duration, Instant};
+use crate::export::{Cancelled, Watch};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// Steps until `seconds` are simulated or the run ends, calling `after_step` each time, and returns the wall time of
-/// the steps alone. The bar shows only on a terminal.
-pub(super) fn simulate(
-    simulation: &mut Simulation,
-    seconds: f64,
-    mut after_step: impl FnMut(&Simulation) -> anyhow::Result<()> + Send,
-) -> anyhow::Result<Duration> {
-    let style = ProgressStyle::with_template("{wide_bar} {msg} ({eta} at most)")?;
-    let bar = ProgressBar::new((seconds / simulation.setup().step).ceil() as u64).with_style(style);
-    // Inside the pool, no stage has to wake it and wait for it.
-    let stepping = rayon::scope(|_| {
-        let (mut stepping, mut last_shown) = (Duration::ZERO, Instant::now());
-        while !simulation.is_finished() && !simulation.has_run_for(seconds) {
-            let start = Instant::now();
-            simulation.step();
-            stepping += start.elapsed();
-            if simulation.fault().is_none() {
-                after_step(simulation)?;
+const LENGTH: u64 = 2000;
+/// As a shell gives for an interrupt.
+pub(super) const INTERRUPTED: u8 = 130;
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+pub(super) struct Bar(ProgressBar);
+
+impl Bar {
+    pub fn new() -> anyhow::Result<Self> {
+        let style = ProgressStyle::with_template("{wide_bar} {msg} ({eta} at most)")?;
+        Ok(Self(ProgressBar::new(LENGTH).with_style(style).with_finish(ProgressFinish::AndClear)))
+    }
+
+    /// The first Ctrl+C lets the work tidy up its files, and the second ends the process.
+    pub fn interruptible() -> anyhow::Result<Self> {
+        // A program that is built on Throng may have a handler of its own.
+        drop(ctrlc::try_set_handler(|| {
+            if IS_INTERRUPTED.swap(true, Relaxed) {
+                std::process::exit(INTERRUPTED.into());
             }
-            if start - last_shown > Duration::from_millis(100) {
-                last_shown = start;
-                let present = super::people(simulation.tally().remaining());
-                bar.set_message(format!("{:.0} of {seconds:.0} s, {present}", simulation.time()));
-                bar.set_position(simulation.steps());
-            }
-        }
-        Ok(stepping)
-    });
-    bar.finish_and_clear();
-    stepping
+        }));
+        Self::new()
+    }
 }
 
-/// A controller's failure, such as an error in a script, counts as bad input.
-pub(super) fn check_for_fault(simulation: &Simulation) -> Result<(), InputError> {
-    simulation
-        .fault()
-        .map_or(Ok(()), |fault| Err(InputError::new(fault, format!("the run stopped at {:.2} s", simulation.time()))))
+impl Watch for Bar {
+    fn tell(&self, share: f64, doing: &dyn Fn() -> String) -> Result<(), Cancelled> {
+        let (position, before) = ((share * LENGTH as f64) as u64, self.0.position());
+        if position != before && !self.0.is_hidden() {
+            if position < before {
+                self.0.reset_eta();
+            }
+            self.0.set_message(doing());
+            self.0.set_position(position);
+        }
+        if IS_INTERRUPTED.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
+    }
 }

@@ -1,44 +1,78 @@
-//! `throng render`: draws a picture of a scenario.
+//! `throng render`: draws a picture or a film.
 
-use super::options::{LookOptions, ScenarioOptions, number_from, open_and_warn};
-use super::{people, print, progress};
+use super::options::{LookOptions, ScenarioOptions, key_and_value, number_from, quoted};
+use super::progress::Bar;
+use super::variants::{Trial, trials};
+use super::{people, print};
 use crate::Registry;
 use crate::avatar::Cast;
+use crate::film::{Drawn, EXTENSIONS, Film, LARGEST_SIDE, MOST_PANES, Print, Subject, is_film};
 use crate::input::{InputError, has_extension, suggestion};
-use crate::record::OutputFile;
-use crate::render::colouring::legend;
-use crate::render::{Camera, Census, Gpu, Picture, Shot, Timing, scene_tree, stray_shaders};
-use crate::scenario::Scenario;
-use crate::sim::{Overlay, Trails};
-use anyhow::Context;
+use crate::render::{Census, scene_tree, stray_shaders};
+use crate::scenario::direction::{EVACUATION, Move};
+use crate::scenario::{Scenario, ScenarioLoader};
+use crate::sim::Overlay;
 use glam::UVec2;
-use image::ImageEncoder;
+use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::{Duration, Instant};
 
-/// By then everyone is in their stride, in seconds.
-const DEFAULT_TIME: f64 = 3.0;
 const DEFAULT_SIZE: &str = "1920x1080";
-const LARGEST_SIDE: u32 = 8192;
-/// The animation follows the simulation for this long before the picture, in seconds.
-const RUN_UP: f64 = 3.0;
-/// A picture is timed until it has so many frames and has taken so many seconds, for any of these.
-const TIMED: [(usize, f32); 3] = [(15, 0.0), (7, 2.0), (1, 10.0)];
+/// A GIF can have this rate exactly.
+const FRAME_RATES: (f64, f64) = (30.0, 25.0);
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A scenario, a world (.wkt, .map, .dxf, .xml, .gltf, .glb) or a built-in's name
-    file: PathBuf,
-    /// The picture to write (.png)
+    /// A scenario, a world, a recording, trajectories or a built-in's name; several are shown side by side
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// A picture (.png) or a film: .mp4, .webm, .gif, or numbered pictures such as frames/%05d.png
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// The simulated time to show, in seconds [default: 3]
+    /// Show each value side by side, for any key of --set, or for controller, regions or partitioner
+    #[arg(long, value_name = "KEY=A,B", value_parser = key_and_value)]
+    vary: Vec<(String, String)>,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    film: FilmOptions,
+    #[command(flatten)]
+    options: ScenarioOptions,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Pictures and films")]
+pub(super) struct FilmOptions {
+    /// The time to show, or to start a film at, in seconds. --duration is then the film's [default: 3, or the start]
     #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = number_from(0.0, 4e6))]
     at: Option<f64>,
-    /// The picture's size in pixels
+    /// The size in pixels
     #[arg(long, value_name = "WxH", default_value = DEFAULT_SIZE, value_parser = parse_size)]
     size: UVec2,
+    /// A film's frames a second; it makes numbered pictures of a .png [default: 30, and 25 in a GIF]
+    #[arg(long, value_name = "N", value_parser = number_from(0.1, 240.0))]
+    fps: Option<f64>,
+    /// Simulated seconds for each of the film's
+    #[arg(long, value_name = "X", default_value_t = 1.0, value_parser = number_from(0.01, 1000.0))]
+    speed: f64,
+    /// Move the camera [default: by the scenario's keyframes, or else so as to show the action]
+    #[arg(long = "move", value_name = "NAME", ignore_case = true, value_parser = Move::ALL.map(|it| it.0))]
+    movement: Option<String>,
+    /// Follow the person with this id
+    #[arg(long, value_name = "ID")]
+    follow: Option<u32>,
+    /// Write this in the frame
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    title: Option<String>,
+    /// Show the simulated time
+    #[arg(long)]
+    clock: bool,
+    /// Say what the colours stand for
+    #[arg(long)]
+    legend: bool,
+    /// Plot the evacuation as it goes, or the [[measure]] of this name
+    #[arg(long, value_name = "NAME", num_args = 0..=1, default_missing_value = EVACUATION)]
+    plot: Option<String>,
     /// Draw this over the ground; give several with commas
     #[arg(long, value_name = "NAME", value_delimiter = ',', ignore_case = true, value_parser = Overlay::ALL.map(|it| it.0))]
     overlay: Vec<String>,
@@ -47,11 +81,6 @@ pub(super) struct Arguments {
     layer: Vec<String>,
     #[command(flatten)]
     looks: LookOptions,
-    /// Print the result as one JSON object
-    #[arg(long)]
-    json: bool,
-    #[command(flatten)]
-    options: ScenarioOptions,
 }
 
 fn parse_size(text: &str) -> Result<UVec2, String> {
@@ -61,14 +90,8 @@ fn parse_size(text: &str) -> Result<UVec2, String> {
     size.ok_or_else(|| format!("it must be like {DEFAULT_SIZE}, with sides from 1 to {LARGEST_SIDE}"))
 }
 
-/// Opens a scenario as the flags say, and loads its avatars.
-pub(super) fn open(
-    file: &Path,
-    options: &ScenarioOptions,
-    looks: &LookOptions,
-    registry: Registry,
-) -> anyhow::Result<(Scenario, Arc<Cast>)> {
-    let mut scenario = open_and_warn(&options.loader(registry, looks.settings())?, file)?;
+/// Loads a scenario's avatars.
+pub(super) fn subject(mut scenario: Scenario, looks: &LookOptions, label: Option<String>) -> anyhow::Result<Subject> {
     if let Some(avatar) = &looks.avatar {
         scenario.casting.cast_all_as(avatar)?;
     }
@@ -76,142 +99,187 @@ pub(super) fn open(
     cast.avatars.iter().flat_map(|avatar| &avatar.warnings).for_each(|warning| eprintln!("warning: {warning}"));
     let strays = scenario.rendering.shader_folder.iter().flat_map(|folder| stray_shaders(folder, &cast));
     strays.for_each(|warning| eprintln!("warning: {warning}"));
-    Ok((scenario, cast.into()))
+    Ok(Subject { production: scenario.production(), cast: cast.into(), label })
 }
 
-pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<()> {
-    let Arguments { out, size, at, json, .. } = arguments;
-    if !has_extension(out, "png") {
-        return Err(InputError::new(out.display(), "--out writes a PNG picture, so the name must end in .png").into());
+/// A picture of the usual size.
+pub(super) fn usual_film() -> Film {
+    let (size, frame_rate) = (parse_size(DEFAULT_SIZE).expect("the default is a size"), FRAME_RATES.0);
+    Film { size, frame_rate, speed: 1.0, start: None, length: None, overlays: Vec::new(), camera: None }
+}
+
+impl FilmOptions {
+    fn is_film(&self, path: &Path) -> Result<bool, InputError> {
+        match EXTENSIONS.iter().any(|extension| has_extension(path, extension)) {
+            true => Ok(is_film(path) || self.fps.is_some()),
+            false => Err(InputError::new(path.display(), "the name must end in .png, .mp4, .webm or .gif")),
+        }
     }
-    let (mut scenario, cast) = open(&arguments.file, &arguments.options, &arguments.looks, registry)?;
-    let is_chosen = |name: &str| arguments.overlay.iter().any(|chosen| chosen.eq_ignore_ascii_case(name));
-    let mut overlays =
-        Overlay::ALL.iter().filter(|(name, ..)| is_chosen(name)).map(|&(_, overlay, _)| overlay).collect::<Vec<_>>();
-    let layers = || scenario.setup.layers().map(|(name, _)| name);
-    for chosen in &arguments.layer {
-        let refusal = || {
-            InputError::new(
-                "--layer",
-                format!("{chosen} is no layer of this scenario; {}", suggestion(chosen, layers())),
-            )
+
+    /// A film's `length` counts from its start.
+    fn laid_over(&self, loader: ScenarioLoader, length: Option<f64>) -> ScenarioLoader {
+        let settings = [
+            ("duration", length.zip(self.at).map(|(length, at)| format!("{:?}", at + length))),
+            ("render.stereo", self.looks.stereo.clone()),
+            ("film.move", self.movement.clone()),
+            ("film.follow", self.follow.map(|id| id.to_string())),
+            ("film.title", self.title.as_deref().map(quoted)),
+            ("film.clock", self.clock.then(|| "true".into())),
+            ("film.legend", self.legend.then(|| "true".into())),
+            ("film.plot", self.plot.as_deref().map(quoted)),
+        ];
+        settings.iter().fold(loader, |loader, (key, value)| value.iter().fold(loader, |loader, it| loader.set(key, it)))
+    }
+
+    fn overlays(&self, scenario: &Scenario) -> Result<Vec<Overlay>, InputError> {
+        let is_chosen = |name: &str| self.overlay.iter().any(|chosen| chosen.eq_ignore_ascii_case(name));
+        let mut overlays = Vec::from_iter(Overlay::ALL.iter().filter(|it| is_chosen(it.0)).map(|it| it.1));
+        let layers = || scenario.setup.layers().map(|(name, _)| name);
+        for chosen in &self.layer {
+            let refusal = || {
+                InputError::new(
+                    "--layer",
+                    format!("{chosen} is no layer of this scenario; {}", suggestion(chosen, layers())),
+                )
+            };
+            overlays.push(Overlay::Layer(
+                layers().find(|name| name.eq_ignore_ascii_case(chosen.trim())).ok_or_else(refusal)?,
+            ));
+        }
+        if scenario.setup.rules.partitioning.is_none()
+            && overlays.iter().any(|it| matches!(it, Overlay::Regions | Overlay::Partitioner))
+        {
+            eprintln!("warning: the scenario has no regions to show; add --regions 5");
+        }
+        let has_only_frames = scenario.replay.as_ref().is_some_and(|replay| replay.footage.journal.is_none());
+        if has_only_frames && overlays.iter().any(|it| it.needs_simulation() && *it != Overlay::Velocities) {
+            eprintln!("warning: with frames alone, the overlays that show are trails, velocities, density and regions");
+        }
+        Ok(overlays)
+    }
+
+    /// Draws some trials side by side, and returns what it has done, as text and as JSON.
+    fn draw(
+        &self,
+        trials: Vec<(&Trial<'_>, Option<String>)>,
+        out: &Path,
+        length: Option<f64>,
+        is_timed: bool,
+    ) -> anyhow::Result<(String, Value)> {
+        let is_film = self.is_film(out)?;
+        let length = length.filter(|_| is_film);
+        let open = |(trial, label): (&Trial<'_>, _)| {
+            let trial =
+                Trial { loader: self.laid_over(trial.loader.clone(), length), labels: trial.labels.clone(), ..*trial };
+            subject(trial.open()?, &self.looks, label)
         };
-        overlays
-            .push(Overlay::Layer(layers().find(|name| name.eq_ignore_ascii_case(chosen.trim())).ok_or_else(refusal)?));
+        let subjects = trials.into_iter().map(open).collect::<anyhow::Result<Vec<_>>>()?;
+        let (scenario, bar) = (subjects[0].production.scenario(), Bar::interruptible()?);
+        let frame_rate = self.fps.unwrap_or(if has_extension(out, "gif") { FRAME_RATES.1 } else { FRAME_RATES.0 });
+        let film = Film {
+            size: self.size,
+            frame_rate,
+            speed: self.speed,
+            start: self.at,
+            length,
+            overlays: self.overlays(scenario)?,
+            camera: None,
+        };
+        let (text, mut json, census, notes) = match is_film {
+            true => of_film(film.shoot(&subjects, out, &bar)?),
+            false => of_still(film.still(&subjects, out, is_timed, &bar)?),
+        };
+        drop(bar);
+        notes.iter().for_each(|note| eprintln!("warning: {note}"));
+        let counts = [
+            ("draw_calls", json!(census.draw_calls)),
+            ("triangles", json!(census.triangles)),
+            ("visible", json!(census.visible())),
+            ("per_level", json!(census.per_level)),
+        ];
+        counts.into_iter().for_each(|(key, value)| json[key] = value);
+        if !is_film && subjects[0].production.stages.len() == 1 {
+            json["scene"] = json!(scene_tree::nodes(&scenario.setup, &subjects[0].cast, &census));
+        }
+        Ok((format!("{text} to {}", out.display()), json))
     }
-    if scenario.setup.rules.partitioning.is_none()
-        && overlays.iter().any(|it| matches!(it, Overlay::Regions | Overlay::Partitioner))
-    {
-        eprintln!("warning: the scenario has no regions to show; add --regions 5");
-    }
-    scenario.rendering.colour = scenario.rendering.colour.under(&overlays);
-    let Drawn { time, census, timing, adapter } =
-        Still { size: *size, at: *at, is_timed: *json, overlays }.save(&scenario, &cast, out)?;
-    if !json {
-        return print(format!("drew {} at {time:.2} s to {}", people(census.visible()), out.display()));
-    }
-    let swatch = |(name, [red, green, blue]): (String, [u8; 3])| {
-        let colour = format!("#{red:02x}{green:02x}{blue:02x}");
-        serde_json::json!({ "name": name, "colour": colour })
-    };
-    print(serde_json::json!({
+}
+
+type Outcome = (String, Value, Census, Vec<String>);
+
+fn of_film(Print { frames, frame_rate, size, times: [start, end], drawing, census, adapter, notes }: Print) -> Outcome {
+    let json = json!({
+        "frames": frames,
+        "fps": frame_rate,
+        "width": size.x,
+        "height": size.y,
+        "from": start,
+        "seconds": end,
+        "ms_per_frame": drawing.as_secs_f64() * 1000.0 / frames as f64,
+        "adapter": adapter,
+    });
+    (format!("drew {frames} frames, from {start:.2} to {end:.2} s,"), json, census, notes)
+}
+
+fn of_still(Drawn { time, census, timing, legend, adapter, notes }: Drawn) -> Outcome {
+    let swatch = |(name, [red, green, blue]): (String, [u8; 3])| json!({ "name": name, "colour": format!("#{red:02x}{green:02x}{blue:02x}") });
+    let json = json!({
         "frames": 1,
         "seconds": time,
         "ms_per_frame": timing.whole.as_secs_f64() * 1000.0,
         "cpu_ms_per_frame": timing.processor.as_secs_f64() * 1000.0,
-        "draw_calls": census.draw_calls,
-        "triangles": census.triangles,
-        "visible": census.visible(),
-        "per_level": census.per_level,
         "adapter": adapter,
-        "legend": Vec::from_iter(legend(scenario.rendering.colour, &scenario.setup, &cast).into_iter().map(swatch)),
-        "scene": scene_tree::nodes(&scenario.setup, &cast, &census),
-    }))
+        "legend": Vec::from_iter(legend.into_iter().map(swatch)),
+    });
+    (format!("drew {} at {time:.2} s", people(census.visible())), json, census, notes)
 }
 
-/// One picture of a scenario.
-pub(super) struct Still {
-    size: UVec2,
-    at: Option<f64>,
-    /// Whether to draw it again and again, for the time that it takes.
-    is_timed: bool,
-    overlays: Vec<Overlay>,
-}
-
-pub(super) struct Drawn {
-    time: f64,
-    census: Census,
-    timing: Timing,
-    adapter: String,
-}
-
-impl Default for Still {
-    fn default() -> Self {
-        Self {
-            size: parse_size(DEFAULT_SIZE).expect("the default is a size"),
-            at: None,
-            is_timed: false,
-            overlays: Vec::new(),
-        }
-    }
-}
-
-impl Still {
-    pub fn save(&self, scenario: &Scenario, cast: &Arc<Cast>, path: &Path) -> anyhow::Result<Drawn> {
-        let (mut file, gpu) = (OutputFile::create(path)?, Gpu::new(&Gpu::instance(), None)?);
-        if self.size.max_element() > gpu.largest_picture() {
-            return Err(
-                InputError::new("--size", format!("this GPU draws sides of up to {}", gpu.largest_picture())).into()
-            );
-        }
-        let mut picture = Picture::new(&gpu, self.size, scenario, cast.clone())?;
-        if let Some(fault) = picture.renderer.shader_fault() {
-            return Err(fault.clone().into());
-        }
-        let (mut simulation, at) = (scenario.simulation(), self.at.unwrap_or(DEFAULT_TIME));
-        let (everywhere, mut trails) = (scenario.setup.world.bounds, Trails::default());
-        simulation.let_controllers_draw(self.overlays.contains(&Overlay::Controllers).then_some(everywhere));
-        progress::simulate(&mut simulation, at, |simulation| {
-            if self.overlays.contains(&Overlay::Trails) {
-                simulation.draw(&[Overlay::Trails], everywhere, &mut trails);
-            }
-            if (at - RUN_UP..at).contains(&simulation.time()) {
-                picture.renderer.follow(&simulation.snapshot());
-            }
-            Ok(())
-        })?;
-        progress::check_for_fault(&simulation)?;
-        let snapshot = simulation.snapshot();
-        // The dead go on falling when the run has ended for lack of the living.
-        let is_aftermath = snapshot.tally.has_died_out();
-        if self.at.is_some() && !simulation.has_run_for(at) && !is_aftermath {
-            eprintln!("warning: the run ends at {:.2} s, so that is what the picture shows", snapshot.time);
-        }
-        let time = if is_aftermath { at } else { at.min(snapshot.time) };
-        let size = scenario.rendering.stereo.eye_size(self.size).as_vec2();
-        let camera = Camera::opening(scenario, &snapshot, size.x / size.y);
-        let drawing = simulation.draw(&self.overlays, everywhere, &mut trails);
-        let shot = Shot { drawing: Some(&drawing), ..Shot::new(&camera, &scenario.rendering, &snapshot, time) };
-        let first = picture.draw(&shot)?;
-        image::codecs::png::PngEncoder::new(&mut file)
-            .write_image(&picture.read()?, self.size.x, self.size.y, image::ExtendedColorType::Rgb8)
-            .with_context(|| format!("cannot write {}", path.display()))?;
-        file.finish()?;
-        let timing = if self.is_timed { median_timing(&mut picture, &shot)? } else { first };
-        let census = picture.renderer.census(&gpu, &snapshot)?;
-        Ok(Drawn { time, census, timing, adapter: gpu.adapter.get_info().name })
-    }
-}
-
-/// Of the frames that would follow the shot at 60 a second, with everyone moving on the spot.
-fn median_timing(picture: &mut Picture<'_>, shot: &Shot<'_>) -> anyhow::Result<Timing> {
-    let (start, mut timings) = (Instant::now(), Vec::new());
-    while TIMED.iter().all(|&(frames, seconds)| timings.len() < frames || start.elapsed().as_secs_f32() < seconds) {
-        timings.push(picture.draw(&Shot { time: shot.time + (timings.len() + 1) as f64 / 60.0, ..*shot })?);
-    }
-    let median = |part: fn(&Timing) -> Duration| {
-        let mut times = Vec::from_iter(timings.iter().map(part));
-        *times.select_nth_unstable(timings.len() / 2).1
+/// What tells each from the others.
+fn labelled<'a, 'b>(trials: &'a [Trial<'b>], vary: &[(String, String)]) -> Vec<(&'a Trial<'b>, Option<String>)> {
+    let has_several_files = trials.iter().any(|trial| trial.path != trials[0].path);
+    let label = |trial: &Trial<'_>| {
+        let file = has_several_files.then(|| trial.path.file_name().unwrap_or_default().to_string_lossy().into());
+        let values = vary.iter().zip(&trial.labels[1..]).map(|((key, _), value)| match key.rsplit('.').next() {
+            Some("controller" | "partitioner") | None => value.clone(),
+            Some(name) => format!("{name} {value}"),
+        });
+        file.into_iter().chain(values).reduce(|all, part| format!("{all}, {part}"))
     };
-    Ok(Timing { processor: median(|it| it.processor), whole: median(|it| it.whole) })
+    trials.iter().map(|trial| (trial, label(trial))).collect()
+}
+
+/// A file for each, with its number added to `name`.
+pub(super) fn each(
+    trials: &[Trial<'_>],
+    vary: &[(String, String)],
+    name: &Path,
+    film: &FilmOptions,
+    length: Option<f64>,
+) -> anyhow::Result<()> {
+    film.is_film(name)?;
+    for (number, trial) in (1..).zip(labelled(trials, vary)) {
+        let [stem, extension] =
+            [name.file_stem(), name.extension()].map(|part| part.unwrap_or_default().to_string_lossy());
+        eprintln!(
+            "{}",
+            film.draw(vec![trial], &name.with_file_name(format!("{stem}-{number}.{extension}")), length, false)?.0
+        );
+    }
+    Ok(())
+}
+
+pub(super) fn main(
+    Arguments { files, out, vary, json, film, options }: &Arguments,
+    registry: Registry,
+) -> anyhow::Result<()> {
+    let trials = trials(files, vary, &options.loader(registry, [])?)?;
+    if trials.len() > MOST_PANES {
+        let cause = format!(
+            "that makes {} side by side, and {MOST_PANES} fit; `throng compare --render` draws each alone",
+            trials.len()
+        );
+        return Err(InputError::new("arguments", cause).into());
+    }
+    let (text, result) = film.draw(labelled(&trials, vary), out, options.duration(), *json)?;
+    if *json { print(result) } else { print(text) }
 }

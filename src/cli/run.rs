@@ -1,33 +1,37 @@
 //! `throng run`: simulates with no window.
 
-use super::options::{ScenarioOptions, number_from};
+use super::options::{OutputOptions, ScenarioOptions, open_and_warn};
+use super::progress::Bar;
+use super::resume::{CheckpointOptions, Keeper};
 use super::summary::{as_json, as_text};
-use super::{people, print, progress};
+use super::{people, print};
 use crate::Registry;
-use crate::input::{InputError, has_extension};
-use crate::record::{OutputFile, PedPyWriter};
-use crate::scenario::{Scenario, show_point};
+use crate::analysis::{Meter, Report};
+use crate::export::play;
+use crate::input::InputError;
+use crate::record::Mark;
+use crate::scenario::replay::Source;
+use crate::scenario::{Production, Scenario, show_point};
+use crate::sim::story::{Playhead, Story};
 use crate::sim::{Simulation, Snapshot, Status};
-use anyhow::Context;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Where a scenario with no duration stops, in seconds.
-const DEFAULT_DURATION: f64 = 600.0;
+pub(super) const DEFAULT_DURATION: f64 = 600.0;
 /// Seconds.
 const LONG_WAIT: f32 = 5.0;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A scenario, a world (.wkt, .map, .dxf, .xml, .gltf, .glb) or a built-in's name
-    scenario: PathBuf,
-    /// Write the trajectories as PedPy text (.txt)
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
-    /// Frames a second in that file [default: every step]
-    #[arg(long, value_name = "N", requires = "out", value_parser = number_from(0.001, 1000.0))]
-    fps: Option<f64>,
+    /// A scenario, a world (.wkt, .map, .dxf, .xml, .gltf, .glb), a built-in's name, or a recording to run again
+    #[arg(required_unless_present = "resume")]
+    scenario: Option<PathBuf>,
+    #[command(flatten)]
+    outputs: OutputOptions,
+    #[command(flatten)]
+    checkpoints: CheckpointOptions,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
@@ -51,35 +55,85 @@ pub(crate) fn json_of_run(file: &Path) -> Value {
     serde_json::from_str(&run(&Arguments::from_arg_matches(&matches).unwrap(), Registry::default()).unwrap()).unwrap()
 }
 
-/// What `run --json` prints for a scenario. `watch` sees its start, and every step.
-pub(super) fn figures(scenario: &Scenario, mut watch: impl FnMut(&Simulation) + Send) -> anyhow::Result<Value> {
-    let mut simulation = scenario.simulation();
-    watch(&simulation);
-    let stepping = progress::simulate(&mut simulation, scenario.setup.duration.unwrap_or(DEFAULT_DURATION), |it| {
-        watch(it);
-        Ok(())
+/// The run of a scenario, or that which a recording was made of.
+pub(super) fn run_of(scenario: &Scenario, path: &Path) -> Result<Production, InputError> {
+    let production = scenario.production();
+    let journal = production.journal().cloned().ok_or_else(|| {
+        InputError::new(
+            path.display(),
+            "it has frames, and nothing to run; `throng measure`, `export` and `render` take it",
+        )
     })?;
-    progress::check_for_fault(&simulation)?;
-    Ok(as_json(&simulation, &simulation.snapshot(), stepping))
+    Ok(Production { story: Story::Run(journal), ..production })
 }
 
-/// The same after one step, which is enough to have every key.
-pub(super) fn first_figures(scenario: &Scenario) -> Value {
-    let mut simulation = scenario.simulation();
-    simulation.step();
-    as_json(&simulation, &simulation.snapshot(), Duration::ZERO)
+fn simulation(playhead: &Playhead) -> &Simulation {
+    &playhead.take().expect("it plays a run").simulation
 }
 
-fn run(arguments: &Arguments, registry: Registry) -> anyhow::Result<String> {
-    let scenario = arguments.options.open(&arguments.scenario, registry)?;
-    let (mut simulation, seconds) = (scenario.simulation(), scenario.setup.duration.unwrap_or(DEFAULT_DURATION));
-    let stepping = match &arguments.out {
-        Some(path) => export(&mut simulation, seconds, path, arguments.fps)?,
-        None => progress::simulate(&mut simulation, seconds, |_| Ok(()))?,
+fn results(playhead: &Playhead, stepping: Duration, report: Option<Report>) -> Value {
+    let mut json = as_json(simulation(playhead), playhead.snapshot(), stepping);
+    report.iter().flat_map(Report::measures_as_json).for_each(|(key, value)| json[key] = value);
+    json
+}
+
+/// What `run --json` prints, with all that can be measured, after some `seconds` at most. `watch` sees its start, and
+/// every step.
+pub(super) fn figures(
+    production: &Production,
+    seconds: f64,
+    mut watch: impl FnMut(&Simulation) + Send,
+) -> anyhow::Result<Value> {
+    let (mut playhead, mut meter) = (production.playhead()?, Meter::new(production.survey(0.0..=f64::MAX), None));
+    let end = production.end().unwrap_or(DEFAULT_DURATION).min(seconds);
+    let stepping = play(&mut playhead, end, &Bar::new()?, |playhead| {
+        watch(simulation(playhead));
+        meter.add(playhead.snapshot())
+    })?;
+    Ok(results(&playhead, stepping, Some(meter.finish()?)))
+}
+
+fn run(
+    Arguments { scenario, outputs, checkpoints, json, options }: &Arguments,
+    registry: Registry,
+) -> anyhow::Result<String> {
+    let loader = options.loader(registry, [])?;
+    let given = scenario.as_ref().map(|path| anyhow::Ok(run_of(&open_and_warn(&loader, path)?, path)?)).transpose()?;
+    let (production, mut playhead) = checkpoints.start(given, &loader)?;
+    let scenario = production.scenario();
+    let recorded = scenario.replay.as_ref().filter(|_| options.duration().is_none()).and_then(|it| match &it.source {
+        Source::Recording(recording) => Some(recording.mark),
+        Source::Tracks(_) => None,
+    });
+    let end = recorded
+        .map(|mark| mark.steps as f64 * scenario.setup.step)
+        .or(scenario.setup.duration)
+        .unwrap_or(DEFAULT_DURATION);
+    if playhead.time() > 0.0 && (playhead.is_over() || playhead.has_reached(end)) {
+        eprintln!(
+            "warning: the checkpoint is at {:.2} s, where the run ends; a longer --duration goes on",
+            playhead.time()
+        );
+    }
+
+    let (mut exports, mut keeper) = (outputs.exports(&production)?, Keeper::new(checkpoints, &production, &playhead)?);
+    let mut meter = (!scenario.gauges.is_empty()).then(|| Meter::new(production.survey(0.0..=f64::MAX), None));
+    let stepping = play(&mut playhead, end, &Bar::interruptible()?, |playhead| {
+        exports.add(playhead)?;
+        meter.iter_mut().try_for_each(|meter| meter.add(playhead.snapshot()))?;
+        keeper.iter_mut().try_for_each(|keeper| keeper.keep_up(playhead))
+    });
+    let kept = keeper.iter_mut().try_for_each(|keeper| keeper.save(&mut playhead));
+    let stepping = match stepping {
+        Ok(stepping) => exports.finish(&playhead).and(kept).map(|()| stepping)?,
+        Err(error) => {
+            exports.abandon(&playhead);
+            return Err(error);
+        }
     };
-    progress::check_for_fault(&simulation)?;
-    let last = simulation.snapshot();
-    warn_of_the_stalled(&last);
+
+    let (simulation, report) = (simulation(&playhead), meter.map(Meter::finish).transpose()?);
+    warn_of_the_stalled(playhead.snapshot());
     if simulation.longest_wait_for_a_path() > LONG_WAIT {
         eprintln!(
             "warning: people waited up to {:.0} s for a path; raise routing.budget from {} iterations a step",
@@ -87,25 +141,19 @@ fn run(arguments: &Arguments, registry: Registry) -> anyhow::Result<String> {
             scenario.setup.routing.budget
         );
     }
-    Ok(if arguments.json {
-        as_json(&simulation, &last, stepping).to_string()
-    } else {
-        as_text(&simulation, &last, stepping)
-    })
-}
-
-fn export(simulation: &mut Simulation, seconds: f64, path: &Path, fps: Option<f64>) -> anyhow::Result<Duration> {
-    if !has_extension(path, "txt") {
-        return Err(InputError::new(path.display(), "--out writes PedPy text, so the name must end in .txt").into());
+    let agrees = recorded.map(|Mark { state_hash, .. }| state_hash == simulation.state_hash());
+    if agrees == Some(false) {
+        eprintln!("warning: this run is not the recorded one, which only the same version and settings repeat");
     }
-    let failure = || format!("cannot write {}", path.display());
-    let fps = fps.unwrap_or(1.0 / simulation.setup().step);
-    let mut writer = PedPyWriter::new(OutputFile::create(path)?, fps).with_context(failure)?;
-    let mut record = |simulation: &Simulation| writer.add(&simulation.snapshot()).with_context(failure);
-    record(simulation)?;
-    let stepping = progress::simulate(simulation, seconds, record)?;
-    writer.finish(simulation.origin()).with_context(failure)?.finish()?;
-    Ok(stepping)
+    if *json {
+        let mut json = results(&playhead, stepping, report);
+        recorded.inspect(|mark| json["recorded_state_hash"] = format!("{:016x}", mark.state_hash).into());
+        return Ok(json.to_string());
+    }
+    let mut lines = vec![as_text(simulation, playhead.snapshot(), stepping)];
+    lines.extend(report.iter().flat_map(Report::gauges_as_text));
+    lines.extend((agrees == Some(true)).then(|| "it ends in the recorded state, bit for bit".into()));
+    Ok(lines.join("\n"))
 }
 
 fn warn_of_the_stalled(last: &Snapshot) {

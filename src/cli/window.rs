@@ -1,6 +1,8 @@
 //! `throng [FILE]`: opens the window, or draws to a file where there is no display.
 
-use super::render::{Still, open};
+use super::options::open_and_warn;
+use super::progress::Bar;
+use super::render::{subject, usual_film};
 use super::{Arguments, print};
 use crate::Registry;
 use crate::editor::Opening;
@@ -15,8 +17,8 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
         let opening = Opening::Changed(file.into(), loader.clone().into(), looks.avatar.clone());
         return crate::ui::run(event_loop, loader, opening);
     }
-    let (scenario, cast) = open(file, options, looks, registry)?;
-    let picture = format!("throng-{}.png", scenario.name());
-    Still::default().save(&scenario, &cast, picture.as_ref())?;
-    print(format!("There is no display to open a window on, so Throng drew `{}` to {picture}.", scenario.name()))
+    let scenario = open_and_warn(&options.loader(registry, looks.settings())?, file)?;
+    let (name, picture) = (scenario.name().to_owned(), format!("throng-{}.png", scenario.name()));
+    usual_film().still(&[subject(scenario, looks, None)?], picture.as_ref(), false, &Bar::new()?)?;
+    print(format!("There is no display to open a window on, so Throng drew `{name}` to {picture}."))
 }

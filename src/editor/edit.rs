@@ -12,7 +12,7 @@ use toml_edit::visit_mut::{VisitMut, visit_table_like_kv_mut};
 use toml_edit::{Item, KeyMut, Value};
 
 /// The tables that others refer to by their names.
-const NAMED: [&str; 4] = ["exit", "door", "crowd", "source"];
+const NAMED: [&str; 5] = ["exit", "door", "crowd", "source", "measure"];
 
 /// Points are in the scenario's coordinates.
 #[derive(Clone, Debug)]
@@ -92,7 +92,7 @@ impl Draft<'_> {
     /// A table with no `name` is named after its place, so those that move up get theirs written out first.
     pub fn remove(&mut self, key: &Key) {
         if let (Some(kind), Some(index), 2) =
-            (key.name(0).filter(|kind| NAMED.contains(kind)), key.index(1), key.0.len())
+            (key.name(0).filter(|kind| NAMED.contains(kind) && *kind != "measure"), key.index(1), key.0.len())
         {
             for later in index + 1..self.writer.count(&key.start(1)) {
                 self.apply(Edit::Default(key.start(1).then(later).then("name"), format!("{kind}-{later}").into()));
@@ -159,12 +159,16 @@ impl Draft<'_> {
         let new = if old.eq_ignore_ascii_case(wish) { wish.into() } else { self.unused_name(wish) };
         let is_referrer: fn(&str) -> bool = match key.name(0) {
             Some("exit" | "door") => |key| matches!(key, "exit" | "shut" | "open"),
+            Some("measure") => |key| key == "plot",
             // Any parameter of a controller may name a crowd.
             _ => |key| !matches!(key, "name" | "file" | "controller" | "avatar" | "exit" | "wait" | "area" | "at"),
         };
         let mut renamer = Renamer { old: &old, new: &new, is_referrer };
-        let lists: &[&str] =
-            if matches!(key.name(0), Some("exit" | "door")) { &["crowd", "source", "event"] } else { &NAMED[2..] };
+        let lists: &[&str] = match key.name(0) {
+            Some("exit" | "door") => &["crowd", "source", "event"],
+            Some("measure") => &["film"],
+            _ => &["crowd", "source"],
+        };
         lists
             .iter()
             .for_each(|list| self.writer.document.get_mut(list).into_iter().for_each(|it| renamer.visit_item_mut(it)));

@@ -22,6 +22,10 @@ pub(super) fn mend(draft: &mut Draft<'_>, error: &InputError, world: Option<&Wor
         draft.writer.remove(&Key::of("render.nodes").then(node));
         return Some(String::new());
     }
+    if dotted == "film.plot" {
+        draft.writer.remove(&key);
+        return Some("the film's plot".into());
+    }
     if draft.subjects.contains(&key.start(2)) {
         return None;
     }

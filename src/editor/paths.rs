@@ -2,12 +2,10 @@
 
 use super::writing::Writer;
 use crate::input::InputError;
+use crate::scenario::PATH_KEYS;
 use std::path::{Path, PathBuf, absolute};
 use toml_edit::visit_mut::{VisitMut, visit_table_like_kv_mut};
 use toml_edit::{Item, KeyMut, Value};
-
-/// The keys whose values may name a file.
-const KEYS: [&str; 6] = ["file", "name", "avatar", "controller", "shader", "shaders"];
 
 fn in_full(path: &Path) -> PathBuf {
     let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
@@ -39,7 +37,7 @@ pub(super) struct Mover<'a> {
 
 impl VisitMut for Mover<'_> {
     fn visit_table_like_kv_mut(&mut self, key: KeyMut<'_>, item: &mut Item) {
-        if KEYS.contains(&key.get()) {
+        if PATH_KEYS.contains(&key.get()) {
             rewrite_texts(item, |text| {
                 let path = self.from.join(text.trim().replace('\\', "/"));
                 let is_there =

@@ -184,7 +184,7 @@ impl Clerk {
         }
         *lock(&self.activity) = ("Finding routes", None);
         let wake = self.wake.clone();
-        let simulation = LiveSimulation::spawn(document.present.scenario.simulation(), move || wake());
+        let simulation = document.present.scenario.play(move || wake())?;
         self.report(Report::Opened(document.present.clone().into(), simulation));
         (self.document, self.twin) = (Some(document), None);
         Ok(())

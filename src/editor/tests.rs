@@ -113,7 +113,8 @@ fn any_edits_undo_to_the_start_redo_to_the_end_and_survive_saving() {
                 assert!(refusal.is_none(), "seed {seed}: {edit:?} was refused, and left its mark");
                 states.push(state(&document));
             }
-            live.revise(document.present.scenario.setup.clone());
+            let setup = &document.present.scenario.setup;
+            live.revise(setup.clone(), std::sync::Arc::ptr_eq(&setup.world, &live.setup().world));
             (0..3).for_each(|_| live.step());
             let (snapshot, world) = (live.snapshot(), &live.setup().world);
             assert!(snapshot.positions.iter().all(|at| world.contains(at.truncate())), "seed {seed}: {edit:?}");

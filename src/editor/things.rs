@@ -15,11 +15,13 @@ use glam::DVec2;
 pub(crate) enum ThingKind {
     Waypoint,
     Hazard,
+    Line,
     Door,
     Exit,
     Wall,
     Obstacle,
     Source,
+    Area,
     Zone,
     Preference,
     Room,
@@ -117,7 +119,10 @@ impl Thing {
         let mut things = Vec::new();
         let mut add = |kind, key: Key, place: Key, width: Option<f64>| {
             let name = key.start(2).then("name").find(tree).and_then(Node::text).map(Into::into);
-            let geometry = place.find(tree).and_then(Geometry::read);
+            let geometry = place.find(tree).and_then(Geometry::read).map(|geometry| match geometry {
+                Geometry::Rectangle(ends) if kind == ThingKind::Line => Geometry::Line(ends.into()),
+                other => other,
+            });
             things.extend(geometry.map(|geometry| Self {
                 kind,
                 key,
@@ -143,6 +148,10 @@ impl Thing {
                 key.then("points"),
                 wall.get("thickness").and_then(Node::number).or(Some(WALL_THICKNESS)),
             );
+        }
+        for (key, _) in tables(Key::of("measure")) {
+            add(Line, key.clone(), key.then("line"), Some(0.05));
+            add(Area, key.clone(), key.then("area"), None);
         }
         for (key, event) in tables(Key::of("event")) {
             let inner = Key::of("hazard.inner").find(event).and_then(Node::number).unwrap_or(1.0);

@@ -1,7 +1,19 @@
-//! What a run leaves on disk.
+//! What a run leaves on disk, and the trajectories that others have left. `docs/recordings.md` has the formats.
 
+pub(crate) mod checkpoint;
+mod chunk;
+pub(crate) mod container;
 mod output;
-mod pedpy;
+mod provenance;
+mod recorder;
+mod recording;
+mod sampler;
+pub(crate) mod trajectories;
 
-pub(crate) use output::OutputFile;
-pub(crate) use pedpy::PedPyWriter;
+pub(crate) use output::{OutputFile, inert, with_ending};
+pub(crate) use provenance::Provenance;
+pub(crate) use recorder::{Mark, Recorder};
+pub(crate) use recording::Recording;
+pub(crate) use sampler::Sampler;
+
+pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -42,14 +42,37 @@ impl OutputFile {
             anyhow::ensure!(!old.permissions().readonly(), "{}: it is read-only", failure());
             draft.set_permissions(old.permissions()).with_context(failure)?;
         }
-        draft.sync_all().with_context(failure)?;
+        file.sync().with_context(failure)?;
         file.finish()
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// For a library or a program that writes by name.
+    pub fn draft_path(&self) -> &Path {
+        self.draft.get_ref().path()
+    }
+
+    pub fn failure(&self) -> String {
+        format!("cannot write {}", self.path.display())
+    }
+
+    /// Waits until it would survive a power cut.
+    pub fn sync(&mut self) -> io::Result<()> {
+        self.flush().and_then(|()| self.draft.get_ref().as_file().sync_all())
+    }
+
     pub fn finish(self) -> anyhow::Result<()> {
+        self.publish().map(drop)
+    }
+
+    /// Gives it its name, and returns it for more to be written.
+    pub fn publish(self) -> anyhow::Result<std::fs::File> {
         let draft = self.draft.into_inner().map_err(io::IntoInnerError::into_error);
         let saved = draft.and_then(|draft| draft.persist(&self.path).map_err(|error| error.error));
-        saved.map(drop).with_context(|| format!("cannot write {}", self.path.display()))
+        saved.with_context(|| format!("cannot write {}", self.path.display()))
     }
 }
 
@@ -61,4 +84,17 @@ impl Write for OutputFile {
     fn flush(&mut self) -> io::Result<()> {
         self.draft.flush()
     }
+}
+
+/// A path with more letters at the end of its name.
+pub(crate) fn with_ending(path: &Path, ending: &str) -> PathBuf {
+    let mut path = path.as_os_str().to_owned();
+    path.push(ending);
+    path.into()
+}
+
+/// Keeps a spreadsheet from taking text for a formula.
+pub(crate) fn inert(text: &str) -> String {
+    let is_formula = text.starts_with(['=', '+', '-', '@', '\t', '\r']) && text.parse::<f64>().is_err();
+    if is_formula { format!("'{text}") } else { text.into() }
 }

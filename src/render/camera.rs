@@ -81,6 +81,27 @@ impl Camera {
         self
     }
 
+    /// The same from the south or from the east, whichever comes clearly closer.
+    pub fn best_on(feet: &[Vec3], aspect: f32) -> Self {
+        let south = Self::framing(feet.iter().copied(), aspect);
+        let east = Self { yaw: south.yaw + FRAC_PI_2, ..south }.frame(feet.iter().copied(), aspect);
+        if east.distance < 0.8 * south.distance { east } else { south }
+    }
+
+    /// Numbers that can be blended: the target, the logarithm of the distance, the yaw and the pitch.
+    pub fn to_numbers(self) -> [f32; 6] {
+        [self.target.x, self.target.y, self.target.z, self.distance.ln(), self.yaw, self.pitch]
+    }
+
+    pub fn from_numbers([x, y, z, distance, yaw, pitch]: [f32; 6]) -> Self {
+        Self { target: Vec3::new(x, y, z), distance: distance.exp(), yaw, pitch }
+    }
+
+    /// About its target, by radians anticlockwise.
+    pub fn turned(self, angle: f32) -> Self {
+        Self { yaw: self.yaw + angle, ..self }
+    }
+
     /// Straight down on its target, with north up.
     pub fn overhead(self) -> Self {
         Self { yaw: FRAC_PI_2, pitch: STEEPEST, ..self }

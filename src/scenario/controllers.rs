@@ -22,6 +22,7 @@ const MOST_CONTROLLERS: usize = u16::MAX as usize;
 pub(super) struct Controllers {
     pub built: Vec<Arc<dyn AgentController>>,
     pub names: Vec<&'static str>,
+    pub values: Vec<ParameterValues>,
     pub scripts: Vec<Arc<ScriptFile>>,
 }
 
@@ -115,12 +116,13 @@ impl<'a> ControllerReader<'a> {
         values: &ParameterValues,
         build: impl FnOnce() -> Result<Arc<dyn AgentController>, InputError>,
     ) -> Result<Level, InputError> {
-        let Controllers { built, names, .. } = &mut self.controllers;
+        let Controllers { built, names, values: all_values, .. } = &mut self.controllers;
         let key = (identity, values.0.iter().map(|(_, value)| value.to_bits()).collect());
         let controller = *self.numbers.entry(key).or_insert(built.len() as u16);
         if usize::from(controller) == built.len() {
             built.push(build()?);
             names.push(name);
+            all_values.push(values.clone());
         }
         Ok(Level { controller, name, within: f32::INFINITY })
     }

@@ -8,16 +8,19 @@ use super::ground::{self, Ground};
 use super::import::Origin;
 use super::places::Places;
 use super::plan::Plan;
-use super::scenery::{Scenery, Viewpoint};
+use super::replay::{self, Opened};
+use super::scenery::Viewpoint;
 use super::tree::{Node, Value};
-use super::{Scenario, avatars, backdrop, fittings, objects, rendering, routing, schemes, server, terrain};
+use super::{
+    Scenario, avatars, backdrop, direction, fittings, measures, objects, rendering, routing, schemes, server, terrain,
+};
 use crate::Registry;
 use crate::input::InputError;
 use crate::script::ScriptFile;
 use crate::sim::controllers::cells::CellRule;
 use crate::sim::setup::{Crowd, Setup};
 use crate::sim::simd::InstructionSet;
-use glam::{DVec2, DVec3, Vec2};
+use glam::Vec2;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -26,7 +29,7 @@ const DEFAULT_SEED: u64 = 1;
 const DEFAULT_STEP: f64 = 0.05; // s
 /// Short enough that the count of the shortest steps fits in 32 bits, in seconds.
 pub(super) const LONGEST_DURATION: f64 = 4_000_000.0;
-const KEYS: [&str; 26] = [
+pub(super) const KEYS: [&str; 29] = [
     "format",
     "seed",
     "step",
@@ -53,11 +56,15 @@ const KEYS: [&str; 26] = [
     "action",
     "terrain",
     "preference",
+    "replay",
+    "film",
+    "measure",
 ];
 
 /// The slow parts of reading, each of which needs those before it. Reading makes the ones that are missing.
 #[derive(Default)]
 pub(super) struct Stages {
+    pub footage: Option<Opened>,
     pub plan: Option<Plan>,
     pub ground: Option<Ground>,
     pub population: Option<(Arc<Setup>, Vec<Arc<ScriptFile>>)>,
@@ -136,13 +143,61 @@ impl ScenarioLoader {
         if let Some(format) = root.get("format").filter(|format| format.whole_number(1..=FORMAT).is_err()) {
             return Err(format.must_be(format!("{FORMAT}, the newest format that this version of Throng reads")));
         }
-        root.table(&KEYS)?;
-        let (folder, code) = (path.parent().unwrap_or(Path::new("")), code::read(&root)?);
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let mut scenario = match root.table(&KEYS)?.get("replay") {
+            Some(table) => {
+                let mut opened = stages.footage.take().map_or_else(|| Opened::new(&table, folder), Ok)?;
+                let scenario = self.read_replay(&source, tree, folder, &mut opened, stages);
+                stages.footage = Some(opened);
+                scenario?
+            }
+            None => self.read_world(&source, tree, folder, stages)?,
+        };
+        let origin = scenario.setup.world.origin;
+        scenario.scenery.camera = direction::read_camera(&root, origin)?;
+        scenario.gauges = measures::read(&root, origin)?;
+        scenario.direction = direction::read(&root, origin, &scenario.gauges)?;
+        (scenario.name, scenario.text) = (path.file_stem().unwrap_or_default().to_string_lossy().into(), text.into());
+        Ok(scenario)
+    }
+
+    fn read_replay(
+        &self,
+        source: &Source<'_>,
+        tree: &Node,
+        folder: &Path,
+        opened: &mut Opened,
+        stages: &mut Stages,
+    ) -> Result<Scenario, InputError> {
+        if let Some(name) = &self.controller {
+            return Err(InputError::new(
+                source.file,
+                format!("its people have walked already, so `{name}` cannot steer them"),
+            ));
+        }
+        let Some(completed) = opened.completed(tree) else {
+            return opened.recorded(&Field::root(source, tree), tree, self);
+        };
+        let mut scenario = self.read_world(source, &completed, folder, stages)?;
+        opened.play_in(&mut scenario, replay::has_floor(tree));
+        Ok(scenario)
+    }
+
+    /// All but how it is filmed and measured.
+    fn read_world(
+        &self,
+        source: &Source<'_>,
+        tree: &Node,
+        folder: &Path,
+        stages: &mut Stages,
+    ) -> Result<Scenario, InputError> {
+        let root = Field::root(source, tree);
+        let code = code::read(&root)?;
         let ground = match &mut stages.ground {
             Some(ground) => ground,
             none => none.insert(ground::read(&root, folder, read_seed(&root)?, &mut stages.plan, self.takes_drafts)?),
         };
-        let camera = root.optional("camera", |camera| read_camera(camera, ground.world.origin))?;
+        let camera = direction::read_camera(&root, ground.world.origin)?;
         let (setup, scripts) = match &mut stages.population {
             Some(population) => population,
             none => none.insert(self.populate(&root, ground, camera, folder, &code)?),
@@ -152,14 +207,19 @@ impl ScenarioLoader {
         }
         let casting = avatars::read(&root, &self.registry, folder)?;
         Ok(Scenario {
-            name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
-            scenery: Scenery { camera, ..ground.scenery.clone() },
+            name: String::new(),
+            scenery: ground.scenery.clone(),
             rendering: rendering::read(&root, folder, &setup.crowds, &casting, code)?,
             backdrop: root.optional("backdrop", |table| backdrop::read(table, folder))?,
             setup: setup.clone(),
             scripts: scripts.clone(),
             casting,
-            text: text.into(),
+            text: "".into(),
+            tree: tree.clone().into(),
+            gauges: Vec::new(),
+            direction: Default::default(),
+            replay: None,
+            files: None,
             warnings: ground.warnings.clone(),
         })
     }
@@ -204,6 +264,7 @@ impl ScenarioLoader {
             event_names: names,
             controllers: controllers.built,
             controller_names: controllers.names,
+            controller_values: controllers.values,
             cell_rules,
             crowds,
         };
@@ -270,22 +331,4 @@ fn names_controller(crowd: &Node, name: &str) -> bool {
         Some(Node { value: Value::Text(own), .. }) => own.eq_ignore_ascii_case(name),
         _ => name.eq_ignore_ascii_case(crate::sim::registry::DEFAULT_CONTROLLER),
     }
-}
-
-fn read_camera(table: &Field<'_>, origin: DVec2) -> Result<Viewpoint, InputError> {
-    const FARTHEST: f64 = 50_000.0; // m
-    table.table(&["from", "at"])?;
-    let point = |key, example| {
-        let field = table.require(key, example)?;
-        let point = field.coordinates("a point [x, y, height] in metres").map(DVec3::from);
-        match point.or_else(|error| field.point().map(|point| point.extend(0.0)).map_err(|_| error))? {
-            point if point.distance(origin.extend(0.0)) < FARTHEST => Ok((point - origin.extend(0.0)).as_vec3()),
-            _ => Err(field.must_be(format!("within {FARTHEST} m of the world"))),
-        }
-    };
-    let viewpoint = Viewpoint { from: point("from", "[0, -20, 10]")?, at: point("at", "[0, 0, 1]")? };
-    if viewpoint.from.distance(viewpoint.at) < 0.01 {
-        return Err(table.error("has `from` and `at` in the same place"));
-    }
-    Ok(viewpoint)
 }

@@ -3,11 +3,13 @@
 mod avatars;
 pub(crate) mod backdrop;
 pub(crate) mod built_in;
+mod bundle;
 mod cells;
 mod choice;
 pub(crate) mod code;
 mod controllers;
 mod crowds;
+pub(crate) mod direction;
 mod distribution;
 mod events;
 mod field;
@@ -18,6 +20,7 @@ mod ground;
 mod import;
 mod lattice;
 mod loader;
+mod measures;
 mod objects;
 mod open;
 mod outline;
@@ -25,7 +28,9 @@ mod placement;
 mod places;
 mod plan;
 pub(crate) mod problems;
+mod production;
 pub(crate) mod rendering;
+pub(crate) mod replay;
 mod rereader;
 pub(crate) mod rooms;
 mod routing;
@@ -39,14 +44,16 @@ pub(crate) mod tree;
 pub(crate) mod wkt;
 
 pub(crate) use avatars::{USUAL_DETAIL, usual_detail};
+pub(crate) use bundle::PATH_KEYS;
 pub(crate) use ground::{NO_FLOOR, find_footing, show_point};
 pub(crate) use import::{is_character, written_area};
 pub use loader::ScenarioLoader;
+pub(crate) use production::Production;
 pub(crate) use rereader::Rereader;
 
 use crate::avatar::Casting;
-use crate::sim::Simulation;
 use crate::sim::setup::Setup;
+use crate::sim::{LiveSimulation, Simulation};
 use rendering::Rendering;
 use scenery::Scenery;
 use std::sync::Arc;
@@ -64,6 +71,14 @@ pub struct Scenario {
     pub(crate) scripts: Vec<Arc<crate::script::ScriptFile>>,
     /// The TOML that it was read from, before any settings.
     pub(crate) text: Arc<str>,
+    /// The same with them.
+    pub(crate) tree: Arc<tree::Node>,
+    pub(crate) gauges: Vec<crate::analysis::Gauge>,
+    pub(crate) direction: direction::Direction,
+    /// What it plays in place of a run.
+    pub(crate) replay: Option<replay::Replay>,
+    /// Where its files are unpacked, if it comes from a recording or a checkpoint.
+    files: Option<Arc<tempfile::TempDir>>,
     /// What was left out or changed in reading a world.
     pub(crate) warnings: Vec<String>,
 }
@@ -77,5 +92,14 @@ impl Scenario {
     /// A simulation at its start.
     pub fn simulation(&self) -> Simulation {
         Simulation::new(self.setup.clone())
+    }
+
+    /// Its recording or its trajectories, if it has any, or else a new run; paused, and on a thread of its own. That
+    /// calls `changed` after each new snapshot.
+    pub fn play(&self, changed: impl Fn() + Send + 'static) -> Result<LiveSimulation, crate::InputError> {
+        match &self.replay {
+            Some(replay) => LiveSimulation::replay(replay.footage.clone(), changed),
+            None => Ok(LiveSimulation::spawn(self.simulation(), changed)),
+        }
     }
 }

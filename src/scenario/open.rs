@@ -3,7 +3,8 @@
 use super::built_in::BUILT_IN;
 use super::field::{Field, Source};
 use super::import::{Draft, Format};
-use super::loader::read_seed;
+use super::loader::{Stages, read_seed};
+use super::replay::{Opened, is_footage};
 use super::tree::Node;
 use super::{Scenario, ScenarioLoader};
 use crate::input::{InputError, has_extension, read_text, suggestion};
@@ -11,7 +12,8 @@ use std::path::Path;
 
 impl ScenarioLoader {
     /// Opens a scenario file, a built-in by its name, or a world: `.wkt`, `.map`, `.dxf`, SteerBench `.xml`, `.gltf`
-    /// or `.glb`. A world with no people of its own gets a wandering crowd.
+    /// or `.glb`. A world with no people of its own gets a wandering crowd. A recording gives the scenario that it
+    /// ends with, and a trajectory file an empty world.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Scenario, InputError> {
         let path = path.as_ref();
         let built_in = BUILT_IN.iter().find(|built_in| path.as_os_str().eq_ignore_ascii_case(built_in.name));
@@ -23,15 +25,43 @@ impl ScenarioLoader {
             }
             (_, Some(format)) => self.translate(path, format),
             _ if has_extension(path, "toml") => self.read(&read_text(path)?, path, None),
+            _ if is_footage(path) && !is_scenario(path) => self.replay(path),
             _ => match read_text(path) {
                 Ok(text) if Node::parse(&text, "").is_ok() => self.read(&text, path, None),
                 Err(error) if !path.is_file() => Err(error),
                 _ => Err(InputError::new(
                     path.display(),
-                    format!("it is no scenario (.toml), and not named as a world ({})", Format::extensions()),
+                    format!(
+                        "it is no scenario (.toml), and not named as a world ({}), a recording (.throng) or \
+                         trajectories (.txt, .csv, .sqlite)",
+                        Format::extensions()
+                    ),
                 )),
             },
         }
+    }
+
+    /// The same for a recording or a trajectory file.
+    fn replay(&self, path: &Path) -> Result<Scenario, InputError> {
+        let (file, name) = (path.display().to_string(), path.file_name().unwrap_or_default().to_string_lossy());
+        let mut text = format!("[replay]\nfile = {}\n", toml_edit::Value::from(&*name));
+        let tree = self.only_setting(&["replay"]).changed(Node::parse(&text, &file)?, &file)?;
+        let source = Source { file: &file, text: &text, origins: &[] };
+        let opened = Opened::new(&Field::root(&source, &tree).require("replay", "{}")?, path.parent().unwrap_or(path))?;
+        text = format!("{text}\n{}", opened.usual_tables());
+        let tree = self.changed(Node::parse(&text, &file)?, &file)?;
+        self.read_tree(&text, &tree, path, &[], &mut Stages { footage: Some(opened), ..Stages::default() })
+    }
+
+    /// Takes the floor, the walls and the exits from a plan or from another scenario.
+    pub(crate) fn with_world_of(self, path: &Path) -> Result<Self, InputError> {
+        const GROUND: [&str; 7] = ["seed", "world", "room", "wall", "obstacle", "door", "exit"];
+        let other = self.only_setting(&["world"]).registry(self.known().clone()).open(path)?;
+        let mut tree = Node::clone(&other.tree);
+        let in_full = &mut |it: &Path| Ok(std::path::absolute(it).unwrap_or(it.into()).to_string_lossy().into());
+        super::bundle::for_each_path(&mut tree, "", &other.casting.folder, in_full)?;
+        let tables = GROUND.iter().filter_map(|key| Some((key, tree.get(key)?.value.to_toml().to_string())));
+        Ok(tables.fold(self, |loader, (key, value)| loader.set(key, &value)))
     }
 
     /// Writes the scenario that a file of another format stands for, and reads that.
@@ -51,4 +81,11 @@ impl ScenarioLoader {
         }
         self.read(&draft.text, path, Some((plan, &draft.origins)))
     }
+}
+
+/// For a file that is named as trajectories are. No table of them is TOML.
+fn is_scenario(path: &Path) -> bool {
+    let is_small = path.metadata().is_ok_and(|facts| facts.len() < 1 << 20);
+    let tree = is_small.then(|| Node::parse(&read_text(path).ok()?, "").ok()).flatten();
+    tree.is_some_and(|tree| tree.get("crowd").or(tree.get("source")).is_some())
 }

@@ -8,7 +8,7 @@ use crate::sim::world::World;
 use std::path::Path;
 use std::sync::Arc;
 
-const PLAN_KEYS: [&str; 2] = ["seed", "world"];
+const PLAN_KEYS: [&str; 3] = ["seed", "world", "replay"];
 /// A run keeps its routes for as long as it keeps its world, so these are all the keys that routes depend on.
 const GROUND_KEYS: [&str; 11] =
     ["seed", "world", "room", "wall", "obstacle", "door", "exit", "zone", "routing", "terrain", "preference"];
@@ -46,9 +46,10 @@ impl Rereader {
         let before = self.tree.replace(tree.clone());
         let are_kept =
             |keys: &[&str]| keys.iter().all(|key| before.as_ref().is_some_and(|it| it.get(key) == tree.get(key)));
-        let Stages { plan, ground, population } = &mut self.stages;
+        let Stages { footage, plan, ground, population } = &mut self.stages;
+        footage.take_if(|_| !are_kept(&["replay"]));
         plan.take_if(|_| !are_kept(&PLAN_KEYS));
-        ground.take_if(|_| !are_kept(&GROUND_KEYS));
+        ground.take_if(|_| !are_kept(&GROUND_KEYS) || !are_kept(&PLAN_KEYS));
         population.take_if(|_| ground.is_none() || !are_kept(&CROWD_KEYS));
         Ok((self.loader.read_tree(text, &tree, path, &[], &mut self.stages)?, tree))
     }

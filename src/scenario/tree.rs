@@ -96,6 +96,22 @@ impl Node {
         Self { value, offset }
     }
 
+    /// A table as the text of a file.
+    pub fn to_text(&self) -> String {
+        let toml_edit::Value::InlineTable(table) = self.value.to_toml() else { return String::new() };
+        let spelt_out = |(key, value)| match Item::Value(value).into_table() {
+            Ok(table) => (key, Item::Table(table)),
+            Err(other) => (key, other.into_array_of_tables().map_or_else(|item| item, Item::ArrayOfTables)),
+        };
+        toml_edit::DocumentMut::from(toml_edit::Table::from_iter(table.into_iter().map(spelt_out))).to_string()
+    }
+
+    /// Takes a key out of a table.
+    pub fn remove(&mut self, key: &str) -> Option<Self> {
+        let Value::Table(entries) = &mut self.value else { return None };
+        Some(entries.remove(entries.iter().position(|(name, _)| name == key)?).1)
+    }
+
     pub fn get(&self, key: &str) -> Option<&Self> {
         let Value::Table(entries) = &self.value else { return None };
         entries.iter().find(|(name, _)| name == key).map(|(_, node)| node)

@@ -7,10 +7,11 @@ use super::server::{Lodging, Ticket};
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// Four floats, so that the SIMD kernels fetch it with one load.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Default, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub(crate) struct Motion {
     pub position: Vec2,
@@ -26,7 +27,7 @@ impl Motion {
 }
 
 /// As large as [`Motion`], for the same reason.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Default, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub(crate) struct Body {
     pub radius: f32,
@@ -37,7 +38,7 @@ pub(crate) struct Body {
     pub controller: u16,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Columns {
     pub motions: Vec<Motion>,
     pub bodies: Vec<Body>,
@@ -77,6 +78,13 @@ impl Columns {
         let has_notes = controllers.iter().any(|it| it.keeps_notes());
         let has_lodgings = controllers.iter().any(|it| CellRule::of(&**it).is_some());
         Self { memory_stride, has_notes, has_tickets, has_lodgings, ..Self::default() }
+    }
+
+    /// For agents from a checkpoint, which may have had other regions. None of those has them now.
+    pub fn reissue_tickets(&mut self, has_tickets: bool) {
+        self.has_tickets = has_tickets;
+        self.tickets.resize(if has_tickets { self.len() } else { 0 }, Ticket::default());
+        self.tickets.iter_mut().for_each(|ticket| (ticket.is_hosted, ticket.standing) = Default::default());
     }
 
     /// Adds someone who stands still, and returns their slot.

@@ -5,6 +5,7 @@ use super::events::REACTION;
 use super::goals::Aim;
 use super::{AgentId, Goal, Hazard, Task};
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// A change that a simulation takes at the start of its next step. Agents, doors and exits that it does not know are
@@ -12,16 +13,32 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct Command(pub(super) Change);
 
-#[derive(Clone)]
-pub(super) enum Change {
-    Goal { agents: Vec<AgentId>, goal: Arc<dyn Goal> },
-    Alarm { reaction: Distribution },
-    Barrier { name: String, is_shut: bool },
-    Event { name: String },
-    Kill { agents: Vec<AgentId> },
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) enum Change {
+    Goal {
+        agents: Vec<AgentId>,
+        #[serde(with = "as_task")]
+        goal: Arc<dyn Goal>,
+    },
+    Alarm {
+        reaction: Distribution,
+    },
+    Barrier {
+        name: String,
+        is_shut: bool,
+    },
+    Event {
+        name: String,
+    },
+    Kill {
+        agents: Vec<AgentId>,
+    },
     Hazard(Hazard),
     Focus(Vec2),
-    Control { agent: AgentId, is_taken: bool },
+    Control {
+        agent: AgentId,
+        is_taken: bool,
+    },
 }
 
 impl Command {
@@ -97,5 +114,18 @@ impl Command {
 impl std::fmt::Debug for Command {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.debug_struct("Command").finish_non_exhaustive()
+    }
+}
+
+/// Only the window's commands are stored, and their goals are tasks.
+mod as_task {
+    use super::*;
+
+    pub fn serialize<S: serde::Serializer>(goal: &Arc<dyn Goal>, serializer: S) -> Result<S::Ok, S::Error> {
+        Task::of(&**goal).serialize(serializer)
+    }
+
+    pub fn deserialize<'a, D: serde::Deserializer<'a>>(deserializer: D) -> Result<Arc<dyn Goal>, D::Error> {
+        Ok(Arc::new(Task::deserialize(deserializer)?))
     }
 }

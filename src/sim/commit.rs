@@ -10,7 +10,9 @@ use super::plans::Plans;
 use super::random::scramble;
 use glam::Vec2;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Departure {
     pub id: AgentId,
     pub plan: u32,

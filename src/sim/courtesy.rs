@@ -15,6 +15,7 @@ use super::server::top_speed;
 use super::setup::Crowd;
 use super::simulation::Clock;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashSet};
 
 /// Those who stand give way at once, and walkers to someone who has been held up for this long, in seconds.
@@ -27,6 +28,7 @@ const CLAIMED: Vec2 = Vec2::new(0.8, 0.3);
 const PASSED_ON: Vec2 = Vec2::new(0.3, 0.0);
 const MOST_WHO_GIVE_WAY: usize = 24;
 
+#[derive(Clone, Serialize, Deserialize)]
 struct Claim {
     /// Where the claimant is to be found in the next step.
     whereabouts: Bounds,
@@ -35,7 +37,7 @@ struct Claim {
 }
 
 /// By id, which is also their rank.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Claims(BTreeMap<AgentId, Claim>);
 
 pub(super) struct Courtesy<'a> {

@@ -1,12 +1,13 @@
 //! A crowd's numbers: one value, or a normal distribution.
 
 use super::Random;
+use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
 /// In standard deviations.
 const CUT: f64 = 2.5;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Distribution {
     pub mean: f64,
     pub sd: f64,

@@ -8,6 +8,7 @@ use super::nav::Navigator;
 use super::world::World;
 use geo::BooleanOps;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// A centre this close to a doorway, in metres, is in it.
@@ -29,15 +30,22 @@ pub(crate) fn world_without<'a>(open: &Arc<World>, shut: impl Iterator<Item = &'
     Arc::new(World::new(open.origin, &open.floor.difference(&geo::unary_union(shut))))
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum State {
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) enum State {
     Open,
     Closing,
     Shut,
 }
 
+impl State {
+    /// Whether routes avoid the door.
+    pub fn is_shut(self) -> bool {
+        self != Self::Open
+    }
+}
+
 pub(super) struct Doors {
-    states: Vec<State>,
+    pub states: Vec<State>,
     /// The walls that bodies meet.
     pub solid: Arc<World>,
     is_solid_outdated: bool,
@@ -47,6 +55,13 @@ impl Doors {
     pub fn new(doors: &[Door], solid: Arc<World>) -> Self {
         let states = doors.iter().map(|door| if door.starts_shut { State::Shut } else { State::Open });
         Self { states: states.collect(), solid, is_solid_outdated: false }
+    }
+
+    /// As a checkpoint has them. `staying` is the floor that routes use.
+    pub fn restored(states: Vec<State>, doors: &[Door], open: &Arc<World>, staying: &Arc<World>) -> Self {
+        let shut = doors.iter().zip(&states).filter(|(_, state)| **state == State::Shut).map(|(door, _)| door);
+        let solid = if states.contains(&State::Closing) { world_without(open, shut) } else { staying.clone() };
+        Self { states, solid, is_solid_outdated: false }
     }
 
     /// Returns whether that changes anything.
@@ -61,7 +76,7 @@ impl Doors {
 
     /// For each door, whether routes avoid it.
     pub fn are_shut(&self) -> impl Iterator<Item = bool> {
-        self.states.iter().map(|&state| state != State::Open)
+        self.states.iter().map(|state| state.is_shut())
     }
 
     /// Closes the doors that are clear, and returns who stands in the others, each with its way out.

@@ -6,6 +6,7 @@ use super::matching::Matching;
 use super::setup::Setup;
 use super::simulation::Clock;
 use super::{AgentId, Hazard};
+use serde::{Deserialize, Serialize};
 
 /// The name by which controllers and goals know of an alarm. It is the first of a scenario's event names.
 pub(crate) const ALARM: &str = "alarm";
@@ -32,7 +33,7 @@ pub(crate) struct Event {
     pub effects: Vec<Effect>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Timeline {
     /// Each name, and the step at which it last happened.
     names: Vec<(String, Option<u32>)>,

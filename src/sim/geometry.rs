@@ -2,6 +2,7 @@
 
 use geo::{Coord, LinesIter, MultiPolygon};
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 pub(crate) fn to_vec2(coord: Coord) -> Vec2 {
     Vec2::new(coord.x as f32, coord.y as f32)
@@ -12,7 +13,7 @@ pub(crate) fn to_coord(point: Vec2) -> Coord {
 }
 
 /// A straight piece of an outline. The floor lies to the left of a wall.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Segment {
     /// Where it begins.
@@ -84,7 +85,7 @@ impl Segment {
 }
 
 /// A box along the axes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Bounds {
     pub min: Vec2,
     pub max: Vec2,

@@ -11,6 +11,7 @@ use super::geometry::Bounds;
 use super::journey::Way;
 use glam::Vec2;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 const ROW_HEIGHT: f32 = 2.5; // m
@@ -21,7 +22,7 @@ const SORTS_PER_LAYOUT: u32 = 8;
 /// Up to this drift, in metres, looking that much further costs less than sorting again.
 const MOST_DRIFT: f32 = 0.4;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Row {
     west: f32,
     cells_per_metre: f32,
@@ -36,6 +37,7 @@ impl Row {
     }
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 struct Layout {
     south: f32,
     last_row: f32,
@@ -66,6 +68,7 @@ impl Layout {
     }
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Grid {
     layout: Layout,
     sorts: u32,
@@ -75,8 +78,11 @@ pub(crate) struct Grid {
     /// The first slot of each cell, row by row.
     starts: Vec<u32>,
     /// For each old slot, its cell and its place in that cell.
+    #[serde(skip)]
     places: Vec<[u32; 2]>,
+    #[serde(skip)]
     order: Vec<u32>,
+    #[serde(skip)]
     spare: Columns,
 }
 
@@ -86,6 +92,12 @@ impl Grid {
         let layout = Layout { south: world.min.y, last_row: (rows.len() - 1) as f32, rows, cells: 0 };
         let (starts, places, order, spare) = Default::default();
         Self { layout, sorts: 0, drift: 0.0, has_changed: true, starts, places, order, spare }
+    }
+
+    /// A copy without the buffers for sorting.
+    pub fn lean_copy(&self) -> Self {
+        let (layout, starts, (places, order, spare)) = (self.layout.clone(), self.starts.clone(), Default::default());
+        Self { layout, starts, places, order, spare, ..*self }
     }
 
     /// The slot after the last one in the row that holds `slot`.

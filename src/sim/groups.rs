@@ -11,24 +11,26 @@ use super::nav::Navigator;
 use super::plans::{Plan, Plans, Tie};
 use glam::Vec2;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 
 /// A member within this distance of its family's middle, in metres, is with it.
 const TOGETHER: f32 = 2.5;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Leader {
     pub position: Vec2,
     pub radius: f32,
     pub speed: f32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 enum Lead {
     Present(Leader),
     Gone { exit: Option<usize> },
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Family {
     bounds: Bounds,
     members: u16,
@@ -57,7 +59,7 @@ impl Family {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Groups {
     leaders: HashMap<AgentId, Lead>,
     families: HashMap<AgentId, Family>,

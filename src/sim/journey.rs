@@ -2,6 +2,7 @@
 
 use super::simulation::Clock;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// A position counts as reached within this distance, in metres.
 pub(crate) const REACHED: f32 = 0.3;
@@ -13,7 +14,7 @@ pub(crate) const PATIENCE: f32 = 20.0;
 const DETOUR: f32 = 2.0;
 
 /// How an agent finds its way.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Way {
     /// The end is in plain sight.
     Straight,
@@ -38,7 +39,7 @@ pub(crate) enum Way {
     Left,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Journey {
     /// The point that it heads for now; with no route, the one that it asked from.
     pub target: Vec2,

@@ -42,6 +42,7 @@ mod simulation;
 mod snapshot;
 mod sources;
 mod steer;
+pub(crate) mod story;
 pub(crate) mod terrain;
 pub(crate) mod timings;
 pub(crate) mod triangulation;
@@ -66,6 +67,6 @@ pub use snapshot::{Answers, Snapshot, Status, Tally};
 pub use terrain::{Hazard, HazardKind, Layer};
 
 pub(crate) use debug_draw::{Badge, BadgeKind, Fill, Line};
-pub(crate) use live::{Probe, Sample};
+pub(crate) use live::{Probe, Sample, Winding};
 pub(crate) use nav::{free_space, wall_radius};
-pub(crate) use simulation::{Dossier, Overlay, Trails};
+pub(crate) use simulation::{Checkpoint, Dossier, Overlay};

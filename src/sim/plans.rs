@@ -5,11 +5,12 @@ use super::goals::place::PlaceId;
 use super::goals::{Aim, COUNTERS, Goal, Task};
 use super::journey::Journey;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 /// Whom an agent walks with.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Tie {
     Alone,
     /// The family goes by the id of its first member.
@@ -21,6 +22,7 @@ pub(crate) enum Tie {
     },
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Path {
     None,
     /// The number of its request, so that an answer to an earlier one is told apart.
@@ -30,7 +32,7 @@ pub(crate) enum Path {
 }
 
 /// What an agent has made of the terrain's costs, in its present task.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Resolve {
     /// The least that the rest of its path has cost beyond its length, in metres.
     pub toll: f32,
@@ -41,7 +43,10 @@ pub(crate) struct Resolve {
     pub has_chosen_exit: bool,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Plan {
+    /// A checkpoint names it apart.
+    #[serde(skip, default = "no_goal")]
     pub goal: Arc<dyn Goal>,
     pub counters: [u16; COUNTERS],
     pub task: Task,
@@ -57,6 +62,10 @@ pub(crate) struct Plan {
     /// What it likes when nothing hurries or slows it, in m/s.
     pub speed: f32,
     pub tie: Tie,
+}
+
+fn no_goal() -> Arc<dyn Goal> {
+    Arc::new(Task::new(Aim::Stay))
 }
 
 impl Plan {
@@ -100,7 +109,7 @@ impl Plan {
 }
 
 /// The plans of those who have left are used again. No result depends on where a plan is.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Plans {
     pub all: Vec<Plan>,
     unused: Vec<u32>,

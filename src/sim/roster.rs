@@ -2,9 +2,10 @@
 
 use super::AgentId;
 use super::plans::Tie;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Roster(Option<Arc<[AgentId]>>);
 
 impl Roster {

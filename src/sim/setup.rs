@@ -15,9 +15,10 @@ use super::server::Rules;
 use super::simd::InstructionSet;
 use super::terrain::Surface;
 use super::world::World;
-use super::{AgentController, AgentId, Goal, Random};
+use super::{AgentController, AgentId, Goal, ParameterValues, Random};
 use geo::MultiPolygon;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -41,6 +42,7 @@ pub(crate) struct Setup {
     /// Crowds with equal settings share one, and so share batches.
     pub controllers: Vec<Arc<dyn AgentController>>,
     pub controller_names: Vec<&'static str>,
+    pub controller_values: Vec<ParameterValues>,
     pub cell_rules: Vec<Option<CellRule>>,
     /// Those that are there from the start, and then the sources.
     pub crowds: Vec<Crowd>,
@@ -135,7 +137,7 @@ pub(crate) struct Crowd {
 }
 
 /// The family that is being filled: the id of its first member, and how many are still to come.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Household {
     first: AgentId,
     pub missing: u32,

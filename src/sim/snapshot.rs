@@ -1,8 +1,10 @@
 //! What a simulation shows of itself.
 
+use super::partition::Territories;
 use super::server::Whereabouts;
 use super::{AgentId, Hazard};
 use glam::{DVec2, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// How an agent is getting on.
@@ -35,7 +37,7 @@ impl Status {
 }
 
 /// Running totals.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Tally {
     /// Agents ever placed.
@@ -61,7 +63,7 @@ pub struct Tally {
 }
 
 /// How the action server has answered.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Answers {
     /// The requests that it has answered.
@@ -135,6 +137,8 @@ pub struct Snapshot {
     pub facings: Vec<Vec2>,
     /// How each agent is getting on.
     pub statuses: Vec<Status>,
+    /// The radius of each body, in metres.
+    pub radii: Vec<f32>,
     /// The number of each agent's crowd, in the order of the scenario with the sources last.
     pub crowds: Vec<u16>,
     /// The number of its controller. Those with the same settings share one.
@@ -144,12 +148,54 @@ pub struct Snapshot {
     /// The clips that motor actions have asked for, by ascending id.
     pub motors: Vec<(AgentId, Arc<str>)>,
     pub(crate) objects: Vec<Whereabouts>,
+    /// Those who have just left by an exit, by ascending id, each with its number.
+    pub(crate) exits_taken: Vec<(AgentId, usize)>,
+    pub(crate) territories: Option<Arc<Territories>>,
+    /// How many edits the run has had.
+    pub(crate) stage: usize,
 }
 
 impl Snapshot {
     /// Where the agent at `index` was at a `time` between the step before and this one.
     pub fn position_at(&self, index: usize, time: f64) -> Vec3 {
         self.positions[index] - self.velocities[index].extend(0.0) * self.seconds_since(time)
+    }
+
+    pub(crate) fn index_of(&self, id: AgentId) -> Option<usize> {
+        self.ids.binary_search(&id).ok()
+    }
+
+    /// Adds one agent of another snapshot.
+    pub(crate) fn push(&mut self, other: &Self, index: usize) {
+        self.ids.push(other.ids[index]);
+        self.positions.push(other.positions[index]);
+        self.velocities.push(other.velocities[index]);
+        self.facings.push(other.facings[index]);
+        self.statuses.push(other.statuses[index]);
+        self.radii.push(other.radii[index]);
+        self.crowds.push(other.crowds[index]);
+        self.controllers.push(other.controllers[index]);
+        self.regions.extend(other.regions.get(index));
+    }
+
+    /// The same moment with no agents.
+    pub(crate) fn deserted(&self) -> Self {
+        let Self { step, time, dt, origin, stage, .. } = *self;
+        Self {
+            tally: self.tally.clone(),
+            shut_exits: self.shut_exits.clone(),
+            shut_doors: self.shut_doors.clone(),
+            hazards: self.hazards.clone(),
+            motors: self.motors.clone(),
+            objects: self.objects.clone(),
+            territories: self.territories.clone(),
+            step,
+            time,
+            dt,
+            origin,
+            stage,
+            ..Self::default()
+        }
     }
 
     /// How far back in the last step a time lies.

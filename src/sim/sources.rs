@@ -12,6 +12,7 @@ use super::setup::{Household, Person, Setup, Source};
 use super::simulation::Clock;
 use super::terrain::{Dangers, OWN_MARGIN};
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 
 /// The spots that someone tries in a step.
@@ -20,7 +21,7 @@ const TRIES: usize = 12;
 const LAST_ID: u64 = f32::MAX.to_bits() as u64;
 
 /// One source, while it runs.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Inflow {
     crowd: usize,
     added: u64,
@@ -38,6 +39,7 @@ pub(super) struct Newcomer {
     pub person: Person,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Sources {
     inflows: Vec<Inflow>,
     first_id: u64,

@@ -1,7 +1,7 @@
 //! One frame of the whole window, and what passes between it and the session.
 
 use super::desk::Desk;
-use super::dialogs::{self, Dialog};
+use super::dialogs::{self, Dialog, Import};
 use super::files::{Files, Leaving};
 use super::layout::Pane;
 use super::notices::Notices;
@@ -22,6 +22,7 @@ use std::time::Duration;
 /// Fixed, or a bar would remember how it was squeezed in a tiny window. In points.
 const TOP_HEIGHT: f32 = 36.0;
 const STATUS_HEIGHT: f32 = 28.0;
+const TIMELINE_HEIGHT: f32 = 32.0;
 const RAIL_WIDTH: f32 = 112.0;
 /// With no GPU, each frame of the panels takes time from the picture. So news other than a picture waits this long.
 const SOFTWARE_DELAY: Duration = Duration::from_millis(100);
@@ -52,9 +53,9 @@ impl App {
         let rescues = Some(Rescue::all_in(&recovery)).filter(|rescues| !rescues.is_empty());
         let delay = if studio.gpu.is_software() { SOFTWARE_DELAY } else { Duration::ZERO };
         let mut session = Session::new(loader, recovery, Arc::new(move || waker.request_repaint_after(delay)));
-        session.order(Order::Open(opening));
+        session.order(Order::Open(opening.clone()));
         let mut files = Files::default();
-        files.dialog = rescues.map(Dialog::Recover);
+        (files.dialog, files.opening) = (rescues.map(Dialog::Recover), Some(opening));
         Self {
             desk: None,
             failure: None,
@@ -127,6 +128,8 @@ impl App {
             .frame(frame)
             .exact_size(STATUS_HEIGHT)
             .show(ui, |ui| ui.horizontal_centered(|ui| bars::status_line(ui, desk)));
+        let timeline = Panel::bottom("timeline").frame(frame).exact_size(TIMELINE_HEIGHT);
+        timeline.show(ui, |ui| ui.horizontal_centered(|ui| bars::timeline(ui, desk, files)));
         let rail = Panel::left("tools").frame(frame.inner_margin(4)).resizable(false).exact_size(RAIL_WIDTH);
         rail.show(ui, |ui| tools.rail(ui, desk));
         preferences.layout.ui(ui, desk, tools, viewport, panels);
@@ -135,6 +138,7 @@ impl App {
         {
             preferences.layout.raise(Pane::Inspector);
         }
+        desk.wanted_pane.take().into_iter().for_each(|pane| preferences.layout.open(pane));
         panels.wanted.take().into_iter().for_each(|purpose| files.ask_for(purpose, desk));
         if let Some(file) = ui.input(|input| input.raw.dropped_files.last().map(|file| file.path().to_owned())) {
             files.take_dropped(file, desk);
@@ -154,7 +158,9 @@ impl App {
         match (report, &mut self.desk) {
             (Report::Opened(revision, simulation), _) => {
                 self.note_opening(&revision);
-                let desk = Desk::new(revision, simulation, self.registry.clone(), Painter::new(&self.studio, context));
+                let mut desk =
+                    Desk::new(revision, simulation, self.registry.clone(), Painter::new(&self.studio, context));
+                desk.errand = self.desk.as_mut().and_then(|old| old.errand.take());
                 self.tools.start_on(&desk);
                 (self.desk, self.viewport, self.panels) = (Some(desk), Viewport::default(), Panels::default());
             }
@@ -168,6 +174,14 @@ impl App {
                 self.files.after_saving.take().into_iter().for_each(|leaving| self.files.leave(leaving));
             }
             (Report::Notice(notice), _) => self.notices.message = Some(notice),
+            (Report::Refused(error), desk)
+                if let Some(import) = self.files.opening.as_ref().and_then(|it| {
+                    Import::for_error(&error, it, &ScenarioLoader::new().registry(self.registry.clone()))
+                }) =>
+            {
+                self.files.dialog = Some(Dialog::Import(import.into()));
+                desk.is_none().then(|| self.session.order(Order::Open(Opening::Empty)));
+            }
             (Report::Refused(error), Some(desk)) => {
                 (desk.refusal, self.files.after_saving) = (Some(format!("{error:#}")), None)
             }

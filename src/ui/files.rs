@@ -16,25 +16,47 @@ pub(super) enum Purpose {
     Save,
     Plan,
     Character,
+    Film,
+    Recording,
+    Trajectories,
+    Measurements,
+    /// To play trajectories in.
+    Walls,
 }
 
 impl Purpose {
     pub fn title(self) -> &'static str {
         match self {
-            Self::Open => "Open a scenario or a world",
+            Self::Open => "Open a scenario, a world, a recording or trajectories",
             Self::Save => "Save the scenario",
             Self::Plan => "Choose the picture of a plan",
             Self::Character => "Import a character",
+            Self::Film => "Save the film: .mp4, .webm, .gif, or numbered .png",
+            Self::Recording => "Save the run as a recording",
+            Self::Trajectories => "Export trajectories: .txt, .csv or .sqlite",
+            Self::Measurements => "Export the measurements",
+            Self::Walls => "Choose a floor plan",
         }
     }
 
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Open => &["toml", "wkt", "map", "dxf", "xml", "gltf", "glb"],
+            Self::Open => {
+                &["toml", "wkt", "map", "dxf", "xml", "gltf", "glb", "throng", "txt", "csv", "tsv", "dat", "sqlite"]
+            }
+            Self::Walls => &["toml", "wkt", "map", "dxf", "xml", "gltf", "glb"],
+            Self::Film => &crate::film::EXTENSIONS,
+            Self::Recording => &["throng"],
+            Self::Trajectories => &crate::export::EXTENSIONS[..3],
+            Self::Measurements => &["csv"],
             Self::Save => &["toml"],
             Self::Plan => &["png", "jpg", "jpeg"],
             Self::Character => &["gltf", "glb"],
         }
+    }
+
+    pub fn writes(self) -> bool {
+        !matches!(self, Self::Open | Self::Plan | Self::Character | Self::Walls)
     }
 
     pub fn takes(self, file: &Path) -> bool {
@@ -56,6 +78,8 @@ pub(super) struct Files {
     wish: Option<Leaving>,
     /// It waits for the scenario to be saved.
     pub after_saving: Option<Leaving>,
+    /// The last that was ordered, which may need an answer.
+    pub opening: Option<Opening>,
     pub has_quit: bool,
 }
 
@@ -76,7 +100,7 @@ impl Files {
 
     pub fn leave_now(&mut self, leaving: Leaving, desk: &mut Desk) {
         match leaving {
-            Leaving::Open(opening) => desk.orders.push(Order::Open(opening)),
+            Leaving::Open(opening) => desk.orders.push(Order::Open(self.opening.insert(opening).clone())),
             Leaving::Quit => self.has_quit = true,
         }
     }
@@ -102,6 +126,10 @@ impl Files {
             }
             Purpose::Plan => set_plan(desk, &file),
             Purpose::Character => cast_as(desk, &file),
+            Purpose::Film => desk.film(file),
+            Purpose::Recording | Purpose::Trajectories => desk.export(file),
+            Purpose::Measurements => desk.export_measurements(file),
+            Purpose::Walls => {}
         }
     }
 

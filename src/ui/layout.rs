@@ -22,12 +22,13 @@ pub(super) enum Pane {
     Avatars,
     Scene,
     Servers,
+    Measure,
     Code,
 }
 
 impl Pane {
     /// Each with what it is for.
-    pub const PANELS: [(Self, &'static str); 10] = [
+    pub const PANELS: [(Self, &'static str); 11] = [
         (Self::Crowds, "Who is there, and where they go"),
         (Self::World, "Generators, a plan to draw over, the seed and events"),
         (Self::Inspector, "What is selected"),
@@ -37,6 +38,7 @@ impl Pane {
         (Self::Avatars, "What people look like"),
         (Self::Scene, "The scene tree, with what is drawn"),
         (Self::Servers, "The action server, and the regions that share the crowd"),
+        (Self::Measure, "Flows, densities, the evacuation and steering scores"),
         (Self::Code, "Scripts and shaders"),
     ];
 }
@@ -72,8 +74,10 @@ impl Layout {
             let group = others.find_map(|(other, _)| tiles.parent_of(tiles.find_pane(other)?));
             let is_full = |group: &TileId| tiles.get_container(*group).is_some_and(|it| it.num_children() >= 5);
             match (group.filter(is_full), group, tiles.insert_pane(pane)) {
-                // Its plots need the height.
-                (Some(full), _, new) if pane == Pane::Servers => self.split(full, new, LinearDir::Vertical, 0.2),
+                // Their plots need the height.
+                (Some(full), _, new) if matches!(pane, Pane::Servers | Pane::Measure) => {
+                    self.split(full, new, LinearDir::Vertical, 0.2)
+                }
                 (Some(full), _, new) => self.split(full, new, LinearDir::Vertical, 0.45),
                 (None, Some(group), new) => self.0.move_tile_to_container(new, group, usize::MAX, false),
                 (None, None, new) => {

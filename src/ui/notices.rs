@@ -26,7 +26,7 @@ impl Notices {
         let (activity, now) = (activity.or(waiting), context.input(|input| input.time));
         self.busy_since = activity.map(|_| self.busy_since.unwrap_or(now));
         let is_slow = desk.is_none() || self.busy_since.is_some_and(|since| now - since > PATIENCE);
-        if activity.is_some() {
+        if activity.is_some() || desk.as_ref().is_some_and(|desk| desk.errand.is_some()) {
             context.request_repaint_after(Duration::from_millis(100));
         }
         // The top of the scene is mostly sky. Its foot has the legend, and the Code panel is under that.
@@ -40,9 +40,29 @@ impl Notices {
             let (warning, error) = (ui.visuals().warn_fg_color, ui.visuals().error_fg_color);
             dismissible(ui, &mut self.message, ui.visuals().text_color());
             let Some(desk) = desk else { return };
+            match desk.errand.as_mut().and_then(|errand| errand.outcome()) {
+                Some(Ok(message)) => (self.message, desk.errand) = (Some(message), None),
+                Some(Err(error)) => (desk.refusal, desk.errand) = (Some(format!("{error:#}")), None),
+                None => {}
+            }
+            if let Some(errand) = &desk.errand {
+                let ((share, doing), name) =
+                    (errand.progress.state(), errand.file.file_name().unwrap_or_default().to_string_lossy());
+                card(ui, |ui| {
+                    progress(ui, &format!("Writing {name}: {doing}"), Some(share), now);
+                    ui.button("Cancel").clicked().then(|| errand.progress.cancel());
+                });
+            }
             dismissible(ui, &mut desk.refusal, warning);
             let faults = [
-                (desk.fault(), "The run is paused, and goes on when the script is mended."),
+                (
+                    desk.fault(),
+                    if desk.is_replay() {
+                        "Other parts of it may still play."
+                    } else {
+                        "The run is paused, and goes on when the script is mended."
+                    },
+                ),
                 (desk.figures.as_ref().and_then(|it| it.shader_fault.as_deref()), "The last good shader goes on."),
                 (desk.painter.output(Slot::Main).failure.as_deref(), "The scene cannot be drawn."),
             ];

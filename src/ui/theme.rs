@@ -13,6 +13,7 @@ pub(super) fn colour_of_thing(kind: ThingKind) -> Color32 {
         ThingKind::Door => Color32::from_rgb(0xb0, 0x6a, 0x20),
         ThingKind::Source | ThingKind::Spread => Color32::from_rgb(0x84, 0x55, 0xc4),
         ThingKind::Waypoint => Color32::from_rgb(0xe0, 0x7b, 0x10),
+        ThingKind::Line | ThingKind::Area => Color32::from_rgb(0xc2, 0x18, 0x8f),
         ThingKind::Zone => Color32::from_rgb(0x0e, 0x8f, 0x9c),
         ThingKind::Preference => Color32::from_rgb(0x5c, 0x85, 0x2a),
         ThingKind::Wall | ThingKind::Obstacle | ThingKind::Room => ACCENT,

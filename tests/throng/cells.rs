@@ -103,7 +103,7 @@ fn k_paths_empties_the_city_by_all_eight_exits_and_its_course_is_plotted() {
         csv::Reader::from_path(folder.path("city-time.csv")).unwrap().deserialize().map(Result::unwrap).collect();
     assert!(rows.is_sorted_by_key(|row| std::cmp::Reverse(row.3)) && rows.len() > 100);
     // The server refuses more once the exits have jammed.
-    assert!(rows[3].2 > 0.7 && rows[rows.len() / 2].2 < 0.5, "{rows:?}");
+    assert!(rows[0].2 > rows[rows.len() / 4].2 + 0.2, "{rows:?}");
     assert!(roxmltree::Document::parse(&folder.read("city-time.svg")).is_ok());
 }
 

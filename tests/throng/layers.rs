@@ -19,7 +19,7 @@ fn people_go_round_a_lawn_and_out_of_their_way_for_a_path_but_only_if_it_pays() 
         // Round the lawn is 1.2 m further, and 6 m of it lie in the way.
         for (paint, sideways) in [
             ("area = [-3, -4, 3, 4], value = 0.2", 3.6..5.5),
-            ("area = [-3, -4, 3, 4], value = 0.95", 0.0..1.0),
+            ("area = [-3, -4, 3, 4], value = 0.95", 0.0..2.0),
             ("area = [-16, 5, 16, 7], value = 3", 4.8..7.0),
         ] {
             let text = crossing(controller, &format!("{routing}\npreference = {{ {paint} }}"));

@@ -3,21 +3,26 @@
 #[cfg(feature = "graphics")]
 mod avatars;
 mod cells;
+mod checkpoints;
 mod command_line;
 mod congestion;
 #[cfg(feature = "graphics")]
 mod detail;
 mod events;
 mod export;
+#[cfg(feature = "graphics")]
+mod films;
 mod giving_way;
 mod goals;
 mod groups;
 mod hazards;
 mod layers;
 mod library;
+mod measuring;
 mod paths;
 #[cfg(feature = "graphics")]
 mod pictures;
+mod recordings;
 mod regions;
 mod scenario_file;
 mod scripts;
@@ -25,6 +30,7 @@ mod server;
 mod sources;
 mod steering;
 mod support;
+mod trajectories;
 mod walking;
 #[cfg(all(feature = "graphics", target_os = "linux"))]
 mod window;

@@ -102,6 +102,41 @@ impl Folder {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// The names of what is in it, in order.
+    pub fn names(&self) -> Vec<String> {
+        let mut names =
+            Vec::from_iter(self.0.path().read_dir().unwrap().map(|it| it.unwrap().file_name().into_string().unwrap()));
+        names.sort();
+        names
+    }
+
+    /// The rows of a CSV file, by the names of its columns.
+    pub fn rows(&self, name: &str) -> Vec<BTreeMap<String, String>> {
+        csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
+    }
+
+    /// What a command that succeeds says on the side.
+    pub fn warnings(&self, arguments: &str) -> String {
+        let Output { status, stderr, .. } = self.command(arguments).output().unwrap();
+        assert!(status.success(), "{arguments}: {}", String::from_utf8_lossy(&stderr));
+        String::from_utf8(stderr).unwrap()
+    }
+
+    /// Starts a command, and returns once a condition holds.
+    pub fn start_until(&self, command: &mut Command, is_ready: impl Fn() -> bool) -> std::process::Child {
+        let (mut child, start) =
+            (command.stderr(std::process::Stdio::null()).spawn().unwrap(), std::time::Instant::now());
+        while !is_ready() {
+            assert!(child.try_wait().unwrap().is_none() && start.elapsed().as_secs() < 300, "{command:?}");
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        child
+    }
+
+    pub fn size_of(&self, name: &str) -> u64 {
+        self.path(name).metadata().map_or(0, |facts| facts.len())
+    }
+
     pub fn command(&self, arguments: &str) -> Command {
         self.command_of(env!("CARGO_BIN_EXE_throng").as_ref(), arguments)
     }
@@ -165,4 +200,14 @@ pub fn dice(mut state: u64) -> impl FnMut(f64, f64) -> f64 {
         state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
         low + (high - low) * (state >> 11) as f64 / (1u64 << 53) as f64
     }
+}
+
+/// A file that the tests keep.
+pub fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+/// Whether a figure is within a share of what is expected.
+pub fn is_near(figure: &Value, expected: f64, share: f64) -> bool {
+    figure.as_f64().is_some_and(|figure| (figure - expected).abs() <= share * expected.abs())
 }

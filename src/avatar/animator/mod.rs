@@ -28,6 +28,8 @@ impl Viewer {
 /// Levels are picked, and those below the finest posed, this often a second. The crowd takes turns in chunks.
 const COARSE_RATE: f64 = 15.0;
 const CHUNK: usize = 1024;
+/// In seconds.
+const LEAP: f64 = 1.0;
 
 /// What an agent looks like follows from its id and its crowd.
 fn new_figure(cast: &Cast, snapshot: &Snapshot, index: usize, seat: u32) -> Figure {
@@ -74,10 +76,13 @@ impl<'a> Troupe<'a> {
     }
 }
 
-/// Going back in time starts afresh.
+/// A leap back in time starts afresh. Smaller steps back turn the strides round.
 #[derive(Default)]
 pub(crate) struct Animator {
     time: f64,
+    /// The time of the last snapshot.
+    step_end: f64,
+    is_reversed: bool,
     /// That of the last viewer.
     detail: f32,
     /// Those of the last snapshot, in its order.
@@ -100,15 +105,21 @@ impl Animator {
 
     /// Poses everyone for a `time` within the snapshot's step, or after it if the run is over.
     pub fn advance(&mut self, cast: &Cast, snapshot: &Snapshot, time: f64, viewer: Viewer) {
-        if time < self.time - snapshot.dt {
+        if time < self.time - LEAP {
             *self = Self::default();
         }
         if self.ids != snapshot.ids {
             self.call_the_roll(cast, snapshot);
         }
-        let before = std::mem::replace(&mut self.time, time).min(time);
+        let last = std::mem::replace(&mut self.time, time);
+        // Within a step, it may be only the jitter of a live run's clock.
+        let is_reversed = time < last && (self.is_reversed || snapshot.time < self.step_end);
+        self.step_end = snapshot.time;
+        let before = if is_reversed { 2.0 * time - last } else { last.min(time) };
+        self.is_reversed = is_reversed || self.is_reversed && time == last;
         // While it is paused, or when the levels are new, nobody waits for their turn.
-        let are_all_due = std::mem::replace(&mut self.detail, viewer.detail) != viewer.detail || before == time;
+        let are_all_due =
+            std::mem::replace(&mut self.detail, viewer.detail) != viewer.detail || before == time || is_reversed;
         let troupes = Vec::from_iter(cast.avatars.iter().map(|avatar| Troupe::new(avatar, viewer)));
         let fine = Instant { snapshot, time, elapsed: (time - before) as f32 };
         for (number, chunk) in self.figures.chunks_mut(CHUNK).enumerate() {
@@ -124,12 +135,16 @@ impl Animator {
                     figure.fall(troupe.clips, fine, index);
                     continue;
                 }
-                if is_due {
+                if is_due || figure.animation_level == Figure::FALLEN {
                     let square = snapshot.positions[index].distance_squared(viewer.eye);
                     figure.hand_over(troupe.level_at(square, figure.animation_level));
                 }
                 let movement = figure.movement(if figure.animation_level == 0 { fine } else { coarse }, index);
+                let phase = figure.pose.stride_phase;
                 troupe.levels[usize::from(figure.animation_level)].1.animate(troupe.clips, &movement, &mut figure.pose);
+                if is_reversed {
+                    figure.pose.stride_phase = (2.0 * phase - figure.pose.stride_phase).rem_euclid(1.0);
+                }
             }
         }
         self.gestures.apply(cast, &mut self.figures, fine);

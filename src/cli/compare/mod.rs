@@ -4,18 +4,17 @@ mod course;
 mod plots;
 mod results;
 
-use super::options::{ScenarioOptions, key_and_value, open_and_warn};
+use super::options::{ScenarioOptions, key_and_value};
+use super::variants::{Trial, trials};
 use super::{print, run};
 use crate::Registry;
-use crate::input::{InputError, has_extension};
-use crate::record::OutputFile;
-use crate::scenario::ScenarioLoader;
+use crate::analysis::tables::stem_of;
+use crate::input::InputError;
+use crate::record::{OutputFile, with_ending};
 use course::Course;
 use results::{Results, Variant};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-
-const MOST_VARIANTS: usize = 10_000;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -35,6 +34,13 @@ pub(super) struct Arguments {
     /// over time to NAME-time.csv and NAME-time.svg
     #[arg(long, value_name = "NAME")]
     out: Option<PathBuf>,
+    /// Also draw the first seed of each variant, as NAME-1.mp4 and so on; or .webm, .gif or .png
+    #[cfg(feature = "graphics")]
+    #[arg(long, value_name = "NAME.mp4")]
+    render: Option<PathBuf>,
+    #[cfg(feature = "graphics")]
+    #[command(flatten)]
+    film: super::render::FilmOptions,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
@@ -42,27 +48,24 @@ pub(super) struct Arguments {
     options: ScenarioOptions,
 }
 
-/// One row of the table.
-struct Trial<'a> {
-    labels: Vec<String>,
-    path: &'a Path,
-    loader: ScenarioLoader,
-}
-
 pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<()> {
-    let trials = trials(arguments, &arguments.options.loader(registry, [])?)?;
+    let trials = trials(&arguments.scenarios, &arguments.vary, &arguments.options.loader(registry, [])?)?;
     // Whatever is wrong is said before hours are spent.
     let (mut first_seeds, mut known) = (Vec::new(), Results::default());
     for trial in &trials {
-        let scenario = open_and_warn(&trial.loader, trial.path).map_err(|error| match &trial.labels[1..] {
-            [] => error,
-            values => error.context(format!("with {}", values.join(", "))),
-        })?;
+        let scenario = trial.open()?;
         first_seeds.push(scenario.setup.seed);
-        known.variants.push(Variant::new(Vec::new(), vec![(0, run::first_figures(&scenario))]));
+        // One step is enough to have every key.
+        let figures = run::figures(&run::run_of(&scenario, trial.path)?, scenario.setup.step, |_| {})?;
+        known.variants.push(Variant::new(Vec::new(), vec![(0, figures)]));
     }
     let shown = known.choose(&arguments.show)?;
     let files = arguments.out.as_deref().map(create_files).transpose()?;
+
+    #[cfg(feature = "graphics")]
+    if let Some(name) = &arguments.render {
+        super::render::each(&trials, &arguments.vary, name, &arguments.film, arguments.options.duration())?;
+    }
 
     let keys = ["scenario"].into_iter().chain(arguments.vary.iter().map(|(key, _)| key.trim()));
     let mut results = Results { keys: keys.map(Into::into).collect(), variants: Vec::new() };
@@ -74,7 +77,7 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
             let scenario = loader.clone().set("seed", &seed.to_string()).open(path)?;
             runs.push((
                 seed,
-                run::figures(&scenario, |it| {
+                run::figures(&run::run_of(&scenario, path)?, f64::MAX, |it| {
                     if seed == first {
                         course.note(it)
                     }
@@ -95,54 +98,7 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
     if arguments.json { print(results.as_json()) } else { print(results.as_text(&shown)) }
 }
 
-fn trials<'a>(arguments: &'a Arguments, loader: &ScenarioLoader) -> Result<Vec<Trial<'a>>, InputError> {
-    let plain = |path: &'a PathBuf| Trial { labels: vec![path.display().to_string()], path, loader: loader.clone() };
-    let mut trials = Vec::from_iter(arguments.scenarios.iter().map(plain));
-    for (number, (key, list)) in arguments.vary.iter().enumerate() {
-        let (key, values) = (key.trim(), split(list));
-        if arguments.vary[..number].iter().any(|(earlier, _)| earlier.trim() == key) {
-            return Err(InputError::new("--vary", format!("{key} is given twice; list its values once, with commas")));
-        }
-        if trials.len() * values.len() > MOST_VARIANTS {
-            return Err(InputError::new("--vary", format!("there are more than {MOST_VARIANTS} combinations")));
-        }
-        let varied = |Trial { labels, path, loader }: &Trial<'a>, value: &str| Trial {
-            labels: [labels, &[value.to_owned()][..]].concat(),
-            path,
-            loader: match key {
-                "controller" => loader.clone().controller(value),
-                "regions" | "partitioner" => loader.clone().set(&format!("server.{key}"), value),
-                _ => loader.clone().set(key, value),
-            },
-        };
-        trials = trials.iter().flat_map(|trial| values.iter().map(move |value| varied(trial, value))).collect();
-    }
-    Ok(trials)
-}
-
-/// At each comma that is not inside brackets or quotes.
-fn split(list: &str) -> Vec<&str> {
-    let (mut depth, mut quote) = (0, None);
-    let is_a_break = |letter: char| {
-        match (letter, quote) {
-            ('"' | '\'', None) => quote = Some(letter),
-            (_, Some(opening)) => quote = quote.filter(|_| letter != opening),
-            ('[' | '{' | '(', None) => depth += 1,
-            (']' | '}' | ')', None) => depth -= 1,
-            _ => {}
-        }
-        letter == ',' && depth == 0 && quote.is_none()
-    };
-    list.split(is_a_break).map(str::trim).collect()
-}
-
 fn create_files(name: &Path) -> Result<[OutputFile; 5], InputError> {
-    let stem =
-        if has_extension(name, "csv") || has_extension(name, "svg") { name.with_extension("") } else { name.into() };
-    let create = |ending: &str| {
-        let mut path = stem.clone().into_os_string();
-        path.push(ending);
-        OutputFile::create(path.as_ref())
-    };
+    let create = |ending: &str| OutputFile::create(&with_ending(&stem_of(name), ending));
     Ok([create(".csv")?, create("-runs.csv")?, create(".svg")?, create("-time.csv")?, create("-time.svg")?])
 }

@@ -1,10 +1,23 @@
 //! The figures of many runs, with their means and spreads, as a table, CSV and JSON.
 
 use crate::input::{InputError, suggestion};
+use crate::record::inert;
 use serde_json::{Map, Value, json};
 use std::io::Write;
 
-const USUAL: [&str; 6] = ["seconds", "left", "stalled", "server.ack_share", "server.response_cycles", "wall_seconds"];
+const USUAL: [&str; 9] = [
+    "seconds",
+    "left",
+    "stalled",
+    "scores.path_length",
+    "scores.effort",
+    "scores.overlaps",
+    "server.ack_share",
+    "server.response_cycles",
+    "wall_seconds",
+];
+/// Those of a scenario's lines and areas.
+const MEASURED: [(&str, &str); 3] = [("lines.", ".flow"), ("areas.", ".density"), ("areas.", ".speed")];
 const WITH_REGIONS: [&str; 8] = [
     "partition.fitness",
     "partition.border_agents",
@@ -40,7 +53,8 @@ pub(super) struct Spread {
 }
 
 fn flatten(path: &str, value: &Value, figures: &mut Figures) {
-    if value.is_number() {
+    // A figure that this run has no value for is still known by its name.
+    if value.is_number() || value.is_null() {
         figures.insert(path.into(), value.clone());
     }
     for (key, inner) in value.as_object().into_iter().flatten() {
@@ -88,7 +102,9 @@ impl Results {
         let names = self.names();
         if wanted.is_empty() {
             let usual = if names.iter().any(|name| name == WITH_REGIONS[0]) { &WITH_REGIONS[..] } else { &USUAL };
-            return Ok(usual.iter().map(|&name| name.into()).collect());
+            let is_measured =
+                |name: &String| MEASURED.iter().any(|(start, end)| name.starts_with(start) && name.ends_with(end));
+            return Ok(usual.iter().map(|&name| name.into()).chain(names.into_iter().filter(is_measured)).collect());
         }
         let find = |word: &str| {
             let found =
@@ -167,7 +183,9 @@ impl Results {
         )?;
         for variant in &self.variants {
             for (seed, _, figures) in &variant.runs {
-                let numbers = names.iter().map(|name| figures.get(name).map(Value::to_string).unwrap_or_default());
+                let numbers = names.iter().map(|name| {
+                    figures.get(name).filter(|it| it.is_number()).map(Value::to_string).unwrap_or_default()
+                });
                 csv.write_record(
                     variant.labels.iter().map(|label| inert(label)).chain([seed.to_string()]).chain(numbers),
                 )?;
@@ -179,10 +197,4 @@ impl Results {
 
 fn last_part(name: &str) -> &str {
     name.split_once('.').map_or(name, |(_, rest)| rest)
-}
-
-/// Keeps a spreadsheet from taking text for a formula.
-fn inert(text: &str) -> String {
-    let is_formula = text.starts_with(['=', '+', '-', '@', '\t', '\r']) && text.parse::<f64>().is_err();
-    if is_formula { format!("'{text}") } else { text.into() }
 }

@@ -1,6 +1,7 @@
 //! `throng inspect`: says what Throng reads in a file.
 
 mod character;
+mod footage;
 
 use super::list::{parameter_as_json, parameter_as_text};
 use super::options::ScenarioOptions;
@@ -23,7 +24,8 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A scenario, a world (.wkt, .map, .dxf, .xml), a level or character (.gltf, .glb), a script, or a built-in's name
+    /// A scenario, a world (.wkt, .map, .dxf, .xml), a level or character (.gltf, .glb), a script, a recording, a
+    /// checkpoint, trajectories, or a built-in's name
     file: PathBuf,
     /// Print the result as one JSON object
     #[arg(long)]
@@ -53,7 +55,11 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
     let named = library::all(Path::new("")).into_iter().find(is_named).filter(|_| !is_scenario);
     let usual = |source| usual_detail(&registry).map(|detail| Recipe::new(library::name_of(&source), source, detail));
     let report = if arguments.scenario {
-        return print(open()?.text.trim_end());
+        let scenario = open()?;
+        let is_recording = has_extension(file, "throng");
+        return print(if is_recording { scenario.tree.to_text() } else { scenario.text.to_string() }.trim_end());
+    } else if let Some(report) = footage::checkpoint(file)? {
+        report
     } else if has_extension(file, "lua") {
         script(file)?
     } else if let Some((_, source)) = named {
@@ -63,7 +69,8 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
     } else if is_gltf || has_extension(file, "wkt") || has_extension(file, "map") {
         plan(&open()?)
     } else {
-        scenario(&open()?)?
+        let opened = open()?;
+        opened.replay.as_ref().map_or_else(|| scenario(&opened), |replay| Ok(footage::replay(&opened, replay)))?
     };
     if arguments.json { print(report.json) } else { print(report.lines.join("\n")) }
 }

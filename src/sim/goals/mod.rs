@@ -9,6 +9,7 @@ pub use task::Task;
 
 use super::{AgentId, Random};
 use glam::Vec2;
+use std::any::Any;
 
 /// The counters that an agent keeps for its goal and the goals within it.
 pub(crate) const COUNTERS: usize = 16;
@@ -31,7 +32,7 @@ pub(crate) const COUNTERS: usize = 16;
 ///     }
 /// }
 /// ```
-pub trait Goal: Send + Sync {
+pub trait Goal: Any + Send + Sync {
     /// The agent's next task, or nothing if the goal is achieved. It then stays where it is.
     fn next(&self, progress: &mut Progress<'_>) -> Option<Task>;
 }

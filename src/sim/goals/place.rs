@@ -3,9 +3,10 @@
 use crate::sim::geometry::Area;
 use geo::MultiPolygon;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// The nearest exit comes first, then each exit, and then the points and areas.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct PlaceId(pub u32);
 
 impl PlaceId {

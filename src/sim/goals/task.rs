@@ -1,9 +1,12 @@
 //! The things that an agent can be doing.
 
+use super::Goal;
 use super::place::PlaceId;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
+use std::any::Any;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Aim {
     Point(Vec2),
     /// A point, an area to enter, or an exit to leave by.
@@ -31,7 +34,7 @@ pub(crate) enum Aim {
 }
 
 /// One step towards a [`super::Goal`]. Points are measured from the simulation's origin.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Task {
     pub(crate) aim: Aim,
     /// Whether it comes to rest at the end.
@@ -84,6 +87,11 @@ impl Task {
     #[must_use]
     pub fn by(self, time: f32) -> Self {
         Self { deadline: time, ..self }
+    }
+
+    /// The task that a goal is, or else one that is achieved already.
+    pub(crate) fn of(goal: &dyn Goal) -> Self {
+        (goal as &dyn Any).downcast_ref().copied().unwrap_or(Self::new(Aim::Stay))
     }
 
     /// Whether it changes the speed at which the agent walks.

@@ -1,6 +1,8 @@
 //! A simulation on a thread of its own, paced by the clock: commands go in and snapshots come out.
 
 mod chart;
+mod lane;
+mod player;
 mod probe;
 mod runner;
 
@@ -8,10 +10,14 @@ pub(crate) use chart::Sample;
 pub(crate) use probe::Probe;
 
 use super::setup::Setup;
+use super::story::{Footage, Journal};
 use super::{Command, Simulation, Snapshot};
+use crate::InputError;
+use lane::Lane;
+use player::Player;
 use probe::Insight;
-use runner::{Lane, Runner};
-use std::sync::mpsc::{Sender, channel};
+use runner::Runner;
+use std::sync::mpsc::{Receiver, Sender, SyncSender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -42,6 +48,38 @@ enum Request {
     Send(Command),
     Revise(Vec<Arc<Setup>>),
     Probe(Probe),
+    Seek(f64),
+    Winding(Winding),
+    Tap(Option<Tap>),
+    Journal(Sender<Journal>),
+    Reload(Arc<Footage>),
+}
+
+impl Request {
+    /// Of the edits, probes and seeks that have piled up, only the last counts.
+    fn thinned(mut requests: Vec<Self>) -> Vec<Self> {
+        let mut kinds = Vec::new();
+        requests.reverse();
+        requests.retain(|request| {
+            let (kind, is_outdone) =
+                (std::mem::discriminant(request), matches!(request, Self::Revise(_) | Self::Probe(_) | Self::Seek(_)));
+            let is_last = !kinds.contains(&kind);
+            kinds.extend(is_last.then_some(kind));
+            is_last || !is_outdone
+        });
+        requests.reverse();
+        requests
+    }
+}
+
+/// Gets the snapshot of every step.
+pub(crate) type Tap = SyncSender<Arc<Snapshot>>;
+
+/// How footage plays.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Winding {
+    pub is_reversed: bool,
+    pub loops: bool,
 }
 
 struct Published {
@@ -67,6 +105,21 @@ impl LiveSimulation {
         let runner = Runner::new(lane, published.clone(), Box::new(changed));
         std::thread::spawn(move || runner.run(&inbox));
         Self { requests, published }
+    }
+
+    /// Plays footage in place of a simulation. It takes no commands.
+    pub(crate) fn replay(footage: Arc<Footage>, changed: impl Fn() + Send + 'static) -> Result<Self, InputError> {
+        let ((requests, inbox), mut player) = (channel(), Player::new(footage)?);
+        let published = Published { moment: player.moment(), since: Instant::now(), lasts: Duration::ZERO };
+        let published = Arc::new(Mutex::new(published));
+        let shared = published.clone();
+        std::thread::spawn(move || {
+            player.run(&inbox, |moment| {
+                shared.lock().unwrap_or_else(PoisonError::into_inner).moment = moment;
+                changed();
+            })
+        });
+        Ok(Self { requests, published })
     }
 
     /// Plays or pauses.
@@ -102,6 +155,31 @@ impl LiveSimulation {
 
     pub(crate) fn probe(&self, probe: Probe) {
         self.request(Request::Probe(probe));
+    }
+
+    /// Goes to a time that it has been at. If it then goes on, what came after that time is forgotten.
+    pub fn seek(&self, seconds: f64) {
+        self.request(Request::Seek(seconds));
+    }
+
+    pub(crate) fn set_winding(&self, winding: Winding) {
+        self.request(Request::Winding(winding));
+    }
+
+    /// Takes the same frames in an edited world.
+    pub(crate) fn reload(&self, footage: Arc<Footage>) {
+        self.request(Request::Reload(footage));
+    }
+
+    pub(crate) fn tap(&self, tap: Option<Tap>) {
+        self.request(Request::Tap(tap));
+    }
+
+    /// It comes between two steps.
+    pub(crate) fn journal(&self) -> Receiver<Journal> {
+        let (sender, journal) = channel();
+        self.request(Request::Journal(sender));
+        journal
     }
 
     /// The latest snapshot, and how far through its step the clock is.

@@ -4,7 +4,8 @@ use super::chart::Chart;
 use crate::sim::geometry::Bounds;
 use crate::sim::roster::Roster;
 use crate::sim::setup::Setup;
-use crate::sim::simulation::{Dossier, Overlay, Trails};
+use crate::sim::simulation::{Dossier, Overlay};
+use crate::sim::story::Playhead;
 use crate::sim::timings::Timings;
 use crate::sim::{AgentId, DebugDraw, Simulation};
 use std::sync::Arc;
@@ -36,20 +37,28 @@ pub(crate) struct Insight {
     pub controllers: Timings,
     pub overlaps: Option<usize>,
     pub chart: Chart,
+    /// The first and the last time that can be gone to.
+    pub span: [f64; 2],
 }
 
 impl Insight {
-    pub fn new(simulation: &Simulation, probe: &Probe, trails: &mut Trails, chart: Chart) -> Self {
+    /// All that frames alone can tell.
+    pub fn of_frames(playhead: &mut Playhead, probe: &Probe, setup: Arc<Setup>, span: [f64; 2]) -> Self {
+        let drawing = probe.view.map(|view| playhead.draw(&probe.overlays, view)).unwrap_or_default();
+        let (roster, dossier, stages, controllers, overlaps, chart) = Default::default();
+        Self { setup, roster, drawing, dossier, stages, controllers, overlaps, chart, span }
+    }
+
+    pub fn with_simulation(self, simulation: &Simulation, probe: &Probe, chart: Chart) -> Self {
         let (stages, controllers) = simulation.timings();
         Self {
-            setup: simulation.setup().clone(),
             roster: simulation.roster().clone(),
-            drawing: probe.view.map(|view| simulation.draw(&probe.overlays, view, trails)).unwrap_or_default(),
             dossier: probe.agent.and_then(|id| simulation.dossier(id)),
             stages: stages.clone(),
             controllers: controllers.clone(),
             overlaps: probe.counts_overlaps.then(|| simulation.overlaps()),
             chart,
+            ..self
         }
     }
 }

@@ -24,6 +24,10 @@ impl CellRoutes {
         Self { lattice: OnceLock::new(), by_place: (0..places).map(|_| CellRoute::default()).collect() }
     }
 
+    pub fn detours(&self) -> impl Iterator<Item = (PlaceId, &Flow)> {
+        (0..).map(PlaceId).zip(&self.by_place).filter_map(|(place, route)| Some((place, route.detour.as_ref()?)))
+    }
+
     pub fn forget(&mut self, place: PlaceId) {
         self.by_place[place.0 as usize] = CellRoute::default();
     }

@@ -4,11 +4,13 @@ use super::mesh::{Location, Mesh};
 use crate::sim::geometry::{Area, Segment};
 use crate::sim::terrain::{Dangers, ROUTE_MARGIN};
 use crate::sim::walls::Walls;
+use crate::sim::world::World;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// Which way to go, and how far it is.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Guidance {
     pub direction: Vec2,
     pub distance: f32,
@@ -23,6 +25,7 @@ impl Guidance {
     }
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Field {
     pub(super) vertices: Vec<Guidance>,
     /// What the costs add to the way from each vertex, in metres. It is empty if they are plain.
@@ -34,6 +37,11 @@ pub(crate) struct Field {
 }
 
 impl Field {
+    /// Gives one from a checkpoint its walls.
+    pub fn settle_in(&mut self, world: &Arc<World>) {
+        self.hazards.iter_mut().for_each(|(dangers, _)| *dangers = dangers.among(world).into());
+    }
+
     /// The start of a field towards a spot, or the nearest of some exits. A [`super::march::March`] fills in the rest.
     pub(super) fn seed<'a>(
         mesh: &Mesh,

@@ -8,6 +8,7 @@ use super::graph::Node;
 use super::lattice::Lattice;
 use crate::sim::simd::each_lane;
 use crate::sim::terrain::{Costs, MOST_SLOWNESS, ROUTE_MARGIN};
+use serde::{Deserialize, Serialize};
 
 /// The lengths of a straight and a diagonal step. Whole numbers make ties exact, and these are 1 : √2 to 0.005 %.
 const STRAIGHT: u32 = 70;
@@ -17,6 +18,7 @@ const NO_WAY: u8 = u8::MAX;
 /// More than the dearest step spans.
 const BANDS: usize = (2 * MOST_SLOWNESS as usize).next_power_of_two();
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Flow {
     /// Of the way from each cell: its length, and its toll.
     costs: Vec<u32>,
@@ -84,6 +86,7 @@ impl Flow {
 /// A flow that is being filled in.
 ///
 /// A band of costs is as wide as the cheapest step, so none of its cells betters another, and it needs no order.
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Flood {
     flow: Flow,
     /// A ring, of which `band` is the present one.
@@ -95,7 +98,7 @@ pub(crate) struct Flood {
 }
 
 /// What the ground of a cell is like.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Going {
     /// In 256ths.
     slowness: u16,

@@ -9,12 +9,14 @@ use super::site::Site;
 use crate::sim::geometry::Bounds;
 use crate::sim::terrain::{Costs, ROUTE_MARGIN};
 use glam::{FloatExt, Vec2};
+use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct March {
     /// Until the end its distances are costs: the metres to walk, and the tolls.
-    field: Field,
+    pub field: Field,
     /// Zero until the front comes near.
     slownesses: Vec<f32>,
     front: BinaryHeap<Reverse<(u32, u32)>>,

@@ -1,6 +1,7 @@
 //! Ways through the world: distance fields that many share, and graphs for pathfinders to search.
 
 pub(crate) mod astar;
+mod bearings;
 mod cell_routes;
 mod detours;
 mod field;
@@ -21,6 +22,7 @@ mod surveyor;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use bearings::Bearings;
 pub(crate) use flow::{Flood, Flow};
 pub use graph::{Edge, Graph, Ground, Node};
 pub(crate) use lattice::{Lattice, MOVES};
@@ -28,6 +30,7 @@ pub(crate) use march::March;
 pub(crate) use mesh::free_space;
 pub(crate) use navigator::{Destination, Navigator};
 pub use pathfinder::{Heuristic, Outcome, Pathfinder, Problem};
+pub(crate) use searches::Backlog;
 pub(crate) use searches::{Request, Searches};
 pub(crate) use surveyor::Surveyor;
 

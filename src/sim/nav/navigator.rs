@@ -16,13 +16,14 @@ use crate::sim::world::World;
 use geo::{BooleanOps, Buffer, InteriorPoint, MultiPolygon};
 use glam::Vec2;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use std::num::NonZeroU32;
 use std::sync::{Arc, OnceLock};
 
 /// With more exits than this, nobody weighs one against another, as each would need a field.
 const MOST_EXITS_TO_WEIGH: usize = 16;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) enum Destination {
     Point(Vec2),
     /// An area or exit.
@@ -82,8 +83,7 @@ impl Navigator {
 
     /// Takes a floor on which doors have opened or shut.
     pub fn set_world(&mut self, world: Arc<World>) {
-        let radii: Vec<f32> = self.classes.iter().map(|class| class.site.radius).collect();
-        let old = std::mem::replace(self, Self::new(self.setup.clone(), world, &radii, self.largest_radius));
+        let old = std::mem::replace(self, Self::new(self.setup.clone(), world, &self.radii(), self.largest_radius));
         (self.shut_exits, self.costs) = (old.shut_exits, old.costs);
     }
 
@@ -93,6 +93,11 @@ impl Navigator {
             self.cells = CellRoutes::new(setup.places.len());
         }
         (self.setup, self.largest_radius) = (setup, largest_radius);
+    }
+
+    /// Those of its size classes.
+    pub fn radii(&self) -> Vec<f32> {
+        self.classes.iter().map(|class| class.site.radius).collect()
     }
 
     pub fn has_class(&self, wall_radius: f32) -> bool {
@@ -252,6 +257,13 @@ impl Navigator {
 
     pub fn set_detour(&mut self, place: PlaceId, size_class: u8, detour: Option<Field>) {
         self.classes[usize::from(size_class)].routes[place.0 as usize].detour = detour.map(Box::new);
+    }
+
+    pub(super) fn detours(&self) -> impl Iterator<Item = (PlaceId, u8, &Field)> {
+        (0..).zip(&self.classes).flat_map(|(size_class, class)| {
+            let routes = (0..).map(PlaceId).zip(&class.routes);
+            routes.filter_map(move |(place, route)| Some((place, size_class, route.detour.as_deref()?)))
+        })
     }
 
     /// The nearest exit, and the goals that many visit.

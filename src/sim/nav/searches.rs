@@ -7,6 +7,7 @@ use super::{Destination, Navigator};
 use crate::sim::plans::{Path, Plan, Plans};
 use crate::sim::terrain::PETTY_TOLL;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 /// Joining a point to the graph, and smoothing a path, cost about as much as this many iterations.
@@ -14,14 +15,14 @@ const ITERATIONS_PER_POINT: u32 = 100;
 /// An iteration that has to look at the layers costs about as much as this many others.
 const ITERATIONS_PER_TOLL: u32 = 8;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Request {
     pub from: Vec2,
     pub to: Destination,
     pub size_class: u8,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Ticket {
     request: Request,
     number: u32,
@@ -29,50 +30,72 @@ struct Ticket {
     step: u32,
 }
 
-pub(crate) struct Searches {
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Backlog {
     queue: VecDeque<Ticket>,
     asked: u32,
     /// In steps.
     pub longest_wait: u32,
-    pathfinder: Box<dyn Pathfinder>,
-    ends: Ends,
-    /// Whether the first request is under way.
-    has_begun: bool,
+    /// The iterations that the first request has had, if it is under way.
+    spent: Option<u32>,
     /// Whether its shortest path has turned out costly, so that a way round is looked for.
     is_detour: bool,
 }
 
+pub(crate) struct Searches {
+    pub backlog: Backlog,
+    pathfinder: Box<dyn Pathfinder>,
+    ends: Ends,
+    /// That of the costs when the present search began.
+    edition: u32,
+}
+
 impl Searches {
     pub fn new(pathfinder: Box<dyn Pathfinder>) -> Self {
-        let (queue, ends) = Default::default();
-        Self { queue, asked: 0, longest_wait: 0, pathfinder, ends, has_begun: false, is_detour: false }
+        Self { backlog: Backlog::default(), pathfinder, ends: Ends::default(), edition: 0 }
+    }
+
+    /// A pathfinder's state is its own, so a search from a checkpoint is taken as far again.
+    pub fn resumed(backlog: Backlog, navigator: &Navigator) -> Self {
+        let mut this = Self { backlog, ..Self::new(navigator.routing().pathfinder.build()) };
+        if let Some((spent, ticket)) = this.backlog.spent.take().zip(this.backlog.queue.front().copied()) {
+            [0, spent]
+                .into_iter()
+                .for_each(|mut iterations| _ = this.search(navigator, ticket.request, &mut iterations));
+        }
+        this
+    }
+
+    /// Whether [`Self::resumed`] would arrive here, which it would not if the costs have changed under a search.
+    pub fn can_be_resumed(&self, navigator: &Navigator) -> bool {
+        self.backlog.spent.is_none() || self.edition == navigator.costs.edition
     }
 
     /// Requests are served in the order in which they are made.
     pub fn ask(&mut self, request: Request, plan: u32, plans: &mut Plans, step: u32) {
-        self.asked = self.asked.wrapping_add(1);
-        plans.all[plan as usize].path = Path::Asked(self.asked);
-        self.queue.push_back(Ticket { request, number: self.asked, plan, step });
+        self.backlog.asked = self.backlog.asked.wrapping_add(1);
+        plans.all[plan as usize].path = Path::Asked(self.backlog.asked);
+        self.backlog.queue.push_back(Ticket { request, number: self.backlog.asked, plan, step });
     }
 
     /// Starts the present search again, as its graph or its ends have changed.
     pub fn restart(&mut self) {
-        (self.has_begun, self.is_detour) = (false, false);
+        (self.backlog.spent, self.backlog.is_detour) = (None, false);
     }
 
     /// Spends up to `iterations`, and puts the paths that it finds in their plans.
     pub fn serve(&mut self, navigator: &Navigator, plans: &mut Plans, mut iterations: u32, now: u32) {
-        while let Some(&Ticket { request, number, plan, step }) = self.queue.front()
+        while let Some(&Ticket { request, number, plan, step }) = self.backlog.queue.front()
             && iterations > 0
         {
             let Plan { path, resolve, .. } = &mut plans.all[plan as usize];
             if matches!(path, Path::Asked(latest) if *latest == number) {
-                self.longest_wait = self.longest_wait.max(now - step);
+                self.backlog.longest_wait = self.backlog.longest_wait.max(now - step);
                 let Some(waypoints) = self.work_on(navigator, request, &mut iterations) else { return };
                 resolve.toll = navigator.costs.toll_along(request.from, &waypoints).min(f32::MAX);
                 *path = Path::Found(waypoints.into());
             }
-            self.queue.pop_front();
+            self.backlog.queue.pop_front();
             self.restart();
         }
     }
@@ -80,31 +103,30 @@ impl Searches {
     /// The waypoints after the start, of which there are none if there is no route; or nothing if it is unfinished.
     pub fn work_on(&mut self, navigator: &Navigator, request: Request, iterations: &mut u32) -> Option<Vec<Vec2>> {
         let Navigator { costs, .. } = navigator;
-        if !self.is_detour {
-            let (graph, heuristic) = (navigator.graph(request.size_class), &*navigator.routing().heuristic);
-            let waypoints = self.search(navigator, (graph, heuristic), request, iterations)?;
+        if !self.backlog.is_detour {
+            let waypoints = self.search(navigator, request, iterations)?;
             if costs.are_plain() || costs.toll_along(request.from, &waypoints) < PETTY_TOLL {
                 return Some(waypoints);
             }
-            self.is_detour = true;
+            self.backlog.is_detour = true;
         }
-        let (graph, allowed) =
-            (Detours { site: navigator.site(request.size_class), costs }, iterations.div_ceil(ITERATIONS_PER_TOLL));
-        let (heuristic, mut left) = (|from: Vec2, to: Vec2| f64::from(from.distance(to)), allowed);
-        let waypoints = self.search(navigator, (&graph, &heuristic), request, &mut left);
+        let allowed = iterations.div_ceil(ITERATIONS_PER_TOLL);
+        let mut left = allowed;
+        let waypoints = self.search(navigator, request, &mut left);
         *iterations = iterations.saturating_sub((allowed - left).saturating_mul(ITERATIONS_PER_TOLL));
-        self.is_detour = waypoints.is_none();
+        self.backlog.is_detour = waypoints.is_none();
         waypoints
     }
 
-    fn search(
-        &mut self,
-        navigator: &Navigator,
-        (graph, heuristic): (&dyn Graph, &dyn Heuristic),
-        request: Request,
-        iterations: &mut u32,
-    ) -> Option<Vec<Vec2>> {
-        if !self.has_begun {
+    fn search(&mut self, navigator: &Navigator, request: Request, iterations: &mut u32) -> Option<Vec<Vec2>> {
+        let (graph, heuristic): (&dyn Graph, &dyn Heuristic) = match self.backlog.is_detour {
+            true => (
+                &Detours { site: navigator.site(request.size_class), costs: &navigator.costs },
+                &|from: Vec2, to: Vec2| f64::from(from.distance(to)),
+            ),
+            false => (navigator.graph(request.size_class), &*navigator.routing().heuristic),
+        };
+        if self.backlog.spent.is_none() {
             let ends = navigator.ends(request.to, request.from, request.size_class);
             self.ends.set(graph, request.from, &ends);
             *iterations = iterations.saturating_sub(ITERATIONS_PER_POINT.saturating_mul(1 + ends.len() as u32));
@@ -113,15 +135,19 @@ impl Searches {
             }
         }
         let problem = Problem::new(graph, heuristic, &self.ends);
-        if !std::mem::replace(&mut self.has_begun, true) {
+        let before = self.backlog.spent.take().unwrap_or_else(|| {
             self.pathfinder.begin(&problem);
+            self.edition = navigator.costs.edition;
+            0
+        });
+        let allowed = *iterations;
+        match self.pathfinder.advance(&problem, iterations) {
+            Outcome::Found(nodes) => Some(problem.waypoints(&nodes)),
+            Outcome::NoRoute => Some(Vec::new()),
+            Outcome::Unfinished => {
+                self.backlog.spent = Some(before.saturating_add(allowed.saturating_sub(*iterations)));
+                None
+            }
         }
-        let waypoints = match self.pathfinder.advance(&problem, iterations) {
-            Outcome::Unfinished => return None,
-            Outcome::Found(nodes) => problem.waypoints(&nodes),
-            Outcome::NoRoute => Vec::new(),
-        };
-        self.has_begun = false;
-        Some(waypoints)
     }
 }

@@ -19,12 +19,19 @@ impl Lattice {
             (width..lattice.nodes().end - width).filter(is_inner).filter(|&it| !lattice.has_room[it as usize]);
         let seats = Vec::from_iter(cramped.filter_map(|node| Some((node, lattice.seat_beside_wall(ground, node)?))));
         lattice.shifts = vec![[0; 2]; lattice.nodes().len()];
+        let keeps_off = |lattice: &Self, seat: Vec2, gap: f32| {
+            lattice.around(seat, 1).all(|other| lattice.position(other).distance(seat) > gap)
+        };
+        // A body there must not touch one at another's centre, nor share a spot with one on the next seat.
+        let roomy = Vec::from_iter(seats.iter().filter(|&&(_, seat)| keeps_off(&lattice, seat, 1.9 * ground.radius())));
+        for &(node, seat) in roomy {
+            if keeps_off(&lattice, seat, 0.5 * cell) {
+                lattice.add_seat(node, seat);
+            }
+        }
         for (node, seat) in seats {
-            // Two seats side by side in one narrow door would put two bodies on one spot.
-            if lattice.around(seat, 1).all(|other| lattice.position(other).distance(seat) > 0.5 * cell) {
-                let shift = (seat - lattice.position(node)) / (cell * SHIFT);
-                lattice.shifts[node as usize] = shift.round().to_array().map(|it| it as i8);
-                lattice.has_room[node as usize] = true;
+            if !lattice.has_room[node as usize] && lattice.is_bridge(ground, node, seat) {
+                lattice.add_seat(node, seat);
             }
         }
         // A diagonal cuts no corner, but it may be the only way through a slanting gap.
@@ -32,7 +39,25 @@ impl Lattice {
         lattice
     }
 
-    /// The spot nearest to a cell's centre that has room, unless a body there would touch one at another's centre.
+    fn add_seat(&mut self, node: Node, seat: Vec2) {
+        let shift = (seat - self.position(node)) / (self.cell as f32 * SHIFT);
+        self.shifts[node as usize] = shift.round().to_array().map(|it| it as i8);
+        self.has_room[node as usize] = true;
+    }
+
+    /// Whether a seat would join some of the cells around it that have no other way to each other there.
+    fn is_bridge(&self, ground: &Ground, node: Node, seat: Vec2) -> bool {
+        let around = self.around(self.position(node), 1).map(|other| (other, self.position(other)));
+        let mut apart = Vec::from_iter(around.filter(|&(_, at)| at != seat && can_pass(ground, seat, at)));
+        let mut joined = Vec::from_iter(apart.pop());
+        while let Some((from, at)) = joined.pop() {
+            let is_next = |other| (0..8).any(|way| self.next(from, way) == other);
+            joined.extend(apart.extract_if(.., |&mut (other, there)| is_next(other) && can_pass(ground, at, there)));
+        }
+        !apart.is_empty()
+    }
+
+    /// The spot nearest to a cell's centre that has room.
     fn seat_beside_wall(&self, ground: &Ground, node: Node) -> Option<Vec2> {
         let (centre, cell, radius) = (self.position(node), self.cell as f32, ground.radius());
         let spots = ground.world().walls.within(centre, cell + radius).flat_map(|wall| {
@@ -41,18 +66,18 @@ impl Lattice {
             ways_off.map(|way| foot + way * (radius + PLAY * cell))
         });
         let spots = spots.filter(|&spot| (spot - centre).abs().max_element() <= 0.5 * cell && ground.has_room(spot));
-        let seat = spots.min_by(|a, b| a.distance_squared(centre).total_cmp(&b.distance_squared(centre)))?;
-        self.around(seat, 1).all(|other| self.position(other).distance(seat) > 1.9 * radius).then_some(seat)
+        spots.min_by(|a, b| a.distance_squared(centre).total_cmp(&b.distance_squared(centre)))
     }
 }
 
 /// Straight, or by brushing round a jamb.
 fn can_pass(ground: &Ground, from: Vec2, to: Vec2) -> bool {
-    let bend =
-        |tenths: i8| from.midpoint(to) + (to - from).normalize().perp() * ground.radius() * 0.1 * f32::from(tenths);
+    let tenth = (to - from).normalize().perp() * ground.radius() * 0.1;
+    let aside = |share| (-10..=10_i8).map(move |tenths| from.lerp(to, share) + tenth * f32::from(tenths));
+    let mut bends = [0.5, 0.25, 0.75].into_iter().flat_map(aside);
     ground.is_clear(from, to)
         || ground.world().walls.is_clear(from, to, 0.1 * ground.radius())
-            && (-10..=10).map(bend).any(|bend| ground.is_clear(from, bend) && ground.is_clear(bend, to))
+            && bends.any(|bend| ground.is_clear(from, bend) && ground.is_clear(bend, to))
 }
 
 #[cfg(test)]

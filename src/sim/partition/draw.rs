@@ -1,7 +1,10 @@
 //! The `regions` overlay.
 
 use super::Partition;
-use crate::sim::{BadgeKind, DebugDraw};
+use super::shape::Shape;
+use crate::sim::{AgentId, BadgeKind, DebugDraw, Snapshot};
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// Okabe and Ito's seven, and five of Paul Tol's, which colour-blind eyes tell apart. Further regions repeat them.
 pub(crate) const REGION_COLOURS: [u32; 12] = [
@@ -14,21 +17,55 @@ pub(crate) fn colour_of_region(region: usize) -> u32 {
     REGION_COLOURS[region % REGION_COLOURS.len()]
 }
 
-impl Partition {
+/// What an update has made of the crowd, as far as it is shown.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Territories {
+    regions: Vec<Territory>,
+    border_agents: Vec<AgentId>,
+    migrants: Vec<AgentId>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct Territory {
+    corners: Vec<Vec2>,
+    centre: Vec2,
+    load: usize,
+}
+
+impl Territories {
     /// Each region's shape, centre and load, with the ground that two share darkened.
-    pub fn draw_regions(&self, drawing: &mut DebugDraw) {
-        for (region, shape) in self.shapes.iter().enumerate() {
+    pub fn draw(&self, crowd: &Snapshot, drawing: &mut DebugDraw) {
+        for (ids, kind, colour) in
+            [(&self.border_agents, BadgeKind::Ring, 0xffffff), (&self.migrants, BadgeKind::Spot, 0)]
+        {
+            let present = ids.iter().filter_map(|&id| crowd.index_of(id));
+            present.for_each(|index| drawing.badge(crowd.positions[index].truncate(), kind, colour));
+        }
+        let shapes = Vec::from_iter(self.regions.iter().map(|it| Shape::hull_of(it.corners.iter().copied())));
+        for (region, shape) in shapes.iter().enumerate() {
             drawing.fill(&shape.corners, colour_of_region(region), 0.2);
         }
-        for (region, shape) in self.shapes.iter().enumerate() {
-            let others = self.shapes[..region].iter().filter(|other| other.bounds.overlaps(shape.bounds));
+        for (region, shape) in shapes.iter().enumerate() {
+            let others = shapes[..region].iter().filter(|other| other.bounds.overlaps(shape.bounds));
             others.for_each(|other| drawing.fill(&shape.overlap(other), INK, 0.22));
             drawing.bold(|drawing| drawing.outline(&shape.corners, colour_of_region(region)));
         }
-        for (region, (&centre, &load)) in self.centres.iter().zip(&self.loads).enumerate() {
-            if self.shapes.get(region).is_some_and(|shape| !shape.corners.is_empty()) {
-                drawing.badge(centre, BadgeKind::Pin(load), colour_of_region(region));
-            }
+        for (region, it) in self.regions.iter().enumerate().filter(|(_, it)| !it.corners.is_empty()) {
+            drawing.badge(it.centre, BadgeKind::Pin(it.load), colour_of_region(region));
+        }
+    }
+}
+
+impl Partition {
+    pub fn territories(&self) -> Territories {
+        let regions = self.shapes.iter().zip(&self.centres).zip(&self.loads);
+        let standings = || self.ids.iter().zip(&self.standings);
+        Territories {
+            regions: regions
+                .map(|((it, &centre), &load)| Territory { corners: it.corners.clone(), centre, load })
+                .collect(),
+            border_agents: standings().filter(|(_, it)| it.is_border).map(|(&id, _)| id).collect(),
+            migrants: standings().filter(|(_, it)| it.has_migrated).map(|(&id, _)| id).collect(),
         }
     }
 

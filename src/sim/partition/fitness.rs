@@ -2,6 +2,7 @@
 
 use super::shape::Shape;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
 /// How a partition is judged: `border_weight · border agents + balance_weight · sd of the loads`. Lower is better.
@@ -78,7 +79,7 @@ impl Means {
 }
 
 /// Where an update has left one agent.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Standing {
     pub region: u8,
     pub is_border: bool,

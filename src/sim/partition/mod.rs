@@ -13,9 +13,11 @@ mod shape;
 mod tests;
 
 pub use division::Division;
-pub(crate) use draw::{REGION_COLOURS, colour_of_region};
+pub(crate) use draw::{REGION_COLOURS, Territories, colour_of_region};
 pub use fitness::{Fitness, Score};
 pub(crate) use fitness::{Means, Standing};
+
+pub(crate) use shape::clip;
 
 use super::geometry::Bounds;
 use super::random::Purpose;

@@ -50,7 +50,7 @@ pub(super) fn sides(corners: &[Vec2]) -> impl Iterator<Item = Segment> {
 }
 
 /// The part of a convex polygon where `normal · point <= offset`.
-pub(super) fn clip(corners: &[Vec2], normal: Vec2, offset: f32) -> Vec<Vec2> {
+pub(crate) fn clip(corners: &[Vec2], normal: Vec2, offset: f32) -> Vec<Vec2> {
     let kept = sides(corners).flat_map(|edge| {
         let [from, to] = [edge.start, edge.end].map(|point| normal.dot(point) - offset);
         let crossing = (from * to < 0.0).then(|| edge.start.lerp(edge.end, from / (from - to)));

@@ -4,6 +4,7 @@ use super::catalogue::Catalogue;
 use super::{Entity, Value};
 use crate::sim::AgentId;
 use glam::{IVec2, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -15,8 +16,9 @@ pub(crate) const ON: &str = "on";
 const CELL: f32 = 4.0;
 
 /// The attributes of agents and objects, and where the objects are.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Database {
+    #[serde(skip)]
     pub(crate) catalogue: Arc<Catalogue>,
     attributes: BTreeMap<Entity, BTreeMap<Arc<str>, Value>>,
     pub(crate) whereabouts: Vec<Whereabouts>,
@@ -26,7 +28,7 @@ pub struct Database {
     pub(super) mail: BTreeMap<AgentId, Vec<Mail>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Whereabouts {
     Lying(Vec3),
     Carried(AgentId),
@@ -35,7 +37,7 @@ pub(crate) enum Whereabouts {
 }
 
 /// What the server said to a STRIPS action.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Answer {
     /// The name of the action.
@@ -46,7 +48,7 @@ pub struct Answer {
     pub is_accepted: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Mail {
     Message { from: AgentId, content: Value },
     Answer(Answer),

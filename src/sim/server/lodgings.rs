@@ -10,6 +10,7 @@ use crate::sim::AgentId;
 use crate::sim::nav::{Lattice, Node};
 use crate::sim::simulation::Clock;
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -17,7 +18,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 /// The first cell of a lattice is off the floor.
 pub(crate) const NO_CELL: Node = 0;
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Footing {
     /// It has no cell, as all around it are held; or it does not walk on cells.
     #[default]
@@ -29,7 +30,7 @@ pub(crate) enum Footing {
 }
 
 /// An agent's place on the lattice.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Lodging {
     /// The cell that it stands on or glides to, the spot in that, and the cell that it glides from.
     pub cell: Node,

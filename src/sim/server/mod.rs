@@ -30,6 +30,7 @@ use super::partition::{Partitioning, Standing};
 use super::random::{Purpose, Random};
 use super::simulation::Clock;
 use catalogue::Catalogue;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// What a scenario says of its server.
@@ -55,7 +56,7 @@ impl Rules {
 }
 
 /// How an agent stands with the server.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Ticket {
     /// The cycles for which its move has been deferred.
     pub waited: u32,

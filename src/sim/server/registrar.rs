@@ -8,8 +8,10 @@ use crate::sim::columns::Columns;
 use crate::sim::simulation::Clock;
 use crate::sim::{AgentId, Hazard, Tally};
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Action {
     Motor(Option<Value>),
     Message {
@@ -24,6 +26,7 @@ pub(crate) enum Action {
     Hazard(Box<Hazard>),
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Request {
     pub agent: AgentId,
     /// The cycle in which it was made.

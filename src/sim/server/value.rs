@@ -1,11 +1,12 @@
 //! What the database speaks of.
 
 use crate::sim::AgentId;
+use serde::{Deserialize, Serialize};
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
 /// Something that can have attributes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Entity {
     /// An agent.
@@ -15,7 +16,7 @@ pub enum Entity {
 }
 
 /// An attribute or a message. An agent goes by its id as a number, and an object by its name.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Value {
     /// True or false. An attribute that is not there counts as false.

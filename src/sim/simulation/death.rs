@@ -7,8 +7,9 @@ use crate::sim::geometry::Area;
 use crate::sim::journey::Way;
 use crate::sim::{Snapshot, Status};
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Corpse {
     body: Body,
     position: Vec2,
@@ -66,13 +67,14 @@ impl Simulation {
         if self.corpses.is_empty() {
             return snapshot;
         }
-        let Snapshot { ids, positions, velocities, facings, statuses, crowds, controllers, .. } = &mut snapshot;
+        let Snapshot { ids, positions, velocities, facings, statuses, radii, crowds, controllers, .. } = &mut snapshot;
         let dead = Vec::from_iter(self.corpses.iter().map(|it| (ids.partition_point(|&id| id < it.body.id), it)));
         merge(ids, &dead, |it| it.body.id);
         merge(positions, &dead, |it| it.position.extend(0.0));
         merge(velocities, &dead, |_| Vec2::ZERO);
         merge(facings, &dead, |it| it.facing);
         merge(statuses, &dead, |_| Status::Dead);
+        merge(radii, &dead, |it| it.body.radius);
         merge(crowds, &dead, |it| it.body.crowd);
         merge(controllers, &dead, |it| it.body.controller);
         if self.regions.is_some() {

@@ -66,13 +66,14 @@ impl Simulation {
 
     /// On a new lattice, everyone needs a new cell.
     fn take_lodgings(&mut self) -> Lodgings {
-        let (lattice, Paving { radius, .. }) = (self.navigator.lattice(), self.setup.surface.paving);
-        self.lodgings.take().filter(|it| Arc::ptr_eq(&it.lattice, lattice)).unwrap_or_else(|| {
+        self.lodgings.take().filter(|it| Arc::ptr_eq(&it.lattice, self.navigator.lattice())).unwrap_or_else(|| {
             self.agents.lodgings.fill(Lodging::default());
-            Lodgings::new(
-                lattice.clone(),
-                self.setup.rules.is_strict && lattice.cell < 2.0 * SQRT_2 * f64::from(radius),
-            )
+            self.new_lodgings()
         })
+    }
+
+    pub(super) fn new_lodgings(&self) -> Lodgings {
+        let (lattice, Paving { radius, .. }) = (self.navigator.lattice(), self.setup.surface.paving);
+        Lodgings::new(lattice.clone(), self.setup.rules.is_strict && lattice.cell < 2.0 * SQRT_2 * f64::from(radius))
     }
 }

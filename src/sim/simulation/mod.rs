@@ -2,6 +2,7 @@
 
 mod apply;
 mod carry;
+mod checkpoint;
 mod death;
 mod dossier;
 mod ground;
@@ -13,8 +14,9 @@ mod report;
 mod revise;
 mod serve;
 
+pub(crate) use checkpoint::Checkpoint;
 pub(crate) use dossier::Dossier;
-pub(crate) use overlays::{Overlay, Trails};
+pub(crate) use overlays::{MOST_PEOPLE, Overlay};
 
 use super::columns::Columns;
 use super::commit::{Departure, commit};
@@ -115,6 +117,7 @@ impl Simulation {
         let [smallest, largest] = setup.radius_span();
         let radii = Setup::size_classes(setup.radii());
         let mut navigator = Navigator::new(setup.clone(), setup.first_world.clone(), &radii, largest);
+        Terrain::lay_layers(&mut navigator);
         let mut simulation = Self {
             clock: Clock { seed: setup.seed, step: 0, dt: setup.step as f32 },
             agents: Columns::for_controllers(&setup.controllers, setup.rules.needs_tickets()),
@@ -130,7 +133,7 @@ impl Simulation {
             registrar: Registrar::new(setup.rules.catalogue.clone()),
             regions: None,
             reach: 0.0,
-            terrain: Terrain::new(&mut navigator),
+            terrain: Terrain::new(&navigator),
             navigator,
             searches: Searches::new(setup.routing.pathfinder.build()),
             outbreaks: Outbreaks::default(),
@@ -215,6 +218,11 @@ impl Simulation {
     /// Queues a command for the start of the next step.
     pub fn send(&mut self, command: Command) {
         self.commands.push(command);
+    }
+
+    /// Takes back those that wait for the next step.
+    pub(super) fn take_commands(&mut self) -> Vec<Command> {
+        std::mem::take(&mut self.commands)
     }
 
     /// Lets the controllers take up changes, such as a script that was saved. If any did, it forgets the fault.

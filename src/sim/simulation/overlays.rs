@@ -1,18 +1,15 @@
 //! The overlays that come with Throng. Each draws through [`DebugDraw`], as a controller can.
 
 use super::Simulation;
+use crate::sim::DebugDraw;
 use crate::sim::geometry::Bounds;
 use crate::sim::goals::Aim;
 use crate::sim::goals::place::PlaceId;
 use crate::sim::journey::Way;
-use crate::sim::{AgentId, DebugDraw};
 use glam::Vec2;
-use std::collections::{HashMap, VecDeque};
 
-/// A trail has a point for each interval, in seconds, and this many of them.
-const TRAIL: (f64, usize) = (0.4, 16);
 /// Of the people in view, no more get a path or a trail.
-const MOST_PEOPLE: usize = 3000;
+pub(crate) const MOST_PEOPLE: usize = 3000;
 const MOST_NODES: usize = 20_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +22,7 @@ pub(crate) enum Overlay {
     Bottlenecks,
     Velocities,
     Trails,
+    Density,
     Controllers,
     Regions,
     Partitioner,
@@ -34,7 +32,7 @@ pub(crate) enum Overlay {
 
 impl Overlay {
     /// Each with its name, and what it shows.
-    pub const ALL: [(&'static str, Self, &'static str); 11] = [
+    pub const ALL: [(&'static str, Self, &'static str); 12] = [
         ("grid", Self::Grid, "The cells that people are sorted into, to find their neighbours"),
         ("navmesh", Self::Navmesh, "The triangles that the centre of a body can be in"),
         ("graph", Self::Graph, "The edges that the pathfinder searches"),
@@ -47,15 +45,16 @@ impl Overlay {
         ),
         ("velocities", Self::Velocities, "Half a second of each velocity in red, and of the preferred one in green"),
         ("trails", Self::Trails, "Where people have been in the last six seconds"),
+        ("density", Self::Density, "The heat map: the mean density of each square of the ground"),
         ("controllers", Self::Controllers, "What controllers and scripts draw themselves"),
         ("regions", Self::Regions, "Each region's shape and load, with a ring on border agents and a spot on migrants"),
         ("partitioner", Self::Partitioner, "The partitioner's workings: the R-trees' inner boxes, or the tree of cuts"),
     ];
-}
 
-/// Where the people in view have been, latest first.
-#[derive(Default)]
-pub(crate) struct Trails(VecDeque<(f64, HashMap<AgentId, Vec2>)>);
+    pub fn needs_simulation(self) -> bool {
+        !matches!(self, Self::Regions | Self::Trails | Self::Density)
+    }
+}
 
 impl Simulation {
     /// From the next step on, keeps what the controllers draw in `view`.
@@ -63,31 +62,25 @@ impl Simulation {
         self.drawing.view = view;
     }
 
-    /// Trails grow only if this is called as the run goes.
-    pub(crate) fn draw(&self, overlays: &[Overlay], view: Bounds, trails: &mut Trails) -> DebugDraw {
-        let mut drawing = DebugDraw::new(Some(view));
-        if !overlays.contains(&Overlay::Trails) || trails.0.front().is_some_and(|&(time, _)| time > self.time()) {
-            trails.0.clear();
-        }
+    /// Draws those that need more than snapshots.
+    pub(crate) fn draw(&self, overlays: &[Overlay], view: Bounds, drawing: &mut DebugDraw) {
         let has_routes = self.navigator.size_classes() > 0;
         for overlay in overlays {
             match overlay {
-                Overlay::Grid => self.grid.draw(&mut drawing, 0x2f6fb5),
-                Overlay::Navmesh if has_routes => self.navigator.site(0).draw(&mut drawing, 0x0e8f9c),
-                Overlay::Graph if has_routes => self.draw_graph(view, &mut drawing),
+                Overlay::Grid => self.grid.draw(drawing, 0x2f6fb5),
+                Overlay::Navmesh if has_routes => self.navigator.site(0).draw(drawing, 0x0e8f9c),
+                Overlay::Graph if has_routes => self.draw_graph(view, drawing),
                 Overlay::Navmesh | Overlay::Graph => {}
                 Overlay::Paths => self.some_in(view).for_each(|it| drawing.path(self.way_ahead(it, 40), 0xe07b10)),
-                Overlay::Fields => self.draw_field(view, &mut drawing),
-                Overlay::Bottlenecks => self.terrain.draw_bottlenecks(&mut drawing),
-                Overlay::Layer(name) => self.draw_layer(name, view, &mut drawing),
-                Overlay::Velocities => self.draw_velocities(view, &mut drawing),
-                Overlay::Trails => self.draw_trails(view, trails, &mut drawing),
+                Overlay::Fields => self.draw_field(view, drawing),
+                Overlay::Bottlenecks => self.terrain.draw_bottlenecks(drawing),
+                Overlay::Layer(name) => self.draw_layer(name, view, drawing),
+                Overlay::Velocities => self.draw_velocities(view, drawing),
                 Overlay::Controllers => drawing.extend(&self.drawing),
-                Overlay::Regions => self.draw_regions(view, &mut drawing),
-                Overlay::Partitioner => self.regions.iter().for_each(|it| it.partition.draw_workings(&mut drawing)),
+                Overlay::Regions | Overlay::Trails | Overlay::Density => {}
+                Overlay::Partitioner => self.regions.iter().for_each(|it| it.partition.draw_workings(drawing)),
             }
         }
-        drawing
     }
 
     /// The slots of those in view, thinned out by id so that the choice does not flicker.
@@ -178,18 +171,6 @@ impl Simulation {
                 drawing.line(motion.position, motion.position + 0.5 * preferred, 0x1c9a48);
                 drawing.arrow(motion.position, motion.position + 0.5 * motion.velocity, 0xd6302f);
             }
-        }
-    }
-
-    fn draw_trails(&self, view: Bounds, Trails(past): &mut Trails, drawing: &mut DebugDraw) {
-        let people =
-            || self.some_in(view).map(|slot| (self.agents.bodies[slot].id, self.agents.motions[slot].position));
-        if past.front().is_none_or(|(time, _)| self.time() - time >= TRAIL.0) {
-            past.push_front((self.time(), people().collect()));
-            past.truncate(TRAIL.1);
-        }
-        for (id, position) in people() {
-            drawing.path([position].into_iter().chain(past.iter().map_while(|(_, it)| it.get(&id).copied())), 0xb0308f);
         }
     }
 }

@@ -1,18 +1,19 @@
 //! The partition stage, and what a simulation with regions tells of them.
 
 use super::Simulation;
+use crate::sim::Score;
 use crate::sim::cluster::{Cluster, Effort, Totals};
 use crate::sim::columns::Columns;
-use crate::sim::geometry::Bounds;
 use crate::sim::journey::Way;
-use crate::sim::partition::{Headcount, Partition, Partitioning};
+use crate::sim::partition::{Headcount, Partition, Partitioning, Territories};
 use crate::sim::setup::Setup;
-use crate::sim::{BadgeKind, DebugDraw, Score};
 use glam::Vec2;
+use std::sync::Arc;
 
 pub(super) struct Regions {
     pub cluster: Cluster,
     pub partition: Partition,
+    pub territories: Arc<Territories>,
     /// Methods that divide the same crowd only to be scored.
     rivals: Vec<Partition>,
 }
@@ -38,7 +39,12 @@ impl Simulation {
         let is_alike = was.is_some_and(|was| (was.regions, was.fitness, shift) == (*regions, *fitness, Vec2::ZERO));
         let is_same_method =
             was.is_some_and(|it| (it.method.kind.name, &it.method.values) == (method.kind.name, &method.values));
-        let mut new = Regions { cluster, partition: Partition::new(method, *regions), rivals: Vec::new() };
+        let mut new = Regions {
+            cluster,
+            partition: Partition::new(method, *regions),
+            territories: Arc::default(),
+            rivals: Vec::new(),
+        };
         if let Some(Regions { partition, rivals, .. }) = old {
             new.partition.succeed(&partition, shift);
             new.rivals.extend(rivals.into_iter().filter(|_| is_alike));
@@ -83,6 +89,7 @@ impl Simulation {
         for partition in regions.rivals.iter_mut().chain([&mut regions.partition]) {
             partition.update(Headcount { ids: &ids, positions: &positions, ground, seed, step }, partitioning.fitness);
         }
+        regions.territories = regions.partition.territories().into();
         for (slot, &standing) in slots.into_iter().zip(&regions.partition.standings) {
             self.agents.tickets[slot].standing = standing;
         }
@@ -104,20 +111,8 @@ impl Simulation {
     }
 
     pub(crate) fn survey(&self) -> Option<Survey<'_>> {
-        let Regions { cluster, partition, rivals } = self.regions.as_ref()?;
+        let Regions { cluster, partition, rivals, .. } = self.regions.as_ref()?;
         Some(Survey { partition, rivals, efforts: cluster.efforts().collect(), totals: &cluster.totals })
-    }
-
-    pub(super) fn draw_regions(&self, view: Bounds, drawing: &mut DebugDraw) {
-        let Some(regions) = &self.regions else { return };
-        let seen = || self.agents.motions.iter().zip(&self.agents.tickets).filter(|(it, _)| view.contains(it.position));
-        for (motion, _) in seen().filter(|(_, ticket)| ticket.standing.is_border) {
-            drawing.badge(motion.position, BadgeKind::Ring, 0xffffff);
-        }
-        for (motion, _) in seen().filter(|(_, ticket)| ticket.standing.has_migrated) {
-            drawing.badge(motion.position, BadgeKind::Spot, 0x000000);
-        }
-        regions.partition.draw_regions(drawing);
     }
 }
 

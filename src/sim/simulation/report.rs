@@ -56,7 +56,7 @@ impl Simulation {
 
     /// The longest that anyone has waited for the pathfinder, in seconds.
     pub(crate) fn longest_wait_for_a_path(&self) -> f32 {
-        self.searches.longest_wait as f32 * self.clock.dt
+        self.searches.backlog.longest_wait as f32 * self.clock.dt
     }
 
     /// The wall time that each stage of the step has taken so far.
@@ -96,6 +96,8 @@ impl Simulation {
     pub fn snapshot(&self) -> Snapshot {
         let slots = || self.roll().iter().map(|&(_, slot)| slot as usize);
         let motions = || slots().map(|slot| self.agents.motions[slot]);
+        let mut exits_taken = Vec::from_iter(self.departures.iter().filter_map(|it| Some((it.id, it.exit?))));
+        exits_taken.sort_unstable();
         let living = Snapshot {
             step: self.steps(),
             time: self.time(),
@@ -110,6 +112,7 @@ impl Simulation {
             velocities: motions().map(|motion| motion.velocity).collect(),
             facings: slots().map(|slot| self.facing(slot)).collect(),
             statuses: slots().map(|slot| self.status(slot)).collect(),
+            radii: slots().map(|slot| self.agents.bodies[slot].radius).collect(),
             crowds: slots().map(|slot| self.agents.bodies[slot].crowd).collect(),
             controllers: slots().map(|slot| self.agents.bodies[slot].controller).collect(),
             regions: self
@@ -120,6 +123,9 @@ impl Simulation {
                 .collect(),
             motors: self.database().motors().collect(),
             objects: self.database().whereabouts.clone(),
+            territories: self.regions.as_ref().map(|regions| regions.territories.clone()),
+            stage: 0,
+            exits_taken,
         };
         self.with_the_dead(living)
     }

@@ -23,8 +23,9 @@ impl Simulation {
         self.commands.extend(focus.map(|focus| Command::focus(focus + shift)));
     }
 
-    /// A run that has not begun starts again, and so does one with another seed or length of step.
-    pub(crate) fn revise(&mut self, setup: Arc<Setup>) {
+    /// A run that has not begun starts again, and so does one with another seed or length of step. A loader
+    /// `keeps_world` if nothing has changed that routes depend on.
+    pub(crate) fn revise(&mut self, setup: Arc<Setup>, keeps_world: bool) {
         if self.clock.step == 0 || (setup.seed, setup.step) != (self.setup.seed, self.setup.step) {
             return self.restart(setup);
         }
@@ -46,7 +47,10 @@ impl Simulation {
         let (smallest, largest) =
             radii.clone().fold((f32::MAX, 0.0_f32), |(low, high), it| (low.min(it), high.max(it)));
         let wall_radii = Setup::size_classes(radii);
-        if has_the_same_ways(&old, &setup, &matching) && wall_radii.iter().all(|&it| self.navigator.has_class(it)) {
+        if keeps_world
+            && has_the_same_places(&old, &setup, &matching)
+            && wall_radii.iter().all(|&it| self.navigator.has_class(it))
+        {
             self.navigator.keep_for(setup.clone(), largest);
         } else {
             self.find_ways_anew(&old, &matching, &shut_doors, &wall_radii, largest);
@@ -135,7 +139,8 @@ impl Simulation {
             }
         }
         self.searches = Searches::new(setup.routing.pathfinder.build());
-        self.terrain = Terrain::new(&mut self.navigator);
+        Terrain::lay_layers(&mut self.navigator);
+        self.terrain = Terrain::new(&self.navigator);
         for journey in &mut self.agents.journeys {
             self.plans[journey].forget_way();
             if !journey.is_at_rest() {
@@ -145,12 +150,9 @@ impl Simulation {
     }
 }
 
-/// A loader keeps the world of the scenario before, if nothing has changed that routes depend on.
-fn has_the_same_ways(old: &Setup, new: &Setup, matching: &Matching) -> bool {
+fn has_the_same_places(old: &Setup, new: &Setup, matching: &Matching) -> bool {
     let is_kept = |(number, place): (usize, &Option<PlaceId>)| {
         *place == Some(PlaceId(number as u32)) && old.places[number].is_common == new.places[number].is_common
     };
-    Arc::ptr_eq(&old.world, &new.world)
-        && old.places.len() == new.places.len()
-        && matching.places.iter().enumerate().all(is_kept)
+    old.places.len() == new.places.len() && matching.places.iter().enumerate().all(is_kept)
 }

@@ -7,6 +7,7 @@ use glam::Vec2;
 use rayon::prelude::*;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
+use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 
 /// The side of a cell, and the radius of what moves between cells, in metres. That is thin, so as to miss no door.
@@ -19,13 +20,14 @@ const RING: f32 = 1.0;
 const RINGS: usize = 12;
 const INNER_RINGS: usize = 2;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Jam {
     pub is_on: bool,
     /// In metres. It dwindles after the jam has cleared.
     pub radius: f32,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Bottleneck {
     pub at: Vec2,
     /// The floor in each ring, in m².

@@ -17,11 +17,18 @@ pub(crate) struct Costs {
     pub jams: Obstacles,
     /// The preference, and those that the scenario chooses.
     pub layers: Vec<(&'static str, Box<dyn Layer>)>,
+    /// Counts their changes.
+    pub edition: u32,
 }
 
 impl Costs {
     pub fn plain(world: Arc<World>) -> Self {
-        Self { hazards: Dangers::new(Vec::new(), world).into(), jams: Obstacles::default(), layers: Vec::new() }
+        Self {
+            hazards: Dangers::new(Vec::new(), world).into(),
+            jams: Obstacles::default(),
+            layers: Vec::new(),
+            edition: 0,
+        }
     }
 
     /// Whether all ground is alike.

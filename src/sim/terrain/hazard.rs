@@ -1,6 +1,7 @@
 //! Hazards, such as a fire: they kill whoever they catch, and routes go round them.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 
 /// In metres.
@@ -9,7 +10,7 @@ const WIDEST: f64 = 500.0;
 const MOST_HAZARDS: usize = 1024;
 
 /// How a hazard looks.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum HazardKind {
     /// Flames on scorched ground.
@@ -33,7 +34,7 @@ impl HazardKind {
 /// (fire.grows, fire.lasts) = (0.1, 60.0);
 /// let command = Command::hazard(fire);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Hazard {
     /// How it looks.
@@ -119,6 +120,7 @@ impl Hazard {
     }
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 struct Outbreak {
     hazard: Hazard,
     /// The time at which it started.
@@ -127,7 +129,7 @@ struct Outbreak {
 }
 
 /// The hazards of a run.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Outbreaks {
     all: Vec<Outbreak>,
     /// As they are in this step.

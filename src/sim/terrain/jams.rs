@@ -11,9 +11,10 @@ use crate::sim::nav::Navigator;
 use rayon::prelude::*;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
+use serde::{Deserialize, Serialize};
 
 /// How a scenario's people avoid jams.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Avoidance {
     /// The densities at which a jam begins and ends, in people to the m².
     pub jammed: f32,
@@ -27,6 +28,7 @@ pub(crate) struct Avoidance {
     pub margin: f32,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Jams {
     avoidance: Avoidance,
     bottlenecks: Vec<Bottleneck>,

@@ -18,6 +18,14 @@ pub trait Layer: Send + Sync {
     fn update(&mut self, _crowd: &Snapshot) -> bool {
         false
     }
+
+    /// What [`Self::update`] has made of it, for a checkpoint.
+    fn save(&self) -> Vec<u8> {
+        Vec::new()
+    }
+
+    /// Gives a new one what [`Self::save`] returned.
+    fn restore(&mut self, _saved: &[u8]) {}
 }
 
 impl<F: Fn(Vec2) -> f32 + Send + Sync> Layer for F {

@@ -16,7 +16,7 @@ pub(super) use hazard::Outbreaks;
 pub use hazard::{Hazard, HazardKind};
 pub(crate) use jams::Avoidance;
 pub use layer::Layer;
-pub(crate) use obstacles::{Dangers, OWN_MARGIN, ROUTE_MARGIN};
+pub(crate) use obstacles::{Dangers, OWN_MARGIN, Obstacles, ROUTE_MARGIN};
 pub(crate) use review::LEAST_MARGIN;
 
 use super::columns::Columns;
@@ -30,8 +30,9 @@ use super::simulation::Clock;
 use super::{DebugDraw, Snapshot};
 use glam::Vec2;
 use jams::Jams;
-use obstacles::{Obstacle, Obstacles};
+use obstacles::Obstacle;
 use review::{COMMITMENT, Review};
+use serde::{Deserialize, Serialize};
 use solver::Solver;
 use std::sync::Arc;
 
@@ -61,6 +62,7 @@ pub(crate) struct Paving {
     pub radius: f32,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Terrain {
     /// As people see them, which is before their routes do.
     pub dangers: Dangers,
@@ -75,21 +77,30 @@ pub(super) struct Terrain {
 
 impl Terrain {
     /// Lays the scenario's layers on the navigator's costs.
-    pub fn new(navigator: &mut Navigator) -> Self {
-        let (setup, world) = (navigator.setup().clone(), navigator.world.clone());
+    pub fn lay_layers(navigator: &mut Navigator) {
+        let setup = navigator.setup().clone();
         let (Surface { preference, layers, .. }, ground) = (&setup.surface, Ground::new(setup.world.clone(), 0.0));
         if !preference.all.is_empty() {
             navigator.costs.layers.push((PREFERENCE, Box::new(layer::preference(preference.clone()))));
         }
         navigator.costs.layers.extend(layers.iter().map(|layer| (layer.kind.name, layer.build_on(&ground))));
+    }
+
+    pub fn new(navigator: &Navigator) -> Self {
         Self {
-            dangers: Dangers::new(Vec::new(), world),
-            jams: setup.routing.congestion.map(|avoidance| Jams::new(avoidance, navigator)),
+            dangers: Dangers::new(Vec::new(), navigator.world.clone()),
+            jams: navigator.routing().congestion.map(|avoidance| Jams::new(avoidance, navigator)),
             solver: Solver::default(),
             has_news: true,
             busy_at: 0,
             relieved_at: 0,
         }
+    }
+
+    /// Gives one from a checkpoint its walls.
+    pub fn settle_in(&mut self, navigator: &Navigator) {
+        self.dangers = self.dangers.among(&navigator.world);
+        self.solver.settle_in(navigator);
     }
 
     /// A door or an exit has changed.
@@ -164,7 +175,7 @@ impl Terrain {
             || jams != costs.jams.all;
         if have_changed {
             (costs.hazards, costs.jams) = (Dangers::new(hazards, navigator.world.clone()).into(), Obstacles::new(jams));
-            self.busy_at = clock.step;
+            (self.busy_at, costs.edition) = (clock.step, costs.edition + 1);
         }
         self.solver.begin(navigator, crowd.agents, crowd.plans, have_changed);
     }

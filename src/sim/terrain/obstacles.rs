@@ -6,6 +6,7 @@ use crate::sim::world::World;
 use glam::Vec2;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
+use serde::{Deserialize, Serialize};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -16,7 +17,7 @@ pub(crate) const OWN_MARGIN: f32 = 0.35;
 /// Jammed ground is worth at least this, so that a route still crosses it where there is no other.
 const JAMMED: f32 = 0.1;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Obstacle {
     pub at: Vec2,
     /// In metres. The ground is worth nothing within `inner`, and all beyond `outer`.
@@ -46,7 +47,8 @@ impl From<Hazard> for Obstacle {
 }
 
 /// As a layer, these are jams: walls do not stop them.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(from = "Vec<Obstacle>", into = "Vec<Obstacle>")]
 pub(crate) struct Obstacles {
     pub all: Vec<Obstacle>,
     tree: RTree<GeomWithData<Rectangle<[f32; 2]>, Obstacle>>,
@@ -85,6 +87,18 @@ impl Obstacles {
     }
 }
 
+impl From<Vec<Obstacle>> for Obstacles {
+    fn from(all: Vec<Obstacle>) -> Self {
+        Self::new(all)
+    }
+}
+
+impl From<Obstacles> for Vec<Obstacle> {
+    fn from(obstacles: Obstacles) -> Self {
+        obstacles.all
+    }
+}
+
 impl Layer for Obstacles {
     fn value(&self, point: Vec2) -> f32 {
         self.least_value(point, |_| true).max(JAMMED)
@@ -92,9 +106,16 @@ impl Layer for Obstacles {
 }
 
 /// Hazards, and the walls that shield from them.
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Dangers {
     pub obstacles: Obstacles,
+    /// Those from a checkpoint get theirs through [`Self::among`].
+    #[serde(skip, default = "any_world")]
     pub world: Arc<World>,
+}
+
+fn any_world() -> Arc<World> {
+    World::new(glam::DVec2::ZERO, &geo::Rect::new((0.0, 0.0), (1.0, 1.0)).to_polygon().into()).into()
 }
 
 impl Dangers {
@@ -104,6 +125,10 @@ impl Dangers {
 
     pub fn is_empty(&self) -> bool {
         self.obstacles.is_empty()
+    }
+
+    pub fn among(&self, world: &Arc<World>) -> Self {
+        Self { obstacles: self.obstacles.clone(), world: world.clone() }
     }
 
     pub fn exposes(&self, hazard: &Obstacle, point: Vec2) -> bool {

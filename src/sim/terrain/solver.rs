@@ -8,24 +8,26 @@ use crate::sim::journey::Way;
 use crate::sim::nav::{Flood, March, Navigator};
 use crate::sim::plans::Plans;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 /// A vertex of a mesh takes about as long as this many cells.
 const CELLS_PER_VERTEX: u32 = 16;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 enum Medium {
     /// That of a size of body.
     Mesh(u8),
     Cells,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 enum Job {
     March(March, u8),
     Flood(Flood),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Solver {
     /// The fields that have a detour, or will once their job is done.
     fields: BTreeSet<(PlaceId, Medium)>,
@@ -73,6 +75,14 @@ impl Solver {
             match job {
                 Job::March(march, size_class) => navigator.set_detour(place, size_class, Some(march.finish())),
                 Job::Flood(flood) => navigator.set_cell_detour(place, Some(flood.finish())),
+            }
+        }
+    }
+
+    pub fn settle_in(&mut self, navigator: &Navigator) {
+        for (_, job) in &mut self.jobs {
+            if let Job::March(march, _) = job {
+                march.field.settle_in(&navigator.world);
             }
         }
     }

@@ -26,6 +26,7 @@ enum Action {
     Undo,
     SelectAll,
     Delete,
+    Choose(Purpose),
 }
 
 const COMMAND: Modifiers = Modifiers::COMMAND;
@@ -71,6 +72,11 @@ pub(in crate::ui) fn menus(ui: &mut Ui, desk: &mut Desk, files: &mut Files, pref
             .into_iter()
             .for_each(|(label, it)| item(ui, label, it, true));
         ui.separator();
+        let is_free = desk.errand.is_none() && desk.latest.has_floor();
+        item(ui, "Save the run as a recording…", Action::Choose(Purpose::Recording), is_free && !desk.is_replay());
+        item(ui, "Export trajectories…", Action::Choose(Purpose::Trajectories), is_free);
+        item(ui, "Export measurements…", Action::Choose(Purpose::Measurements), is_free);
+        ui.separator();
         item(ui, "Quit", Action::Quit, true);
     });
     menu("Edit").ui(ui, |ui| {
@@ -111,6 +117,7 @@ fn carry_out(action: Action, ui: &Ui, desk: &mut Desk, files: &mut Files) {
         Action::Open => files.ask_for(Purpose::Open, desk),
         Action::Save => files.save(desk),
         Action::SaveAs => files.ask_for(Purpose::Save, desk),
+        Action::Choose(purpose) => files.ask_for(purpose, desk),
         Action::Quit => files.leave(Leaving::Quit),
         Action::Undo => desk.orders.push(Order::Undo),
         Action::Redo => desk.orders.push(Order::Redo),

@@ -2,10 +2,12 @@
 
 mod menus;
 mod status;
+mod timeline;
 mod toolbar;
 
 pub(super) use menus::menus;
 pub(super) use status::status_line;
+pub(super) use timeline::timeline;
 pub(super) use toolbar::toolbar;
 
 use super::desk::{Desk, Mode};

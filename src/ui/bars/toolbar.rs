@@ -29,8 +29,10 @@ pub(in crate::ui) fn toolbar(ui: &mut Ui, desk: &mut Desk) {
     if ui.add(speed).labelled_by(label.id).on_hover_text("Simulated seconds for each real one").changed() {
         desk.simulation.set_speed(desk.playback.speed);
     }
-    ui.separator();
-    events(ui, desk).into_iter().for_each(|command| desk.simulation.send(command));
+    if !desk.is_replay() {
+        ui.separator();
+        events(ui, desk).into_iter().for_each(|command| desk.simulation.send(command));
+    }
 }
 
 fn events(ui: &mut Ui, desk: &Desk) -> Option<Command> {

@@ -1,22 +1,30 @@
 //! The open scenario as panels and tools see it: its revision, its run, the camera and what is selected.
 
 mod code;
+mod errand;
+mod gauging;
 mod pilot;
 mod playback;
 mod rig;
 mod selection;
+mod shoot;
 
 pub(super) use code::Source;
 pub(super) use rig::{Mode, Rig};
 pub(super) use selection::Selection;
+pub(super) use shoot::Shoot;
 
 use super::painter::{Figures, Painter, Slot};
 use super::tuner::Tuner;
 use crate::Registry;
+use crate::avatar::Cast;
 use crate::editor::{Change, Edit, Key, Order, Revision};
 use crate::render::Camera;
+use crate::scenario::Scenario;
 use crate::sim::setup::Setup;
 use crate::sim::{AgentId, LiveSimulation, Moment, Overlay};
+use errand::Errand;
+use gauging::Gauging;
 use glam::{DVec2, Vec2, Vec3};
 use pilot::Pilot;
 use playback::Playback;
@@ -54,7 +62,16 @@ pub(super) struct Desk {
     pub latest: Arc<Revision>,
     /// The one that `moment` is of. Those after it wait for the simulation to take them up.
     pub shown: Arc<Revision>,
+    /// The same, but for a replay with its last world where `shown` has that of the frame.
+    accepted: Arc<Revision>,
     awaited: Vec<Arc<Revision>>,
+    /// Those that the run has been through, and perhaps some more.
+    stages: Vec<Arc<Scenario>>,
+    pub gauging: Gauging,
+    pub shoot: Shoot,
+    pub errand: Option<Errand>,
+    /// One that a tool wants open.
+    pub wanted_pane: Option<super::layout::Pane>,
     pub registry: Registry,
     pub simulation: LiveSimulation,
     pub moment: Moment,
@@ -86,7 +103,13 @@ impl Desk {
         let moment = simulation.now();
         let mut aids = Aids::default();
         aids.show(Overlay::Regions, has_regions(&revision));
-        Self {
+        let mut desk = Self {
+            stages: vec![revision.scenario.clone()],
+            accepted: revision.clone(),
+            gauging: Gauging::default(),
+            shoot: Shoot::default(),
+            errand: None,
+            wanted_pane: None,
             playback: Playback::new(&simulation, revision.has_floor()),
             rig: Rig::new(&revision, &moment.snapshot),
             pilot: Pilot::new(&revision.scenario.setup),
@@ -108,7 +131,13 @@ impl Desk {
             simulation,
             moment,
             painter,
-        }
+        };
+        desk.show(desk.accepted.clone(), desk.moment.snapshot.stage);
+        desk
+    }
+
+    pub fn is_replay(&self) -> bool {
+        self.latest.scenario.replay.is_some()
     }
 
     /// Asks for a change, which one Undo takes back.
@@ -122,7 +151,16 @@ impl Desk {
     }
 
     pub fn revise(&mut self, revision: Arc<Revision>) {
-        self.simulation.revise(setups_of(&revision).cloned().collect());
+        match &revision.scenario.replay {
+            Some(replay) => self.simulation.reload(replay.footage.clone()),
+            None => self.simulation.revise(setups_of(&revision).cloned().collect()),
+        }
+        // A setup that nothing else holds is in no journal.
+        let setup = &revision.scenario.setup;
+        self.stages.retain(|it| {
+            !Arc::ptr_eq(&it.setup, setup) && (Arc::strong_count(it) > 1 || Arc::strong_count(&it.setup) > 1)
+        });
+        self.stages.push(revision.scenario.clone());
         let places = |it: &Revision| Vec::from_iter(it.things.iter().map(|thing| thing.key.clone()));
         // Tables are known by their places, which mean others once one has gone.
         if !self.selection.things.is_empty() && places(&revision) != places(&self.latest) {
@@ -149,6 +187,7 @@ impl Desk {
         self.gesture += u64::from(context.input(|input| input.events.iter().any(is_press)));
         self.take_moment();
         self.playback.let_the_last_fall(&mut self.moment, context);
+        self.keep_measuring(context);
         self.painter.take_news();
         let figures = self.painter.output(Slot::Main).figures.clone();
         if let Some(new) = figures.filter(|new| self.figures.as_ref().is_none_or(|old| !Arc::ptr_eq(old, new))) {
@@ -165,16 +204,35 @@ impl Desk {
             let running = [&moment].into_iter().chain(moment.twin.as_deref()).map(|it| &it.insight.setup);
             running.map(Arc::as_ptr).eq(setups_of(revision).map(Arc::as_ptr))
         };
-        if let Some(last) = self.awaited.iter().rposition(fits) {
-            let origin = self.origin();
-            self.shown = self.awaited.drain(..=last).next_back().unwrap_or_else(|| self.shown.clone());
-            let shift = (origin - self.origin()).as_vec2().extend(0.0);
-            [&mut self.rig.camera].into_iter().chain(&mut self.aids.frozen).for_each(|camera| camera.target += shift);
+        let taken = self.awaited.iter().rposition(fits).and_then(|last| self.awaited.drain(..=last).next_back());
+        let is_restaged = self.is_replay() && moment.snapshot.stage != self.moment.snapshot.stage;
+        if taken.is_some() || is_restaged && fits(&self.accepted) {
+            self.show(taken.unwrap_or_else(|| self.accepted.clone()), moment.snapshot.stage);
         }
-        if fits(&self.shown) {
+        if fits(&self.accepted) {
             self.selection.carry_over(&self.moment, &moment);
             self.moment = moment;
         }
+    }
+
+    /// A replay is shown in the world of one of its stages.
+    fn show(&mut self, revision: Arc<Revision>, stage: usize) {
+        let (origin, is_earlier) =
+            (self.origin(), revision.scenario.replay.as_ref().is_some_and(|it| stage + 1 < it.footage.setups.len()));
+        (self.shown, self.accepted) = (revision.clone(), revision);
+        if is_earlier {
+            let scenario = Arc::new(self.accepted.scenario.at_stage(stage));
+            let cast = Cast::reload(&scenario.casting, &self.accepted.cast.avatars, &|_| {}).unwrap_or_else(|_| {
+                let Cast { avatars, mixes } = &*self.accepted.cast;
+                Cast {
+                    avatars: avatars.clone(),
+                    mixes: mixes.iter().cycle().take(scenario.setup.crowds.len()).cloned().collect(),
+                }
+            });
+            self.shown = Revision { scenario, cast: cast.into(), ..Revision::clone(&self.accepted) }.into();
+        }
+        let shift = (origin - self.origin()).as_vec2().extend(0.0);
+        [&mut self.rig.camera].into_iter().chain(&mut self.aids.frozen).for_each(|camera| camera.target += shift);
     }
 
     pub fn setup(&self) -> &Setup {

@@ -1,7 +1,7 @@
 //! Whether the run plays, and how fast.
 
 use super::Desk;
-use crate::sim::{LiveSimulation, Moment};
+use crate::sim::{LiveSimulation, Moment, Winding};
 use std::time::{Duration, Instant};
 
 const LONGEST_FALL: Duration = Duration::from_secs(6);
@@ -9,6 +9,7 @@ const LONGEST_FALL: Duration = Duration::from_secs(6);
 pub(in crate::ui) struct Playback {
     pub is_playing: bool,
     pub speed: f64,
+    pub winding: Winding,
     /// When the last of the crowd died.
     aftermath: Option<Instant>,
 }
@@ -16,7 +17,7 @@ pub(in crate::ui) struct Playback {
 impl Playback {
     pub fn new(simulation: &LiveSimulation, is_playing: bool) -> Self {
         simulation.set_playing(is_playing);
-        Self { is_playing, speed: 1.0, aftermath: None }
+        Self { is_playing, speed: 1.0, winding: Winding::default(), aftermath: None }
     }
 
     /// A run ends when the last of a crowd dies, but the picture's time goes on until they lie.
@@ -56,6 +57,13 @@ impl Desk {
             self.simulation.step();
         }
         self.simulation.set_playing(self.playback.is_playing);
+    }
+
+    /// Pauses at a time that the run has been at.
+    pub fn seek(&mut self, time: f64) {
+        self.pause();
+        self.simulation.seek(time);
+        (self.pilot, self.rig.focus) = Default::default();
     }
 
     pub fn pause(&mut self) {

@@ -23,6 +23,8 @@ pub(in crate::ui) enum Mode {
     Fly,
     Follow(AgentId),
     Eyes(AgentId),
+    /// As the keyframes say.
+    Directed,
 }
 
 pub(in crate::ui) struct Rig {
@@ -32,6 +34,8 @@ pub(in crate::ui) struct Rig {
     pub aspect: f32,
     /// Whether to frame the world, once the edits that are on their way have come.
     pub wants_whole_world: bool,
+    /// Where the keyframes last put it.
+    pub(super) directed: Option<Camera>,
     /// As last sent.
     pub(super) focus: Option<Vec2>,
 }
@@ -39,8 +43,21 @@ pub(in crate::ui) struct Rig {
 impl Rig {
     pub fn new(revision: &Revision, snapshot: &Snapshot) -> Self {
         const USUAL_ASPECT: f32 = 4.0 / 3.0;
-        let camera = Camera::opening(&revision.scenario, snapshot, USUAL_ASPECT);
-        let mut rig = Self { camera, mode: Mode::Orbit, aspect: USUAL_ASPECT, wants_whole_world: false, focus: None };
+        let scenario = &revision.scenario;
+        let corners = scenario.setup.world.bounds.corners().map(|corner| corner.extend(0.0));
+        // The first frame of a replay says little of where people will be.
+        let camera = match scenario.replay.is_some() && scenario.scenery.camera.is_none() {
+            true => Camera::best_on(&corners, USUAL_ASPECT),
+            false => Camera::opening(scenario, snapshot, USUAL_ASPECT),
+        };
+        let mut rig = Self {
+            camera,
+            mode: Mode::Orbit,
+            aspect: USUAL_ASPECT,
+            wants_whole_world: false,
+            directed: None,
+            focus: None,
+        };
         if !revision.has_floor() {
             rig.set_mode(Mode::Top);
         }
@@ -49,6 +66,7 @@ impl Rig {
 
     pub fn set_mode(&mut self, mode: Mode) {
         let camera = &mut self.camera;
+        self.directed = None;
         match (std::mem::replace(&mut self.mode, mode), mode) {
             (Mode::Eyes(_), _) => *camera = camera.settled(),
             (Mode::Top | Mode::Fly, Mode::Orbit | Mode::Follow(_)) | (Mode::Fly, Mode::Top) => {
@@ -81,6 +99,9 @@ impl Desk {
                 (Some(feet), Mode::Follow(_)) => self.rig.camera.target = feet + Vec3::Z,
                 (Some(feet), _) => self.look_through(id, feet, seconds),
             }
+        }
+        if self.rig.mode == Mode::Directed {
+            self.follow_the_keys();
         }
         let focus = self.aids.frozen.unwrap_or(self.rig.camera).target.truncate();
         if self.setup().has_levels() && self.rig.focus.is_none_or(|last| last.distance(focus) > FOCUS_STEP) {

@@ -85,7 +85,7 @@ impl Desk {
         let Selection { people, things } = std::mem::take(&mut self.selection);
         // Later tables go first, so that the earlier keep their places.
         let removals = things.into_iter().rev().map(Edit::Remove);
-        let people = self.send_away(&people);
+        let people = if self.is_replay() { Vec::new() } else { self.send_away(&people) };
         if !people.is_empty() {
             self.adjust("Delete", [Edit::Erase(people)]);
         }

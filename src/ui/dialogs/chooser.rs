@@ -20,8 +20,9 @@ pub(in crate::ui) struct Chooser {
 impl Chooser {
     /// It starts beside the open `scenario`.
     pub fn new(purpose: Purpose, scenario: &Path) -> Self {
-        let name =
-            scenario.file_name().filter(|_| purpose == Purpose::Save).unwrap_or_default().to_string_lossy().into();
+        let ending = if purpose == Purpose::Measurements { "-measured" } else { "" };
+        let stem = scenario.file_stem().filter(|_| purpose.writes()).map(|stem| stem.to_string_lossy());
+        let name = stem.map(|stem| format!("{stem}{ending}.{}", purpose.extensions()[0])).unwrap_or_default();
         let mut chooser =
             Self { purpose, folder: PathBuf::new(), entries: Vec::new(), name, is_new: true, answer: Arc::default() };
         chooser.enter(std::path::absolute(scenario).unwrap_or_default().parent().unwrap_or(Path::new(".")));
@@ -38,10 +39,10 @@ impl Chooser {
         self.entries.splice(..0, self.folder.parent().map(|_| (true, "..".into())));
     }
 
-    /// A scenario that is saved gets its extension.
+    /// A file that is written gets its extension.
     fn completed(&self, path: PathBuf) -> PathBuf {
-        match self.purpose == Purpose::Save && !path.is_dir() && !self.purpose.takes(&path) {
-            true => path.with_added_extension("toml"),
+        match self.purpose.writes() && !path.is_dir() && !self.purpose.takes(&path) {
+            true => path.with_added_extension(self.purpose.extensions()[0]),
             false => path,
         }
     }
@@ -68,10 +69,10 @@ impl Chooser {
             self.path(),
             name.response.response.labelled_by(label.id).lost_focus() && ui.input(|it| it.key_pressed(Key::Enter)),
         );
-        let (verb, is_possible) = match self.purpose {
-            _ if path.is_dir() => (if self.purpose == Purpose::Save { "Save" } else { "Open" }, !self.name.is_empty()),
-            Purpose::Save if path.exists() => ("Replace", true),
-            Purpose::Save => ("Save", true),
+        let (verb, is_possible) = match () {
+            _ if path.is_dir() => (if self.purpose.writes() { "Save" } else { "Open" }, !self.name.is_empty()),
+            _ if self.purpose.writes() && path.exists() => ("Replace", true),
+            _ if self.purpose.writes() => ("Save", true),
             _ => ("Open", path.is_file()),
         };
         // Only the button replaces a file.
@@ -124,8 +125,8 @@ impl Chooser {
     fn ask_the_desktop(&mut self, context: &egui::Context) {
         let dialog = rfd::AsyncFileDialog::new().set_title(self.purpose.title()).set_directory(&self.folder);
         let dialog = dialog.add_filter(self.purpose.extensions().join(", "), self.purpose.extensions());
-        let asking: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match self.purpose {
-            Purpose::Save => Box::pin(dialog.set_file_name(&self.name).save_file()),
+        let asking: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match () {
+            _ if self.purpose.writes() => Box::pin(dialog.set_file_name(&self.name).save_file()),
             _ => Box::pin(dialog.pick_file()),
         };
         self.answer = Arc::default();

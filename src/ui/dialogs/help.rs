@@ -2,7 +2,7 @@
 
 use egui::{Grid, Ui};
 
-const CONTROLS: [(&str, &str); 11] = [
+const CONTROLS: [(&str, &str); 12] = [
     ("Drag", "uses the tool; with Look, turns the camera"),
     ("Middle-drag, Alt-drag", "turns the camera, with any tool"),
     ("Right-drag", "pans"),
@@ -11,9 +11,10 @@ const CONTROLS: [(&str, &str); 11] = [
     ("W A S D, Q E", "fly, sink and rise"),
     ("F", "frames the selection, or the world"),
     ("Space, Period, Home", "play or pause, step, reset"),
+    ("Comma, K", "a step back; a keyframe for the film"),
     ("Enter", "ends a wall or a route"),
     ("Escape", "lets go: of a stroke, a person, the selection, the tool"),
-    ("Drop a file", "a scenario, a world, a character, a script or the picture of a plan"),
+    ("Drop a file", "a scenario, a world, a recording, trajectories, a character, a script or the picture of a plan"),
 ];
 
 /// Returns whether it is closed.

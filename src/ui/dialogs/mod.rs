@@ -3,9 +3,12 @@
 mod chooser;
 mod gallery;
 mod help;
+mod import;
+mod record;
 
 pub(super) use chooser::Chooser;
 pub(super) use gallery::Gallery;
+pub(super) use import::Import;
 
 use super::desk::Desk;
 use super::files::{Files, Leaving};
@@ -18,6 +21,8 @@ pub(super) enum Dialog {
     Unsaved(Leaving),
     Recover(Vec<Rescue>),
     Help,
+    Import(Box<Import>),
+    Record,
 }
 
 pub(super) fn show(context: &Context, files: &mut Files, desk: &mut Desk) {
@@ -29,6 +34,8 @@ pub(super) fn show(context: &Context, files: &mut Files, desk: &mut Desk) {
             Dialog::Choose(chooser) => chooser.ui(ui).map(|file| files.take(chooser.purpose, file, desk)).is_some(),
             Dialog::Unsaved(leaving) => unsaved(ui, leaving, files, desk),
             Dialog::Recover(rescues) => recover(ui, rescues, files),
+            Dialog::Import(import) => import.ui(ui, files, desk),
+            Dialog::Record => record::ui(ui, files, desk),
             Dialog::Help => help::ui(ui),
         });
     if !modal.inner && modal.should_close() {

@@ -1,11 +1,12 @@
 //! The window's surface, and the painting of the panels and pictures on it.
 
-mod raster;
+#[cfg(test)]
+mod tests;
 
 use super::painter::{SLOTS, Studio};
+use crate::raster::Raster;
 use crate::render::{FORMAT, Gpu};
 use anyhow::Context;
-use raster::Raster;
 use std::sync::Arc;
 use wgpu::{CurrentSurfaceTexture, TextureFormat, TextureUsages};
 use winit::window::Window;

@@ -2,6 +2,7 @@
 
 use super::{Figures, Job, News, Picture, Slot, Studio};
 use crate::render::{FORMAT, Renderer, Shot};
+use crate::sim::DebugDraw;
 use crate::sim::timings::Timings;
 use egui::{ColorImage, TextureHandle, TextureId, TextureOptions};
 use std::sync::Arc;
@@ -78,7 +79,7 @@ impl Easel {
     }
 
     fn prepare(&mut self, job: Job) -> anyhow::Result<Work> {
-        let (gpu, Job { scenario, cast, moment, framing }) = (&self.studio.gpu, &job);
+        let (gpu, Job { scenario, cast, moment, framing, .. }) = (&self.studio.gpu, &job);
         let is_fit = |work: &Work| work.job.scenario.rendering.is_antialiased == scenario.rendering.is_antialiased;
         let (renderer, target) = match self.work.take().filter(is_fit) {
             Some(Work { job: last, mut renderer, target, .. }) => {
@@ -107,8 +108,14 @@ impl Easel {
         let mut work = self.prepare(job)?;
         let (Studio { gpu, .. }, Job { moment, framing, .. }, rendering) =
             (&self.studio, &work.job, work.job.rendering());
+        let drawing = &moment.insight.drawing;
+        let with_heat = work
+            .job
+            .heat
+            .as_ref()
+            .map(|heat| DebugDraw { fills: [&heat.fills[..], &drawing.fills].concat(), ..drawing.clone() });
         let shot = Shot {
-            drawing: Some(&moment.insight.drawing),
+            drawing: Some(with_heat.as_ref().unwrap_or(drawing)),
             lines: &framing.lines,
             frozen: framing.frozen.as_ref(),
             ..Shot::new(&framing.camera, &rendering, &moment.snapshot, moment.time)

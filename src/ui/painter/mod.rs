@@ -7,7 +7,7 @@ use crate::render::{Camera, Census, Gpu, ShaderPart};
 use crate::scenario::Scenario;
 use crate::scenario::rendering::{ColourBy, Rendering};
 use crate::sim::timings::Timings;
-use crate::sim::{Line, Moment};
+use crate::sim::{DebugDraw, Line, Moment};
 use easel::Easel;
 use egui::TextureId;
 use glam::UVec2;
@@ -73,6 +73,8 @@ pub(super) struct Job {
     pub scenario: Arc<Scenario>,
     pub cast: Arc<Cast>,
     pub moment: Moment,
+    /// Under the simulation's drawing.
+    pub heat: Option<Arc<DebugDraw>>,
     pub framing: Framing,
 }
 
@@ -92,6 +94,8 @@ impl Job {
     fn looks_like(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.scenario, &other.scenario)
             && Arc::ptr_eq(&self.moment.snapshot, &other.moment.snapshot)
+            && Arc::ptr_eq(&self.moment.insight, &other.moment.insight)
+            && self.heat.as_ref().map(Arc::as_ptr) == other.heat.as_ref().map(Arc::as_ptr)
             && (self.moment.time, &self.framing) == (other.moment.time, &other.framing)
     }
 

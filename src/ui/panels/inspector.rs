@@ -37,6 +37,7 @@ pub(super) fn ui(ui: &mut Ui, desk: &mut Desk) {
             desk.delete_selection();
         }
         if !desk.selection.people.is_empty()
+            && !desk.is_replay()
             && ui.button("Kill").on_hover_text("They fall where they are, in this run only").clicked()
         {
             desk.simulation.send(Command::kill(desk.selection.people.iter().copied()));
@@ -45,7 +46,9 @@ pub(super) fn ui(ui: &mut Ui, desk: &mut Desk) {
 }
 
 pub(super) fn give(ui: &mut Ui, desk: &mut Desk) {
-    if let Some((key, value)) = gifts(ui, desk, ["Change to…"; 3].map(Into::into)) {
+    if !desk.is_replay()
+        && let Some((key, value)) = gifts(ui, desk, ["Change to…"; 3].map(Into::into))
+    {
         desk.give(&format!("Change {key}"), key, value);
     }
 }
@@ -77,6 +80,7 @@ fn settings(ui: &mut Ui, desk: &mut Desk, thing: &Thing) {
             form.number(ui, &height(kind.usual_height(scenery)));
         }
         ThingKind::Hazard => hazard(ui, &mut form, 0.5 * thing.width),
+        ThingKind::Line | ThingKind::Area => form.name(ui, thing.name.as_deref().unwrap_or_default()),
         ThingKind::Preference => form.number(ui, &WORTH),
         ThingKind::Source => source_settings(ui, &mut form),
         ThingKind::Zone => {

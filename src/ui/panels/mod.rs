@@ -8,8 +8,10 @@ mod detail;
 mod inspector;
 mod ladder;
 mod level_bar;
+mod measure;
 mod person;
 mod profiler;
+mod replay;
 mod scene;
 mod servers;
 mod turntable;
@@ -37,6 +39,12 @@ impl Panels {
             return self.code.ui(ui, desk);
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match pane {
+            Pane::Crowds | Pane::World | Pane::Controllers | Pane::Servers | Pane::Avatars
+                if desk.is_replay() && (pane != Pane::Avatars || desk.latest.tree.get("crowd").is_none()) =>
+            {
+                replay::ui(ui, desk)
+            }
+            Pane::Measure => measure::ui(ui, desk, &mut self.wanted),
             Pane::Crowds => crowds::ui(ui, desk),
             Pane::World => world::ui(ui, desk, &mut self.wanted),
             Pane::Inspector => inspector::ui(ui, desk),

@@ -22,7 +22,7 @@ pub(super) fn ui(ui: &mut Ui, desk: &mut Desk) {
         }
         let is_controlled = desk.pilot.agent == Some(id);
         if ui
-            .add(Button::new("Take control").selected(is_controlled))
+            .add_enabled(!desk.is_replay(), Button::new("Take control").selected(is_controlled))
             .on_hover_text("Steer them with the arrow keys")
             .clicked()
         {

@@ -88,6 +88,7 @@ impl Turntable {
             ..Snapshot::clone(&moment.snapshot)
         };
         Job {
+            heat: None,
             scenario: scenario.into(),
             cast: Cast { avatars: vec![avatar], mixes: vec![Mix::InTurn([0].into())] }.into(),
             moment: Moment { snapshot: walking.into(), ..moment },

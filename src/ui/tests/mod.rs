@@ -3,6 +3,7 @@
 mod files;
 mod journeys;
 mod panels;
+mod replays;
 mod servers;
 mod tools;
 mod user;

@@ -109,7 +109,7 @@ fn an_alarm_that_is_added_for_a_moment_ago_still_sounds() {
     let setup = |text: &str| crate::scenario::ScenarioLoader::new().parse(text).unwrap().setup;
     let mut simulation = crate::sim::Simulation::new(setup(&text));
     (0..40).for_each(|_| simulation.step());
-    simulation.revise(setup(&format!("{text}\n[[event]]\ntime = 1.5\nalarm = true")));
+    simulation.revise(setup(&format!("{text}\n[[event]]\ntime = 1.5\nalarm = true")), false);
     (0..2000).for_each(|_| simulation.step());
     assert_eq!(simulation.tally().left(), 60);
 }

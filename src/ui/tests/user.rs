@@ -194,6 +194,10 @@ impl User {
 
     pub fn save_as(&mut self, name: &str) {
         self.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
+        self.choose_file(name);
+    }
+
+    pub fn choose_file(&mut self, name: &str) {
         self.write(&self.path(name).to_string_lossy());
         self.press(Modifiers::NONE, Key::Enter);
         self.settle();

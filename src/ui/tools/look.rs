@@ -11,6 +11,10 @@ impl Tool for Look {
         About { icon: "✋", name: "Look", key: egui::Key::L, hint, snaps: false }
     }
 
+    fn suits_a_replay(&self) -> bool {
+        true
+    }
+
     fn work(&mut self, hand: &Hand<'_>, desk: &mut Desk) {
         let Some(at) = hand.click() else { return };
         match hand.sketch.view.person_at(at.pointer, &desk.moment) {

@@ -5,6 +5,7 @@ mod ground;
 mod hand;
 mod hazard;
 mod look;
+mod measure;
 mod openings;
 mod plan;
 mod populate;
@@ -38,6 +39,14 @@ trait Tool {
     fn obstacle(&self, desk: &Desk) -> Option<&'static str> {
         (!desk.latest.has_floor()).then_some("Draw a room first")
     }
+
+    fn suits_a_replay(&self) -> bool {
+        false
+    }
+}
+
+fn obstacle_to(tool: &dyn Tool, desk: &Desk) -> Option<&'static str> {
+    if desk.is_replay() && !tool.suits_a_replay() { Some("A replay has happened already") } else { tool.obstacle(desk) }
 }
 
 struct About {
@@ -79,6 +88,7 @@ impl Toolbox {
             Box::<route::Route>::default(),
             Box::<hazard::Hazard>::default(),
             Box::<ground::Ground>::default(),
+            Box::<measure::Measure>::default(),
             Box::<plan::ScalePlan>::default(),
         ];
         Self { tools, chosen: LOOK, is_snapping: true, grip: Grip::default() }
@@ -126,7 +136,7 @@ impl Toolbox {
 
     fn button(&self, ui: &mut Ui, number: usize, desk: &Desk) -> bool {
         let (About { icon, name, key, hint, .. }, obstacle) =
-            (self.tools[number].about(), self.tools[number].obstacle(desk));
+            (self.tools[number].about(), obstacle_to(&*self.tools[number], desk));
         let (is_chosen, is_possible) = (number == self.chosen, obstacle.is_none());
         let button = Button::selectable(is_chosen, format!("       {name}")).right_text("");
         let button = ui.add_enabled(is_possible, button.min_size(egui::vec2(ui.available_width(), 28.0)));
@@ -157,7 +167,7 @@ impl Toolbox {
             ui.separator();
         }
         let hint = match (desk.pilot.agent, desk.rig.mode) {
-            _ if self.chosen != LOOK => tool.obstacle(desk).unwrap_or(hint),
+            _ if self.chosen != LOOK => obstacle_to(&**tool, desk).unwrap_or(hint),
             (Some(_), _) => "Arrow keys or a click move them  ·  Shift runs  ·  Esc lets go",
             (None, Mode::Fly) => "Drag to look  ·  W A S D fly  ·  Q and E sink and rise  ·  Shift is faster",
             (None, Mode::Top) => "Drag to pan  ·  scroll to zoom  ·  click someone to inspect them",
@@ -169,7 +179,7 @@ impl Toolbox {
 
     pub fn work(&mut self, ui: &Ui, scene: &Response, sketch: &Sketch, desk: &mut Desk) {
         let tool = &mut self.tools[self.chosen];
-        if tool.obstacle(desk).is_some() {
+        if obstacle_to(&**tool, desk).is_some() {
             return;
         }
         let snaps = tool.about().snaps && self.is_snapping != ui.input(|input| input.modifiers.command);

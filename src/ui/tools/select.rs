@@ -27,6 +27,10 @@ impl Tool for Select {
         About { icon: "⬉", name: "Select", key: egui::Key::V, hint, snaps: true }
     }
 
+    fn suits_a_replay(&self) -> bool {
+        true
+    }
+
     fn work(&mut self, hand: &Hand<'_>, desk: &mut Desk) {
         if let Some(at) = hand.click() {
             let person = hand.sketch.view.person_at(at.pointer, &desk.moment);

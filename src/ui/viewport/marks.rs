@@ -32,6 +32,7 @@ pub(super) fn lines(desk: &Desk, view: &View, height: u32) -> Vec<Line> {
         desk.pilot.destination.into_iter().for_each(|point| draw.circle(point, 0.35, GOLD));
         rings(desk, height, draw);
     });
+    desk.shown.scenario.gauges.iter().for_each(|gauge| gauge.draw(&mut draw));
     let dossier = desk.moment.insight.dossier.as_ref().filter(|dossier| desk.selection.person() == Some(dossier.id));
     if let Some((dossier, feet)) = dossier.and_then(|it| Some((it, desk.feet_of(it.id)?.truncate()))) {
         draw.bold(|draw| draw.path([feet].into_iter().chain(dossier.path.iter().skip(1).copied()), 0xe07b10));
@@ -83,7 +84,10 @@ pub(super) fn sketch(sketch: &Sketch, desk: &Desk, is_editing: bool) {
     for thing in unseen.filter(|_| is_editing && things.len() <= MOST_OUTLINES) {
         let shape = thing.shape();
         sketch.shape(&shape, colour_of_thing(thing.kind), 1.5);
-        let is_named = matches!(thing.kind, ThingKind::Exit | ThingKind::Door | ThingKind::Source);
+        let is_named = matches!(
+            thing.kind,
+            ThingKind::Exit | ThingKind::Door | ThingKind::Source | ThingKind::Line | ThingKind::Area
+        );
         let place = shape.centroid().and_then(|it| sketch.view.on_screen(DVec2::new(it.x(), it.y())));
         if let Some((place, name)) = place.zip(thing.name.as_ref()).filter(|_| is_named) {
             sketch.tag(place - egui::vec2(0.0, 22.0), name);

@@ -70,7 +70,8 @@ impl Viewport {
         let colour = scenario.rendering.colour.under(&desk.aids.overlays);
         let framing =
             Framing { size, colour, camera: view.camera, frozen: desk.aids.frozen, reach: desk.tuner.reach(), lines };
-        let job = Job { scenario: scenario.clone(), cast: desk.shown.cast.clone(), moment, framing };
+        let heat = desk.gauging.heat.clone().filter(|_| is_main);
+        let job = Job { scenario: scenario.clone(), cast: desk.shown.cast.clone(), moment, heat, framing };
         let (painter, picture) = (ui.painter_at(screen), desk.painter.draw(slot, job));
         if let Some(picture) = picture {
             // Someone who is followed must not slide about on the ground.

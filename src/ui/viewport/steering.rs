@@ -21,8 +21,8 @@ pub(super) fn steer(ui: &Ui, scene: &Response, view: &View, rig: &mut Rig, has_t
         _ if drag == Vec2::ZERO || !(is_left || is_turning || scene.dragged_by(PointerButton::Secondary)) => {}
         Mode::Eyes(_) => {}
         Mode::Fly => rig.camera.look_around(0.5 * turn),
-        Mode::Orbit | Mode::Follow(_) if is_turning => rig.camera.orbit(turn),
-        Mode::Orbit | Mode::Follow(_) | Mode::Top => {
+        Mode::Orbit | Mode::Directed | Mode::Follow(_) if is_turning => rig.camera.orbit(turn),
+        Mode::Orbit | Mode::Directed | Mode::Follow(_) | Mode::Top => {
             if rig.is_on_someone() {
                 rig.set_mode(Mode::Orbit);
             }

@@ -1,6 +1,6 @@
 //! The action server and its regions: their settings, and how they are doing.
 
-mod plots;
+pub(super) mod plots;
 
 use crate::editor::{Edit, Key};
 use crate::scenario::server::{COLLISIONS, MEASURES};

@@ -11,7 +11,7 @@ use egui_plot::{AxisHints, Line, Plot};
 const HEIGHT: f32 = 78.0;
 const AXIS_WIDTH: f32 = 34.0;
 
-pub(super) fn colour(number: usize) -> [u8; 3] {
+pub(in crate::ui) fn colour(number: usize) -> [u8; 3] {
     let [_, red, green, blue] = colour_of_region(number).to_be_bytes();
     [red, green, blue]
 }
@@ -77,22 +77,9 @@ fn plot(ui: &mut Ui, samples: &[&Sample], Figure { title, help, values, reading 
     }
     let start = lines.iter().flatten().map(|point| point[0]).reduce(f64::min).unwrap_or_default();
     let is_alone = lines.len() == 1;
-    // With no room above it, a level line would hide under the frame.
-    let top = 1.15 * lines.iter().flatten().map(|point| point[1]).fold(1e-3, f64::max);
-    Plot::new(*title)
-        .height(HEIGHT)
-        .include_y(0.0)
-        .include_y(top)
-        .show_grid([false, true])
+    fixed_plot(title, HEIGHT, lines.iter().flatten().map(|point| point[1]).fold(1e-3, f64::max))
         .include_x(start + 10.0)
-        .custom_y_axes(vec![AxisHints::new_y().min_thickness(AXIS_WIDTH).label_spacing(12.0..=14.0)])
         .x_axis_formatter(|mark, _| format!("{} s", tidy(mark.value)))
-        .grid_spacing(14.0..=60.0)
-        .allow_drag(false)
-        .allow_zoom(false)
-        .allow_scroll(false)
-        .allow_boxed_zoom(false)
-        .allow_axis_zoom_drag(false)
         .show(ui, |plot| {
             for (number, points) in lines.into_iter().enumerate() {
                 let [red, green, blue] = colour(number);
@@ -100,4 +87,21 @@ fn plot(ui: &mut Ui, samples: &[&Sample], Figure { title, help, values, reading 
                 plot.line(Line::new("", points).color(colour).width(1.8));
             }
         });
+}
+
+/// One that the mouse does not move, for values from 0 to `top`.
+pub(in crate::ui) fn fixed_plot<'a>(name: &str, height: f32, top: f64) -> Plot<'a> {
+    Plot::new(name)
+        .height(height)
+        .include_y(0.0)
+        // With no room above it, a level line would hide under the frame.
+        .include_y(1.15 * top)
+        .show_grid([false, true])
+        .custom_y_axes(vec![AxisHints::new_y().min_thickness(AXIS_WIDTH).label_spacing(12.0..=14.0)])
+        .grid_spacing(14.0..=60.0)
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false)
 }

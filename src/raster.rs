@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 #[derive(Default)]
-pub(super) struct Raster {
+pub(crate) struct Raster {
     textures: HashMap<TextureId, Arc<ColorImage>>,
     /// Row by row.
     pub pixels: Vec<Color32>,
@@ -37,9 +37,14 @@ impl Raster {
     }
 
     pub fn paint(&mut self, [width, height]: [usize; 2], shapes: &[ClippedPrimitive], pixels_per_point: f32) {
-        self.width = width;
         self.pixels.clear();
         self.pixels.resize(width * height, Color32::BLACK);
+        self.paint_over([width, height], shapes, pixels_per_point);
+    }
+
+    /// On the pixels that it has, which are of that size.
+    pub fn paint_over(&mut self, [width, height]: [usize; 2], shapes: &[ClippedPrimitive], pixels_per_point: f32) {
+        self.width = width;
         let screen = Rect::from_x_y_ranges(0.0..=width as f32, 0.0..=height as f32);
         for ClippedPrimitive { clip_rect, primitive } in shapes {
             let Primitive::Mesh(mesh) = primitive else { continue };
@@ -114,7 +119,7 @@ fn centres_between(low: f32, high: f32) -> Range<usize> {
     (low - 0.5).ceil() as usize..(high - 0.5).ceil() as usize
 }
 
-fn as_numbers(colour: Color32) -> Vec4 {
+pub(crate) fn as_numbers(colour: Color32) -> Vec4 {
     colour.to_array().map(f32::from).into()
 }
 
@@ -139,56 +144,4 @@ fn sample(texture: &ColorImage, at: Vec2) -> Vec4 {
     }
     let [above, below] = [y, y + 1].map(|y| texel(x, y).lerp(texel(x + 1, y), share.x));
     above.lerp(below, share.y)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::render::Gpu;
-
-    #[test]
-    fn it_paints_what_the_gpu_does() {
-        let (gpu, size) = (Gpu::new(&Gpu::instance(), None).unwrap(), [384, 256]);
-        for pixels_per_point in [1.0, 1.5] {
-            let context = egui::Context::default();
-            let picture = context.load_texture("", ColorImage::example(), Default::default());
-            let mut input = egui::RawInput::default();
-            input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(pixels_per_point);
-            let mut output = context.run_ui(input, |ui| {
-                egui::Frame::popup(ui.style()).show(ui, |ui| {
-                    ui.add(egui::Slider::new(&mut 0.3, 0.0..=1.0).text("Größe 🔔"));
-                    ui.add(
-                        egui::Image::new(&picture)
-                            .fit_to_exact_size([170.0, 85.0].into())
-                            .rotate(0.1, egui::Vec2::splat(0.5)),
-                    );
-                    ui.painter_at(ui.min_rect()).circle_filled(
-                        [20.0, 90.0].into(),
-                        45.0,
-                        Color32::RED.gamma_multiply(0.5),
-                    );
-                });
-            });
-            let format = wgpu::TextureFormat::Rgba8Unorm;
-            let (mut raster, mut peer) =
-                (Raster::default(), egui_wgpu::Renderer::new(&gpu.device, format, Default::default()));
-            for (id, deltas) in output.textures_delta.set.drain() {
-                deltas.iter().for_each(|delta| raster.update_texture(id, delta));
-                deltas.iter().for_each(|delta| peer.update_texture(&gpu.device, &gpu.queue, id, delta));
-            }
-            let shapes = context.tessellate(output.shapes, pixels_per_point);
-            raster.paint(size.map(|it| it as usize), &shapes, pixels_per_point);
-            let target = gpu.target(size.into(), format, 1, wgpu::TextureUsages::COPY_SRC);
-            super::super::paint_on_gpu(&gpu, &mut peer, &target, &shapes, pixels_per_point);
-
-            let expected: Vec<Color32> = gpu.read_texture(target.texture()).unwrap();
-            let misses = raster
-                .pixels
-                .iter()
-                .zip(&expected)
-                .filter(|(a, b)| (as_numbers(**a) - as_numbers(**b)).abs().max_element() > 8.0);
-            assert!(expected.iter().filter(|it| **it != Color32::BLACK).count() > 15_000);
-            assert!(misses.clone().count() < 20, "{} pixels differ at {pixels_per_point}", misses.count());
-        }
-    }
 }

@@ -1,0 +1,95 @@
+//! `--checkpoint` and `--resume`.
+
+use super::options::number_from;
+use crate::input::InputError;
+use crate::record::{OutputFile, Provenance, VERSION, checkpoint};
+use crate::scenario::{Production, ScenarioLoader};
+use crate::sim::story::Playhead;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub(super) struct CheckpointOptions {
+    /// Keep the run's whole state in this file, as it goes and when it ends
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+    /// Simulated seconds from one checkpoint to the next
+    #[arg(long, value_name = "S", requires = "checkpoint", default_value_t = 60.0, value_parser = number_from(0.001, 4e6))]
+    checkpoint_every: f64,
+    /// Go on from a checkpoint, which holds its scenario
+    #[arg(long, value_name = "FILE")]
+    resume: Option<PathBuf>,
+}
+
+impl CheckpointOptions {
+    /// The run that is `given`, or else that of the checkpoint; at its start, or at the checkpoint.
+    pub fn start(&self, given: Option<Production>, loader: &ScenarioLoader) -> anyhow::Result<(Production, Playhead)> {
+        let Some(path) = &self.resume else {
+            let production = given.expect("clap requires a scenario or a checkpoint");
+            return Ok((production.clone(), production.playhead()?));
+        };
+        let (provenance, checkpoint) = checkpoint::load(path)?;
+        let production = given.map_or_else(|| Production::of_provenance(&provenance, loader, path), Ok)?;
+        let refuse = |cause: String| Err(InputError::new(path.display(), cause).into());
+        if let Some(difference) = production.difference_from(&provenance)? {
+            return refuse(format!(
+                "it is of a run that differs in {difference}; --resume needs no scenario, and only --duration"
+            ));
+        }
+        if checkpoint.workings.is_none() {
+            let theirs = &provenance.throng;
+            eprintln!(
+                "warning: {}: it is from Throng {theirs}, so {VERSION} goes on alike but not to the bit",
+                path.display()
+            );
+        }
+        let mut playhead = production.playhead()?;
+        match playhead.take_mut().filter(|take| checkpoint.state.fits(take.setup_of(&checkpoint))) {
+            Some(take) => take.restore(checkpoint),
+            None => return refuse("its people do not fit its scenario; have its controllers changed?".into()),
+        }
+        Ok((production, playhead))
+    }
+}
+
+/// Writes the checkpoints of one run.
+pub(super) struct Keeper {
+    path: PathBuf,
+    provenance: Provenance,
+    /// In seconds.
+    interval: f64,
+    last: f64,
+}
+
+impl Keeper {
+    pub fn new(
+        options: &CheckpointOptions,
+        production: &Production,
+        playhead: &Playhead,
+    ) -> anyhow::Result<Option<Self>> {
+        let Some(path) = options.checkpoint.clone() else { return Ok(None) };
+        production.spare(&path)?;
+        OutputFile::create(&path)?;
+        if path.metadata().is_ok_and(|it| it.len() > 0) && !crate::record::container::is_container(&path) {
+            return Err(
+                InputError::new(path.display(), "it is some other file, which a checkpoint will not replace").into()
+            );
+        }
+        Ok(Some(Self {
+            path,
+            provenance: production.provenance()?,
+            interval: options.checkpoint_every,
+            last: playhead.time(),
+        }))
+    }
+
+    pub fn keep_up(&mut self, playhead: &mut Playhead) -> anyhow::Result<()> {
+        if playhead.has_reached(self.last + self.interval) { self.save(playhead) } else { Ok(()) }
+    }
+
+    /// Where the simulation has none to give, the last one stays.
+    pub fn save(&mut self, playhead: &mut Playhead) -> anyhow::Result<()> {
+        let Some(checkpoint) = playhead.take_mut().and_then(|take| take.simulation.checkpoint()) else { return Ok(()) };
+        self.last = playhead.time();
+        checkpoint::save(&self.path, &self.provenance, &checkpoint)
+    }
+}

@@ -1,0 +1,154 @@
+//! Films: frames that are drawn off screen at fixed times, so that they are smooth however long each takes.
+
+mod captions;
+mod director;
+mod encoder;
+mod ffmpeg;
+mod gif;
+mod keys;
+mod pane;
+mod still;
+
+pub(crate) use encoder::{EXTENSIONS, is_film};
+pub(crate) use keys::Keys;
+pub(crate) use still::Drawn;
+
+use crate::avatar::Cast;
+use crate::export::Watch;
+use crate::input::InputError;
+use crate::render::{Camera, Census, Gpu};
+use crate::scenario::Production;
+use crate::sim::Overlay;
+use captions::Captions;
+use director::{Action, Director};
+use encoder::Encoder;
+use glam::UVec2;
+use image::RgbImage;
+use pane::Pane;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub(crate) const LARGEST_SIDE: u32 = 8192;
+pub(crate) const MOST_PANES: usize = 9;
+/// A run that has no end of its own is filmed for this long, and one that should end is given this long, in seconds.
+const USUAL_LENGTH: f64 = 20.0;
+const LONGEST_WAIT: f64 = 600.0;
+/// Between panes, in pixels.
+const GAP: u32 = 2;
+
+/// One of the things that a film shows side by side.
+pub(crate) struct Subject {
+    pub production: Production,
+    pub cast: Arc<Cast>,
+    pub label: Option<String>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Film {
+    pub size: UVec2,
+    pub frame_rate: f64,
+    /// Simulated seconds for each of the film's.
+    pub speed: f64,
+    /// The simulated time of its first frame, and how much of that it shows at most.
+    pub start: Option<f64>,
+    pub length: Option<f64>,
+    pub overlays: Vec<Overlay>,
+    /// In place of the scenario's camera and keys.
+    pub camera: Option<Camera>,
+}
+
+/// What came of it.
+pub(crate) struct Print {
+    pub frames: u64,
+    pub frame_rate: f64,
+    pub size: UVec2,
+    pub times: [f64; 2],
+    /// For all frames, until the GPU was done.
+    pub drawing: Duration,
+    /// Of the first subject's last frame.
+    pub census: Census,
+    pub adapter: String,
+    /// Where it is not quite what was asked for.
+    pub notes: Vec<String>,
+}
+
+impl Film {
+    pub fn shoot(&self, subjects: &[Subject], path: &Path, watch: &dyn Watch) -> anyhow::Result<Print> {
+        let mut notes = Vec::new();
+        let mut encoder = Encoder::new(path, self.size, self.frame_rate, &mut notes)?;
+        let (gpu, (columns, pane_size)) = (Gpu::new(&Gpu::instance(), None)?, self.layout(subjects.len()));
+        let action = self.scout(subjects, watch)?;
+        let ([start, end], interval) = (action.times, self.speed / encoder.frame_rate);
+        if self.length.is_some_and(|length| start + length > end + 0.5 * interval) {
+            notes.push(format!("it ends at {end:.2} s, and so does the film"));
+        }
+        let frames = (((end - start) / interval).round() as u64).max(1);
+        let scenario = subjects[0].production.scenario();
+        let aspect = scenario.rendering.stereo.eye_size(pane_size).as_vec2();
+        let director = Director::new(scenario, &action, self.camera, aspect.x / aspect.y)?;
+        let panes = subjects.iter().map(|it| Pane::new(&gpu, it, pane_size, &self.overlays, start));
+        let (mut panes, mut captions) = (panes.collect::<anyhow::Result<Vec<_>>>()?, Captions::new(self.size));
+        let (mut drawing, origin) = (Duration::ZERO, scenario.setup.world.origin);
+        for frame in 0..frames {
+            watch.tell(frame as f64 / frames as f64, &|| format!("frame {} of {frames}", frame + 1))?;
+            let (time, mut picture) = (start + frame as f64 * interval, RgbImage::new(self.size.x, self.size.y));
+            for (corner, pane) in corners(columns, pane_size).zip(&mut panes) {
+                pane.go_to(time, watch)?;
+                drawing += pane.draw(director.camera_at(time), origin, time)?.whole;
+                image::imageops::replace(&mut picture, &pane.read()?, corner.x.into(), corner.y.into());
+            }
+            let panes = Vec::from_iter(corners(columns, pane_size).zip(&panes));
+            captions.write(&mut picture, &panes, pane_size, time, action.times);
+            // An interrupt ends ffmpeg too, which is then no failure of its own.
+            encoder.add(picture).or_else(|error| watch.tell(0.0, &String::new).map_err(Into::into).and(Err(error)))?;
+        }
+        let (frame_rate, size) = (encoder.frame_rate, encoder.size);
+        encoder.finish(&mut notes)?;
+        Ok(Print {
+            frames,
+            frame_rate,
+            size,
+            times: action.times,
+            drawing,
+            census: panes[0].census()?,
+            adapter: gpu.adapter.get_info().name,
+            notes,
+        })
+    }
+
+    /// The number of columns, and the size of a pane.
+    fn layout(&self, panes: usize) -> (u32, UVec2) {
+        let columns = if panes <= 3 { panes as u32 } else { (panes as f32).sqrt().ceil() as u32 };
+        let grid = UVec2::new(columns, (panes as u32).div_ceil(columns));
+        (columns, ((self.size + GAP) / grid).saturating_sub(UVec2::splat(GAP)).max(UVec2::ONE))
+    }
+
+    /// Plays everything once, to know when it ends and where it happens.
+    fn scout(&self, subjects: &[Subject], watch: &dyn Watch) -> anyhow::Result<Action> {
+        let first = &subjects[0].production;
+        let start = self.start.unwrap_or_default().max(first.timing().0);
+        let mut action = Action::new(start, first.scenario());
+        for Subject { production, .. } in subjects {
+            let setup = &production.scenario().setup;
+            let is_endless =
+                setup.exits.is_empty() || setup.crowds.iter().flat_map(|it| &it.source).any(|it| it.total.is_none());
+            let usual = production.end().unwrap_or(start + if is_endless { USUAL_LENGTH } else { LONGEST_WAIT });
+            let last_key = production.scenario().direction.keys.iter().map(|key| key.0).fold(usual, f64::max);
+            action.scout(production, self.length.map_or(last_key, |length| start + length), watch)?;
+        }
+        match action.times[1] {
+            end if end < start => Err(InputError::new(
+                first.scenario().name(),
+                format!("it ends at {end:.2} s, before the film would start"),
+            )
+            .into()),
+            _ => Ok(action),
+        }
+    }
+}
+
+/// Those of the panes, in pixels.
+fn corners(columns: u32, pane_size: UVec2) -> impl Iterator<Item = UVec2> {
+    (0..).map(move |number| UVec2::new(number % columns, number / columns) * (pane_size + GAP))
+}
