@@ -42,10 +42,10 @@ pub(super) fn measure(
     gauges: &mut [AreaGauge],
     positions: &[Vec2],
     speed: &dyn Fn(usize) -> Option<f64>,
-    world: &World,
+    world: Option<&World>,
 ) -> Vec<Figures> {
-    let Some(diagram) = (!gauges.is_empty()).then(|| Diagram::new(positions, world)) else { return Vec::new() };
-    gauges.iter_mut().map(|gauge| gauge.measure(positions, speed, &diagram)).collect()
+    let diagram = world.filter(|_| !gauges.is_empty()).map(|world| Diagram::new(positions, world));
+    gauges.iter_mut().map(|gauge| gauge.measure(positions, speed, diagram.as_ref())).collect()
 }
 
 impl AreaGauge {
@@ -59,7 +59,12 @@ impl AreaGauge {
         }
     }
 
-    fn measure(&mut self, positions: &[Vec2], speed: &dyn Fn(usize) -> Option<f64>, diagram: &Diagram<'_>) -> Figures {
+    fn measure(
+        &mut self,
+        positions: &[Vec2],
+        speed: &dyn Fn(usize) -> Option<f64>,
+        diagram: Option<&Diagram<'_>>,
+    ) -> Figures {
         let (mut people, mut shares, [mut speeds, mut weighted]) = (0.0, 0.0, [Mean::default(); 2]);
         for index in (0..positions.len())
             .filter(|&it| self.area.bounds.contains(positions[it]) && self.area.contains(positions[it]))
@@ -67,7 +72,7 @@ impl AreaGauge {
             people += 1.0;
             speeds.add(speed(index), 1.0);
         }
-        for (index, cell) in diagram.cells_touching(self.area.bounds) {
+        for (index, cell) in diagram.into_iter().flat_map(|it| it.cells_touching(self.area.bounds)) {
             let inside = match cell.is_within(&self.area) {
                 true => cell.size,
                 false => cell.shape.intersection(&self.shape).unsigned_area(),
@@ -75,7 +80,7 @@ impl AreaGauge {
             shares += inside / cell.size;
             weighted.add(speed(index), inside);
         }
-        let figures = [Some(people / self.size), speeds.get(), Some(shares / self.size), weighted.get()];
+        let figures = [Some(people / self.size), speeds.get(), diagram.map(|_| shares / self.size), weighted.get()];
         self.means.iter_mut().zip(figures).for_each(|(mean, figure)| mean.add(figure, 1.0));
         self.most_density = self.most_density.max(people / self.size);
         figures

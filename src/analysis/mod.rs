@@ -69,6 +69,8 @@ impl Gauge {
 pub(crate) struct Survey {
     pub setup: Arc<Setup>,
     pub gauges: Vec<Gauge>,
+    /// Voronoi cells end at the walls, so without any there are none.
+    pub has_walls: bool,
     /// The seconds that count. Frames just outside still serve for speeds and crossings.
     pub times: RangeInclusive<f64>,
     /// A speed is taken over so many frames before, and so many after.
@@ -167,7 +169,8 @@ impl Meter {
             });
             (end > start).then(|| f64::from(from.distance(to)) / (end - start))
         };
-        row.areas = areas::measure(&mut self.areas, &now.positions, &speed, &self.survey.setup.world);
+        let world = self.survey.has_walls.then_some(&*self.survey.setup.world);
+        row.areas = areas::measure(&mut self.areas, &now.positions, &speed, world);
         self.tables.iter_mut().try_for_each(|tables| tables.add_row(&row))?;
         self.series.add(row);
         Ok(())

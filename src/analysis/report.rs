@@ -132,7 +132,7 @@ impl Scores {
             ("effort", shown(self.effort, "J/kg")),
             ("acceleration", shown(self.acceleration, "m/s²")),
             ("overlaps", shown(self.overlaps, "in 100 people")),
-            ("deepest overlap", shown(Some(self.deepest_overlap), "m")),
+            ("worst overlap", shown(Some(self.deepest_overlap), "m")),
         ]
     }
 }
@@ -226,8 +226,10 @@ impl Report {
                     .map(|(name, it)| self.over_time(name, |row| row.areas[number][it])),
             )
         };
-        let points =
-            Vec::from_iter(self.series.rows().filter_map(|row| Some([row.areas[number][2]?, row.areas[number][3]?])));
+        let is_voronoi = matches!(reading, Reading::Area { voronoi_density: Some(_), .. });
+        let (method, first) = if is_voronoi { ("Voronoi", 2) } else { ("classic", 0) };
+        let point = |row: &Row| Some([row.areas[number][first]?, row.areas[number][first + 1]?]);
+        let points = Vec::from_iter(self.series.rows().filter_map(point));
         let weidmann = weidmann(points.iter().map(|point| point[0]).fold(2.0, f64::max));
         vec![
             figure("Density in", ["seconds", "people / m²"], both(0)),
@@ -235,7 +237,7 @@ impl Report {
             figure(
                 "Fundamental diagram of",
                 ["people / m²", "m/s"],
-                vec![Curve { name: "Voronoi".into(), points, is_scattered: true }, weidmann],
+                vec![Curve { name: method.into(), points, is_scattered: true }, weidmann],
             ),
         ]
     }

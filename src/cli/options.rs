@@ -53,7 +53,7 @@ const TRAJECTORIES: &str = "Trajectory files";
 /// The flags of the commands that write trajectories.
 #[derive(clap::Args)]
 pub(super) struct OutputOptions {
-    /// Write trajectories as .txt (PedPy), .csv or .sqlite (JuPedSim), or a recording (.throng); it may be repeated
+    /// Write trajectories as .txt (PedPy), .csv or .sqlite (JuPedSim), or record a run (.throng); it may be repeated
     #[arg(long, value_name = "FILE")]
     pub out: Vec<PathBuf>,
     /// Frames a second in those files [default: every step]

@@ -1,8 +1,9 @@
 //! `--checkpoint` and `--resume`.
 
-use super::options::number_from;
+use super::options::{OutputOptions, number_from};
 use crate::input::InputError;
-use crate::record::{OutputFile, Provenance, VERSION, checkpoint};
+use crate::record::container::is_container;
+use crate::record::{OutputFile, Provenance, Recording, VERSION, checkpoint};
 use crate::scenario::{Production, ScenarioLoader};
 use crate::sim::story::Playhead;
 use std::path::PathBuf;
@@ -21,6 +22,20 @@ pub(super) struct CheckpointOptions {
 }
 
 impl CheckpointOptions {
+    /// Refuses what would lose a checkpoint, or the first part of a run.
+    pub fn spare(&self, outputs: &OutputOptions) -> Result<(), InputError> {
+        for path in outputs.out.iter().chain(&outputs.results) {
+            if self.checkpoint.as_ref() == Some(path) {
+                return Err(InputError::new(path.display(), "it is named twice; give each file its own name"));
+            }
+            if self.resume.is_some() && path.exists() {
+                let cause = "it exists, and a resumed run would put only its own part there; give that another name";
+                return Err(InputError::new(path.display(), cause));
+            }
+        }
+        Ok(())
+    }
+
     /// The run that is `given`, or else that of the checkpoint; at its start, or at the checkpoint.
     pub fn start(&self, given: Option<Production>, loader: &ScenarioLoader) -> anyhow::Result<(Production, Playhead)> {
         let Some(path) = &self.resume else {
@@ -69,7 +84,8 @@ impl Keeper {
         let Some(path) = options.checkpoint.clone() else { return Ok(None) };
         production.spare(&path)?;
         OutputFile::create(&path)?;
-        if path.metadata().is_ok_and(|it| it.len() > 0) && !crate::record::container::is_container(&path) {
+        let is_checkpoint = is_container(&path) && Recording::open(&path).is_err();
+        if path.metadata().is_ok_and(|it| it.len() > 0) && !is_checkpoint {
             return Err(
                 InputError::new(path.display(), "it is some other file, which a checkpoint will not replace").into()
             );

@@ -97,6 +97,7 @@ fn run(
     Arguments { scenario, outputs, checkpoints, json, options }: &Arguments,
     registry: Registry,
 ) -> anyhow::Result<String> {
+    checkpoints.spare(outputs)?;
     let loader = options.loader(registry, [])?;
     let given = scenario.as_ref().map(|path| anyhow::Ok(run_of(&open_and_warn(&loader, path)?, path)?)).transpose()?;
     let (production, mut playhead) = checkpoints.start(given, &loader)?;

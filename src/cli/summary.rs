@@ -112,7 +112,7 @@ pub(super) fn as_text(simulation: &Simulation, last: &Snapshot, stepping: Durati
         (simulation.held_back() > 0).then(|| format!("  held back at full sources: {}", simulation.held_back())),
     );
     lines.extend(server_as_text(simulation));
-    if simulation.steps() > 0 {
+    if !stepping.is_zero() {
         lines.push(format!(
             "{} steps in {wall_seconds:.2} s: {:.1} times real time, {:.1} million agent-steps a second",
             simulation.steps(),

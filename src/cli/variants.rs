@@ -2,6 +2,7 @@
 
 use super::options::open_and_warn;
 use crate::input::InputError;
+use crate::record::trajectories::is_trajectory_file;
 use crate::scenario::{Scenario, ScenarioLoader};
 use std::path::{Path, PathBuf};
 
@@ -28,7 +29,12 @@ pub(super) fn trials<'a>(
     vary: &[(String, String)],
     loader: &ScenarioLoader,
 ) -> Result<Vec<Trial<'a>>, InputError> {
-    let plain = |path: &'a PathBuf| Trial { labels: vec![path.display().to_string()], path, loader: loader.clone() };
+    // Beside observed people, what says how to read those is not for the others.
+    let is_mixed = paths.iter().any(|path| is_trajectory_file(path));
+    let plain = |path: &'a PathBuf| {
+        let loader = if is_mixed && !is_trajectory_file(path) { loader.without_import() } else { loader.clone() };
+        Trial { labels: vec![path.display().to_string()], path, loader }
+    };
     let mut trials = Vec::from_iter(paths.iter().map(plain));
     for (number, (key, list)) in vary.iter().enumerate() {
         let (key, values) = (key.trim(), split(list));

@@ -42,6 +42,10 @@ impl Production {
         self.stages.iter().map(|stage| stage.setup.clone()).collect()
     }
 
+    fn has_walls(&self) -> bool {
+        self.scenario().replay.as_ref().is_none_or(|replay| replay.has_walls)
+    }
+
     /// Of its own gauges.
     pub fn survey(&self, times: RangeInclusive<f64>) -> Survey {
         let (scenario, numbering) = (
@@ -54,6 +58,7 @@ impl Production {
         Survey {
             setup: scenario.setup.clone(),
             gauges: scenario.gauges.clone(),
+            has_walls: self.has_walls(),
             speed_frames: SPEED_FRAMES,
             times,
             numbering,
@@ -96,7 +101,8 @@ impl Sink {
                 let corners =
                     worlds().flat_map(|it| [it.bounds.min, it.bounds.max].map(|at| it.origin + at.as_dvec2()));
                 let corners = corners.fold([DVec2::MAX, DVec2::MIN], |[min, max], at| [min.min(at), max.max(at)]);
-                Self::Sqlite(SqliteWriter::new(file.draft_path(), frame_rate, &floors, corners).context(failure)?, file)
+                let writer = SqliteWriter::new(file.draft_path(), frame_rate, &floors, corners, production.has_walls());
+                Self::Sqlite(writer.context(failure)?, file)
             }
             _ => Self::Recording(Recorder::new(file, &production.provenance()?, frame_rate)?.into()),
         })

@@ -85,6 +85,8 @@ impl Encoder {
             }
             Some(_) => {
                 let numbering = Numbering::of(path).unwrap_or_else(|| Numbering::beside(path));
+                // If the folder cannot be made, the next line says so.
+                drop(path.parent().map(std::fs::create_dir_all));
                 OutputFile::create(&numbering.path(1))?;
                 Target::Pictures(numbering, 1)
             }

@@ -3,7 +3,7 @@
 use crate::scenario::Scenario;
 use crate::scenario::scenery::Viewpoint;
 use crate::sim::Snapshot;
-use crate::sim::geometry::to_vec2;
+use crate::sim::geometry::{Bounds, to_vec2};
 use geo::CoordsIter;
 use glam::camera::rh::{proj::directx, view};
 use glam::{Mat3, Mat4, Vec2, Vec3};
@@ -85,7 +85,9 @@ impl Camera {
     pub fn best_on(feet: &[Vec3], aspect: f32) -> Self {
         let south = Self::framing(feet.iter().copied(), aspect);
         let east = Self { yaw: south.yaw + FRAC_PI_2, ..south }.frame(feet.iter().copied(), aspect);
-        if east.distance < 0.8 * south.distance { east } else { south }
+        let size = Bounds::of(feet.iter().map(|at| at.truncate())).size();
+        // Seen along its length, a corridor comes close but shows little.
+        if east.distance < 0.8 * south.distance || size.y > 1.5 * size.x && aspect > 1.0 { east } else { south }
     }
 
     /// Numbers that can be blended: the target, the logarithm of the distance, the yaw and the pitch.

@@ -220,7 +220,7 @@ impl ScenarioLoader {
             direction: Default::default(),
             replay: None,
             files: None,
-            warnings: ground.warnings.clone(),
+            warnings: ground.warnings.iter().cloned().chain(terrain::warning(setup, source.file)).collect(),
         })
     }
 
@@ -278,6 +278,12 @@ impl ScenarioLoader {
     /// A loader that changes nothing in what it reads.
     pub(crate) fn without_changes(&self) -> Self {
         Self { controller: None, settings: Vec::new(), ..self.clone() }
+    }
+
+    /// A loader without the walls and the answers that were given for a trajectory file.
+    pub(crate) fn without_import(&self) -> Self {
+        let is_for_it = |key: &str| key.starts_with("replay.") || key != "seed" && super::open::GROUND.contains(&key);
+        Self { settings: self.settings.iter().filter(|(key, _)| !is_for_it(key)).cloned().collect(), ..self.clone() }
     }
 
     pub(crate) fn known(&self) -> &Registry {

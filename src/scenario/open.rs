@@ -10,6 +10,9 @@ use super::{Scenario, ScenarioLoader};
 use crate::input::{InputError, has_extension, read_text, suggestion};
 use std::path::Path;
 
+/// What one scenario takes from another to have its world.
+pub(super) const GROUND: [&str; 7] = ["seed", "world", "room", "wall", "obstacle", "door", "exit"];
+
 impl ScenarioLoader {
     /// Opens a scenario file, a built-in by its name, or a world: `.wkt`, `.map`, `.dxf`, SteerBench `.xml`, `.gltf`
     /// or `.glb`. A world with no people of its own gets a wandering crowd. A recording gives the scenario that it
@@ -55,7 +58,6 @@ impl ScenarioLoader {
 
     /// Takes the floor, the walls and the exits from a plan or from another scenario.
     pub(crate) fn with_world_of(self, path: &Path) -> Result<Self, InputError> {
-        const GROUND: [&str; 7] = ["seed", "world", "room", "wall", "obstacle", "door", "exit"];
         let other = self.only_setting(&["world"]).registry(self.known().clone()).open(path)?;
         let mut tree = Node::clone(&other.tree);
         let in_full = &mut |it: &Path| Ok(std::path::absolute(it).unwrap_or(it.into()).to_string_lossy().into());

@@ -7,7 +7,7 @@ use super::{Scenario, ScenarioLoader};
 use crate::input::{InputError, has_extension};
 use crate::record::Recording;
 use crate::record::container::is_container;
-use crate::record::trajectories::{self, Columns, Reading, Tracks, Trajectories, UNITS};
+use crate::record::trajectories::{self, Columns, Reading, Tracks, TracksWithExits, Trajectories, UNITS};
 use crate::sim::story::{Footage, Journal, Reel};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -32,6 +32,8 @@ pub(crate) struct Replay {
     pub path: PathBuf,
     pub source: Source,
     pub footage: Arc<Footage>,
+    /// Without any, its floor is a rectangle that only stands in for one.
+    pub has_walls: bool,
     /// Those of a recording.
     stages: Vec<Arc<Scenario>>,
 }
@@ -61,9 +63,7 @@ pub(super) struct Opened {
 }
 
 pub(super) fn is_footage(path: &Path) -> bool {
-    has_extension(path, "throng")
-        || trajectories::EXTENSIONS.iter().any(|it| has_extension(path, it))
-        || is_container(path)
+    has_extension(path, "throng") || trajectories::is_trajectory_file(path) || is_container(path)
 }
 
 impl Opened {
@@ -133,12 +133,18 @@ impl Opened {
         if 5 * outside > tracks.some_positions().count() {
             notes.push(format!("{outside} of its tracks lie outside the walls; are both in the same unit and place?"));
         }
-        notes
-            .extend((!has_floor && self.walls.is_none()).then(|| "it has no walls; --world PLAN gives it some".into()));
-        let footage = Footage { reel: tracks.clone(), setups: vec![scenario.setup.clone()], journal: None }.into();
+        let has_walls = has_floor || self.walls.is_some();
+        notes.extend((!has_walls).then(|| "it has no walls; --world PLAN gives it some".into()));
+        let reel = Arc::new(TracksWithExits::new(tracks.clone(), &scenario.setup));
+        let footage = Footage { reel, setups: vec![scenario.setup.clone()], journal: None }.into();
         scenario.warnings.extend(notes.iter().map(|note| format!("{}: {note}", self.path.display())));
-        scenario.replay =
-            Some(Replay { path: self.path.clone(), source: self.source.clone(), footage, stages: Vec::new() });
+        scenario.replay = Some(Replay {
+            path: self.path.clone(),
+            source: self.source.clone(),
+            footage,
+            has_walls,
+            stages: Vec::new(),
+        });
     }
 
     /// The last scenario of a recording, with what `root` lays over it.
@@ -196,7 +202,7 @@ impl Opened {
             steps: recording.mark.steps,
         };
         let footage = Footage { reel: recording.clone(), setups, journal: can_be_rerun.then_some(journal) }.into();
-        Ok(Replay { path: self.path.clone(), source: self.source.clone(), footage, stages })
+        Ok(Replay { path: self.path.clone(), source: self.source.clone(), footage, has_walls: true, stages })
     }
 }
 

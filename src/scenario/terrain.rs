@@ -7,6 +7,7 @@ use crate::Registry;
 use crate::input::InputError;
 use crate::sim::pace::{Zone, Zones};
 use crate::sim::registry::Chosen;
+use crate::sim::setup::{Crowd, Setup};
 use crate::sim::terrain::{Paving, Surface};
 use crate::sim::world::World;
 use crate::sim::{Ground, Layer, Parameter, wall_radius};
@@ -61,4 +62,15 @@ fn read_paint(table: &Field<'_>, world: &World) -> Result<Zone, InputError> {
     let (_, shape) = read_area(&table.require("area", "[10, 0, 14, 5]")?, world)?;
     let value = table.require("value", "0.2, for ground to keep off")?.number(WORTH.range, "")?;
     Ok(Zone { shape, factor: value as f32 })
+}
+
+/// Nobody gets further than one cell in a step.
+pub(super) fn warning(setup: &Setup, file: &str) -> Option<String> {
+    let is_on_cells = |crowd: &&Crowd| crowd.levels.iter().any(|level| setup.cell_rule(level.controller).is_some());
+    let (cell, fastest) = (setup.surface.cell, setup.surface.cell / setup.step);
+    let crowd = setup.crowds.iter().filter(is_on_cells).find(|crowd| crowd.speed.mean > fastest)?;
+    Some(format!(
+        "{file}: on cells of {cell} m, this step holds `{}` to {fastest:.2} m/s; a shorter `step` gives them their speed",
+        crowd.name
+    ))
 }

@@ -90,8 +90,10 @@ impl Courtesy<'_> {
     /// Whether walkers too must give way to an agent; nothing if nobody must, as it only waits its turn in a queue.
     fn grounds_for_claim(&self, slot: usize) -> Option<bool> {
         let (journey, ahead) = (&self.agents.journeys[slot], self.preferred[slot].try_normalize()?);
-        // Whoever only roams would rather go elsewhere.
-        let moves_walkers = journey.delay(self.agents.bodies[slot].speed, self.clock) > STAND_OFF
+        // Those on cells squeeze past each other, and whoever only roams would rather go elsewhere.
+        let (setup, body) = (self.navigator.setup(), &self.agents.bodies[slot]);
+        let moves_walkers = journey.delay(body.speed, self.clock) > STAND_OFF
+            && (setup.rules.is_strict || setup.cell_rule(body.controller).is_none())
             && self.plans[journey].task.aim != Aim::Anywhere;
         if !journey.is_under_way() || !(moves_walkers || self.may_anyone_stand) {
             return None;

@@ -4,9 +4,11 @@ use super::desk::Desk;
 use super::dialogs::{Chooser, Dialog};
 use super::panels::cast_as;
 use super::tools::set_plan;
+use crate::analysis::tables::{Tables, stem_of};
 use crate::avatar::library::is_gltf;
 use crate::editor::{Opening, Order};
 use crate::input::has_extension;
+use crate::record::with_ending;
 use std::path::{Path, PathBuf};
 
 /// What a file is chosen for.
@@ -25,6 +27,14 @@ pub(super) enum Purpose {
 }
 
 impl Purpose {
+    /// Measurements go into several files, whose names only begin with the one that is chosen.
+    pub fn replaces_any(self, path: &Path) -> bool {
+        match self {
+            Self::Measurements => Tables::ENDINGS.iter().any(|ending| with_ending(&stem_of(path), ending).exists()),
+            _ => self.writes() && path.exists(),
+        }
+    }
+
     pub fn title(self) -> &'static str {
         match self {
             Self::Open => "Open a scenario, a world, a recording or trajectories",

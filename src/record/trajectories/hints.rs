@@ -33,6 +33,12 @@ pub(super) fn unit(line: &str) -> Option<f64> {
     words.array_windows().filter(|[before, _]| introduces(before)).find_map(|[_, word]| unit_named(word))
 }
 
+pub(super) fn has_two_units(header: &str) -> bool {
+    let words = words(header);
+    let of = |axis| words.array_windows().filter(|[name, _]| name == axis).find_map(|[_, word]| unit_named(word));
+    of("x").zip(of("y")).is_some_and(|(x, y)| x != y)
+}
+
 /// As in `framerate: 25`, `frame rate = 12,5`, `fps 16` or `at 25 fps`.
 pub(super) fn frame_rate(line: &str) -> Option<f64> {
     let words = words(

@@ -18,6 +18,9 @@ const SCHEMA: &str = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN
     CREATE TABLE frame_data (frame INTEGER NOT NULL, geometry_hash INTEGER NOT NULL);
     CREATE INDEX frame_id_idx ON trajectory_data (frame, id);";
 
+/// The format needs a floor. With this key in its metadata, that is no real one.
+const STAND_IN: &str = "throng_stand_in_floor";
+
 pub(crate) struct SqliteWriter {
     database: Connection,
     /// The hash of each stage's floor.
@@ -26,7 +29,13 @@ pub(crate) struct SqliteWriter {
 
 impl SqliteWriter {
     /// `floors` are those of the stages as WKT, and `corners` those of a box round all of them.
-    pub fn new(path: &Path, frame_rate: f64, floors: &[String], [min, max]: [DVec2; 2]) -> rusqlite::Result<Self> {
+    pub fn new(
+        path: &Path,
+        frame_rate: f64,
+        floors: &[String],
+        [min, max]: [DVec2; 2],
+        has_walls: bool,
+    ) -> rusqlite::Result<Self> {
         let database = Connection::open(path)?;
         database.execute_batch(SCHEMA)?;
         let numbers = [("fps", frame_rate), ("xmin", min.x), ("xmax", max.x), ("ymin", min.y), ("ymax", max.y)];
@@ -34,6 +43,9 @@ impl SqliteWriter {
             [("version", "2".into())].into_iter().chain(numbers.map(|(key, it)| (key, format!("{it:?}"))))
         {
             database.execute("INSERT INTO metadata VALUES (?, ?)", params![key, value])?;
+        }
+        if !has_walls {
+            database.execute("INSERT INTO metadata VALUES (?, 'true')", [STAND_IN])?;
         }
         let store = |wkt: &String| {
             let hash = twox_hash::XxHash3_128::oneshot(wkt.as_bytes()) as i64;
@@ -85,6 +97,7 @@ fn query(path: &Path) -> rusqlite::Result<(Samples, Option<f64>, Option<String>)
     let rate = "SELECT CAST(value AS REAL) FROM metadata WHERE key = 'fps'";
     let rate = database.query_row(rate, [], |row| row.get(0)).optional()?;
     // If it changes as the run goes, all its forms together are the floor.
-    let walls = database.query_row("SELECT group_concat(wkt, ' ') FROM geometry", [], |row| row.get(0))?;
+    let walls = "SELECT group_concat(wkt, ' ') FROM geometry WHERE ? NOT IN (SELECT key FROM metadata)";
+    let walls = database.query_row(walls, [STAND_IN], |row| row.get(0))?;
     Ok((samples, rate, walls))
 }

@@ -1,6 +1,7 @@
 //! Trajectories in other programs' formats, out and in.
 
 mod columns;
+mod exits;
 mod hints;
 mod jupedsim;
 mod table;
@@ -8,6 +9,7 @@ mod text;
 mod tracks;
 
 pub(crate) use columns::Columns;
+pub(crate) use exits::TracksWithExits;
 pub(crate) use hints::UNITS;
 pub(crate) use jupedsim::SqliteWriter;
 pub(crate) use text::TextWriter;
@@ -35,6 +37,10 @@ pub(crate) struct Trajectories {
     pub walls: Option<String>,
     /// What the user should know of how it was read.
     pub notes: Vec<String>,
+}
+
+pub(crate) fn is_trajectory_file(path: &Path) -> bool {
+    EXTENSIONS.iter().any(|extension| has_extension(path, extension))
 }
 
 pub(crate) fn read(path: &Path, reading: &Reading) -> Result<Trajectories, InputError> {

@@ -92,10 +92,13 @@ pub(super) fn read(path: &Path, reading: &Reading) -> Result<Trajectories, Input
     let mut notes = Vec::new();
     let columns = match reading.columns.or(header.map(|(_, columns)| columns)) {
         Some(columns) => Ok(columns),
+        None if let Some(header) = above.last().filter(|line| is_strange_header(line, &mut splitter)) => {
+            Err(format!("not all names in `{}` are known to it", excerpt(header.trim())))
+        }
         None => {
             let numbers = |(_, line)| splitter.split(line).iter().filter(|it| !it.is_empty()).map(number).collect();
             Columns::inferred(&Vec::from_iter(rows().take(SAMPLED_ROWS).filter_map(numbers))).map(|(columns, names)| {
-                notes.push(format!("it has no header, and its rows make sense as {names}; --columns says otherwise"));
+                notes.push(format!("it has no header, and its rows make sense as {names}; if not, give --columns"));
                 columns
             })
         }
@@ -105,9 +108,14 @@ pub(super) fn read(path: &Path, reading: &Reading) -> Result<Trajectories, Input
         notes.extend(differs.then(|| format!("it gives another {what} than you do; yours counts")));
         given.or(said)
     };
+    if header.is_some_and(|(line, _)| hints::has_two_units(line)) {
+        return Err(refuse("its x and its y are in different units; convert one of them".into()));
+    }
     let unit = choose("unit", reading.unit, above.iter().rev().find_map(|line| hints::unit(line)));
     let rate = choose("frame rate", reading.frame_rate, above.iter().find_map(|line| hints::frame_rate(line)));
-    let lacks_rate = rate.is_none() && !columns.as_ref().is_ok_and(|columns| columns.time.is_some());
+    // A header that it cannot read may well have times, so the rate is asked for only after the columns.
+    let has_header = above.last().is_some_and(|line| is_strange_header(line, &mut splitter));
+    let lacks_rate = rate.is_none() && columns.as_ref().map_or(!has_header, |columns| columns.time.is_none());
     let (Some(unit), &Ok(columns), false) = (unit, &columns, lacks_rate) else {
         return Err(hints::ask(path, unit.is_none(), lacks_rate, columns.err()));
     };
@@ -115,7 +123,10 @@ pub(super) fn read(path: &Path, reading: &Reading) -> Result<Trajectories, Input
     let place = |line| format!("{}:{line}", path.display());
     let mut table = Table { columns, samples: Samples::default(), marks: [None; 2], times: None, gaps: 0 };
     for (number, line) in rows() {
-        table.add(number, splitter.split(line)).map_err(|cause| InputError::new(place(number), cause))?;
+        match splitter.split(line) {
+            fields if is_summary(fields) => notes.push(format!("line {number} sums up the others, and is left out")),
+            fields => table.add(number, fields).map_err(|cause| InputError::new(place(number), cause))?,
+        }
     }
     notes.extend((table.gaps > 0).then(|| format!("rows with no position are left out: {}", table.gaps)));
     let rate = columns.frame.and(rate.or_else(|| table.rate_of_times()));
@@ -136,6 +147,21 @@ fn header_of(line: &str, separator: u8) -> Option<Columns> {
     })
 }
 
+/// Whether a line names an x and a y, and has no numbers.
+fn is_strange_header(line: &str, splitter: &mut Splitter) -> bool {
+    let fields = splitter.split(line);
+    let names = |axis: &str| {
+        let mut words = fields.iter().flat_map(|field| field.split(|letter: char| !letter.is_alphanumeric()));
+        words.any(|word| word.eq_ignore_ascii_case(axis))
+    };
+    fields.len() >= 4 && names("x") && names("y") && fields.iter().all(|field| number(field).is_none())
+}
+
+fn is_summary(fields: &csv::StringRecord) -> bool {
+    let first = fields.get(0).unwrap_or_default().trim_end_matches(':');
+    ["total", "sum", "mean", "average"].iter().any(|word| word.eq_ignore_ascii_case(first))
+}
+
 struct Table {
     columns: Columns,
     samples: Samples,
@@ -152,7 +178,7 @@ impl Table {
         let field = |column: usize, name: &str| {
             fields
                 .get(column)
-                .ok_or_else(|| format!("it has {} columns, but {name} is in column {}", fields.len(), column + 1))
+                .ok_or_else(|| format!("it ends after column {}, but {name} is in column {}", fields.len(), column + 1))
         };
         let value = |column, name| {
             let text = field(column, name)?;
@@ -160,7 +186,8 @@ impl Table {
         };
         let coordinates = [field(x, "x")?, field(y, "y")?];
         let frame = frame.map(|column| value(column, "the frame")).transpose()?;
-        let time = time.map(|column| value(column, "the time")).transpose()?;
+        let time =
+            time.map(|column| value(column, "the time")).filter(|it| it.is_ok() || frame.is_none()).transpose()?;
         if coordinates.iter().any(|text| MISSING.iter().any(|word| word.eq_ignore_ascii_case(text))) {
             self.gaps += 1;
             return Ok(());

@@ -24,7 +24,7 @@ impl<W: Write> TextWriter<W> {
         writeln!(out, "id,frame,time_s,x_m,y_m,z_m,crowd")?;
         let field = |name: &&str| {
             let mut writer = csv::Writer::from_writer(Vec::new());
-            writer.write_record([inert(name)])?;
+            writer.write_record([inert(name).replace(char::is_control, " ")])?;
             writer.into_inner().map_err(|error| error.into_error())
         };
         let crowds = crowds.iter().map(|names| names.iter().map(field).collect()).collect::<io::Result<_>>()?;

@@ -1,7 +1,7 @@
 //! Observed people as a reel. Their headings come from how they move, and short gaps in a track are bridged.
 
 use crate::InputError;
-use crate::sim::geometry::Bounds;
+use crate::sim::geometry::{Bounds, Segment};
 use crate::sim::story::{Reel, Tempo};
 use crate::sim::{AgentId, Snapshot, Status};
 use glam::{DVec2, Vec2};
@@ -91,6 +91,17 @@ impl Samples {
         self.all.array_windows().filter(|[a, b]| a.person == b.person)
     }
 
+    /// From the mean of the intervals that are near the `usual` one, as each may be rounded.
+    fn rate_of_times(&self, usual: f64) -> f64 {
+        let intervals = self.moves().map(|[a, b]| b.when - a.when).filter(|it| (it / usual - 1.0).abs() < 0.6);
+        let (count, seconds) = intervals.fold((0.0, 0.0), |(count, sum), interval| (count + 1.0, sum + interval));
+        let rate: f64 = if count > 0.0 { count / seconds } else { usual.recip() };
+        let longest = self.all.chunk_by(|a, b| a.person == b.person).map(<[_]>::len).max().unwrap_or_default();
+        // A whole rate is taken if no track would drift from it by a quarter of a frame.
+        let is_whole = (rate.round() / rate - 1.0).abs() * (longest as f64).max(25.0) < 0.25;
+        if is_whole { rate.round() } else { (rate * 100.0).round() / 100.0 }.clamp(0.01, 1000.0)
+    }
+
     /// With no `frame_rate`, samples have seconds. `place` names a line of the file.
     pub fn into_tracks(
         mut self,
@@ -124,9 +135,13 @@ impl Samples {
         let usual = median(self.moves().map(|[a, b]| b.when - a.when)).unwrap_or(1.0);
         let (stride, rate) = match frame_rate {
             Some(rate) => (all().fold(0.0, |stride, it| common_divisor(it.when - first, stride)).max(1.0), rate),
-            None => (((usual.recip() * 100.0).round() / 100.0).clamp(0.01, 1000.0).recip(), 1.0),
+            None => (self.rate_of_times(usual).recip(), 1.0),
         };
-        let frames = ((last - first) / stride + 1e-3).floor() + 1.0;
+        // Rounded times are put back on their frames, so that no position is interpolated.
+        let frame_of = |sample: &Sample| (sample.when - first) / stride;
+        let are_regular = all().map(frame_of).all(|frame| (frame - frame.round()).abs() < 0.3);
+        let frame_of = |sample: &Sample| if are_regular { frame_of(sample).round() } else { frame_of(sample) };
+        let frames = (all().map(frame_of).fold(0.0, f64::max) + 1e-3).floor() + 1.0;
         if frames > MOST_FRAMES {
             return Err(refuse(format!("it runs from {first} to {last}, which is more than {MOST_FRAMES} frames")));
         }
@@ -146,10 +161,13 @@ impl Samples {
                 .map(|it| format!("its people move at {it:.2} m/s; are its unit and its frame rate right?")),
         );
 
+        let is_flat = min.y == max.y && self.people.len() > 1;
+        notes.extend(is_flat.then(|| "everyone has the same y; if the ground is x and z, give --columns".into()));
+
         let longest_gap = (LONGEST_GAP.0 * rate).max(LONGEST_GAP.1 * usual);
         let span = |samples: &[Sample]| Span {
             id: samples[0].person,
-            points: samples.iter().map(|it| ((it.when - first) / stride, (it.at * unit - origin).as_vec2())).collect(),
+            points: samples.iter().map(|it| (frame_of(it), (it.at * unit - origin).as_vec2())).collect(),
             is_last: false,
         };
         let spans = self.all.chunk_by(|a, b| a.person == b.person && b.when - a.when <= longest_gap).map(span);
@@ -191,6 +209,14 @@ impl Tracks {
         [&mut arrivals, &mut departures].into_iter().for_each(|frames| frames.sort_unstable());
         let bounds = Bounds::of(spans.iter().flat_map(|span| &span.points).map(|&(_, at)| at));
         Self { origin, bounds, rows, tempo, spans, index, arrivals, departures }
+    }
+
+    /// Each person's id, last frame and last move, and whether they count as having left.
+    pub(super) fn endings(&self) -> impl Iterator<Item = (AgentId, usize, Segment, bool)> {
+        self.spans.chunk_by(|a, b| a.id == b.id).filter_map(<[_]>::last).map(|span| {
+            let frame = *span.frames().end();
+            (span.id, frame, Segment::new(span.at(frame as f64 - 1.0), span.at(frame as f64)), span.is_last)
+        })
     }
 
     /// One from the middle of each track, from its origin.

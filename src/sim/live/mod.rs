@@ -72,8 +72,8 @@ impl Request {
     }
 }
 
-/// Gets the snapshot of every step.
-pub(crate) type Tap = SyncSender<Arc<Snapshot>>;
+/// Gets the snapshot of every step, and after a jump the journal too.
+pub(crate) type Tap = SyncSender<(Arc<Snapshot>, Option<Journal>)>;
 
 /// How footage plays.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -91,13 +91,13 @@ impl Runner {
             }
             Request::Seek(time) => {
                 self.lanes.iter_mut().for_each(|lane| lane.take_mut().wind(time));
-                self.feed_tap();
+                self.feed_tap(true);
                 self.due = Instant::now();
                 self.publish(Some(Duration::ZERO));
             }
             Request::Tap(tap) => {
                 self.tap = tap;
-                self.feed_tap();
+                self.feed_tap(true);
             }
             // Whoever asked may have given up.
             Request::Journal(asker) => drop(asker.send(self.lanes[0].take().journal.clone())),
@@ -119,7 +119,7 @@ impl Runner {
             }
         }
         self.due = Instant::now();
-        self.feed_tap();
+        self.feed_tap(true);
         self.publish(Some(Duration::ZERO));
     }
 
@@ -134,11 +134,14 @@ impl Runner {
 
     fn step(&mut self, is_wanted: impl Fn(&Simulation) -> bool) {
         self.lanes.iter_mut().filter(|lane| is_wanted(lane.simulation())).for_each(|lane| lane.step(&self.probe));
-        self.feed_tap();
+        self.feed_tap(false);
     }
 
-    fn feed_tap(&mut self) {
-        self.tap.take_if(|tap| tap.send(self.lanes[0].playhead.snapshot().clone()).is_err());
+    /// After a jump, the journal goes along, by which the steps before can be had again.
+    fn feed_tap(&mut self, is_jump: bool) {
+        let lane = &self.lanes[0];
+        let news = || (lane.playhead.snapshot().clone(), is_jump.then(|| lane.take().journal.clone()));
+        self.tap.take_if(|tap| tap.send(news()).is_err());
     }
 
     /// With no time that it `lasts`, it takes the place of the last moment, and the clock runs on.

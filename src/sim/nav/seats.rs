@@ -29,9 +29,12 @@ impl Lattice {
                 lattice.add_seat(node, seat);
             }
         }
-        for (node, seat) in seats {
-            if !lattice.has_room[node as usize] && lattice.is_bridge(ground, node, seat) {
-                lattice.add_seat(node, seat);
+        // The rest are all put in and then thinned out, as a narrow passage may need several in a row.
+        let cramped = Vec::from_iter(seats.iter().filter(|&&(node, _)| !lattice.has_room[node as usize]));
+        cramped.iter().for_each(|&&(node, seat)| lattice.add_seat(node, seat));
+        for &(node, _) in cramped {
+            if !lattice.is_bridge(ground, node) {
+                (lattice.shifts[node as usize], lattice.has_room[node as usize]) = ([0; 2], false);
             }
         }
         // A diagonal cuts no corner, but it may be the only way through a slanting gap.
@@ -45,10 +48,12 @@ impl Lattice {
         self.has_room[node as usize] = true;
     }
 
-    /// Whether a seat would join some of the cells around it that have no other way to each other there.
-    fn is_bridge(&self, ground: &Ground, node: Node, seat: Vec2) -> bool {
-        let around = self.around(self.position(node), 1).map(|other| (other, self.position(other)));
-        let mut apart = Vec::from_iter(around.filter(|&(_, at)| at != seat && can_pass(ground, seat, at)));
+    /// Whether a seat joins some of the cells around it that have no other way to each other there.
+    fn is_bridge(&self, ground: &Ground, node: Node) -> bool {
+        let seat = self.position(node);
+        let around = (0..8).map(|way| self.next(node, way)).filter(|&other| self.has_room[other as usize]);
+        let around = around.map(|other| (other, self.position(other)));
+        let mut apart = Vec::from_iter(around.filter(|&(_, at)| can_pass(ground, seat, at)));
         let mut joined = Vec::from_iter(apart.pop());
         while let Some((from, at)) = joined.pop() {
             let is_next = |other| (0..8).any(|way| self.next(from, way) == other);
@@ -72,7 +77,7 @@ impl Lattice {
 
 /// Straight, or by brushing round a jamb.
 fn can_pass(ground: &Ground, from: Vec2, to: Vec2) -> bool {
-    let tenth = (to - from).normalize().perp() * ground.radius() * 0.1;
+    let tenth = (to - from).normalize_or_zero().perp() * ground.radius() * 0.1;
     let aside = |share| (-10..=10_i8).map(move |tenths| from.lerp(to, share) + tenth * f32::from(tenths));
     let mut bends = [0.5, 0.25, 0.75].into_iter().flat_map(aside);
     ground.is_clear(from, to)

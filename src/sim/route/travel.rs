@@ -7,7 +7,7 @@ use crate::sim::journey::Way;
 use crate::sim::nav::wall_radius;
 use crate::sim::plans::Path;
 use crate::sim::random::{Purpose, Random};
-use crate::sim::terrain::Costs;
+use crate::sim::terrain::{Costs, ROUTE_MARGIN};
 use glam::Vec2;
 
 /// Within this distance, in metres, an agent looks for its target in every step, and for walls in its way.
@@ -21,6 +21,7 @@ impl Router<'_> {
         const ELSEWHERE: f32 = 0.5;
         match walker.journey.way {
             Way::Unplanned => self.set_out(walker),
+            Way::NoRoute if walker.is_looking && self.is_end_deadly(walker) => self.think_again(walker),
             Way::NoRoute if walker.is_looking && walker.distance_to_target() > ELSEWHERE => self.set_out(walker),
             Way::Searching => take_path(walker),
             Way::Straight | Way::Path if walker.is_looking && self.has_lost_its_way(walker) => self.go_round(walker),
@@ -66,14 +67,34 @@ impl Router<'_> {
         }
     }
 
+    fn is_deadly(&self, point: Vec2) -> bool {
+        let hazards = &self.navigator.costs.hazards;
+        !hazards.is_empty() && hazards.cover(point, ROUTE_MARGIN)
+    }
+
+    fn is_end_deadly(&self, walker: &Walker<'_>) -> bool {
+        walker.journey.end.is_finite() && self.area_of(walker).is_none() && self.is_deadly(walker.journey.end)
+    }
+
+    /// A random spot is drawn again, and a point that was only to be passed is left out. One to stop at is waited for.
+    fn think_again(&self, walker: &mut Walker<'_>) {
+        match walker.plan.task.aim {
+            Aim::Anywhere | Aim::SpotIn(_) => self.set_out(walker),
+            Aim::Point(_) | Aim::Place(_) => walker.finish_if(!walker.plan.task.stops),
+            _ => {}
+        }
+    }
+
     fn choose_end(&self, walker: &Walker<'_>) -> Option<Vec2> {
         let (Walker { position, plan, .. }, size_class) = (walker, walker.journey.size_class);
         let site = self.navigator.site(size_class);
         let mut random = Random::new(self.clock.seed, Purpose::Goal, plan.key(walker.body.id), plan.tasks);
         match plan.task.aim {
             Aim::Point(point) => site.spot(point),
-            Aim::Anywhere => site.random_point(*position, &mut random),
-            Aim::SpotIn(area) => self.navigator.spot_in(area, *position, size_class, &mut random).or(Some(*position)),
+            Aim::Anywhere => self.safe_spot(|| site.random_point(*position, &mut random)),
+            Aim::SpotIn(area) => {
+                self.safe_spot(|| self.navigator.spot_in(area, *position, size_class, &mut random)).or(Some(*position))
+            }
             Aim::Place(place) => match self.navigator.place(place).target {
                 Target::Point(point) => site.spot(point),
                 _ => (self.navigator.patches(place).map(|(_, patch)| patch.area.bounds.middle()))
@@ -81,6 +102,13 @@ impl Router<'_> {
             },
             _ => site.spot(self.groups.leader_of(plan)?.position),
         }
+    }
+
+    /// The first that no hazard covers, or else the last of several.
+    fn safe_spot(&self, mut draw: impl FnMut() -> Option<Vec2>) -> Option<Vec2> {
+        const DRAWS: usize = 32;
+        let safe = (1..DRAWS).map_while(|_| draw()).find(|&spot| !self.is_deadly(spot));
+        safe.or_else(draw)
     }
 
     fn go_round(&self, walker: &mut Walker<'_>) {

@@ -72,6 +72,7 @@ impl Simulation {
                 referee.decide(cycle.rules, agents, &self.grid, self.clock, proposed)
             }
         };
+        let changed = changed + self.terrain.balk(agents, &self.grid, self.clock.dt, proposed);
         let mut answered = agents.len() as u64;
         for ticket in agents.tickets.iter_mut().filter(|_| cycle.rules.capacity.is_some()) {
             if ticket.is_passed_over {

@@ -185,6 +185,11 @@ impl Terrain {
         recoil::recoil(&self.dangers, agents, grid, preferred);
     }
 
+    /// Stops the moves that would end on deadly ground, and returns how many they are.
+    pub fn balk(&self, agents: &Columns, grid: &Grid, dt: f32, velocities: &mut [Vec2]) -> u64 {
+        recoil::balk(&self.dangers, agents, grid, dt, velocities)
+    }
+
     pub fn draw_bottlenecks(&self, drawing: &mut DebugDraw) {
         self.jams.iter().for_each(|jams| jams.draw(drawing));
     }

@@ -44,3 +44,22 @@ pub(super) fn recoil(dangers: &Dangers, agents: &mut Columns, grid: &Grid, prefe
         }
     }
 }
+
+/// Whatever their controller asks, people hold their ground at the edge: only a hazard that comes to them kills them.
+/// Returns how many moves it has stopped.
+pub(super) fn balk(dangers: &Dangers, agents: &Columns, grid: &Grid, dt: f32, velocities: &mut [Vec2]) -> u64 {
+    /// Metres.
+    const BRINK: f32 = 0.1;
+    let mut stopped = 0;
+    for hazard in &dangers.obstacles.all {
+        for slot in grid.slots_near(Bounds::around(hazard.at, hazard.inner + RANGE)) {
+            let from = agents.motions[slot].position;
+            let to = from + velocities[slot] * dt;
+            let is_too_close = to.distance(hazard.at) < from.distance(hazard.at).min(hazard.inner + BRINK);
+            if is_too_close && agents.journeys[slot].level != IN_USERS_HANDS && dangers.exposes(hazard, to) {
+                (velocities[slot], stopped) = (Vec2::ZERO, stopped + 1);
+            }
+        }
+    }
+    stopped
+}

@@ -75,6 +75,7 @@ impl Review<'_> {
         }
         let waypoints = match journey.way {
             Way::NoRoute => return self.look_for_a_way_out(plan),
+            Way::Field if self.is_cut_off_on_cells(agents, slot, plan) => return self.look_for_a_way_out(plan),
             Way::Field | Way::Cells if plan.may_choose_exit() => return self.weigh_exits(agents, slot, plan),
             Way::Straight => std::slice::from_ref(&journey.target),
             Way::Path => &plan.waypoints()[journey.cursor as usize..],
@@ -85,6 +86,19 @@ impl Review<'_> {
             f32::INFINITY => Some(Verdict::TryAgain),
             toll => (toll > plan.resolve.toll + RISE && !self.is_committed(plan)).then_some(Verdict::TryAgain),
         }
+    }
+
+    /// A hazard may leave a sliver of an exit that has room for a body, but for no cell.
+    fn is_cut_off_on_cells(&self, agents: &Columns, slot: usize, plan: &Plan) -> bool {
+        let is_held_up = agents.journeys[slot].seconds_without_progress(self.clock) > 2.0 * INTERVAL;
+        let is_on_cells = self.navigator.setup().cell_rule(agents.bodies[slot].controller).is_some();
+        let Aim::Place(place) = plan.task.aim else { return false };
+        is_held_up
+            && is_on_cells
+            && place != PlaceId::NEAREST_EXIT
+            && self.navigator.place(place).is_exit()
+            && !self.navigator.costs.hazards.is_empty()
+            && self.navigator.flow(place).cost(agents.lodgings[slot].cell).is_none()
     }
 
     /// Whoever a hazard cuts off from their own exit takes any.

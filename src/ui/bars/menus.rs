@@ -54,7 +54,7 @@ pub(in crate::ui) fn menus(ui: &mut Ui, desk: &mut Desk, files: &mut Files, pref
             .iter()
             .find(|it| it.0 == action)
             .map(|&(_, modifiers, key)| KeyboardShortcut::new(modifiers, key));
-        let button = Button::new(label).shortcut_text(keys.map(|keys| ui.format_shortcut(&keys)).unwrap_or_default());
+        let button = keys.iter().fold(Button::new(label), |button, it| button.shortcut_text(ui.format_shortcut(it)));
         chosen = chosen.or(ui.add_enabled(is_possible, button).clicked().then_some(action));
     };
     let config = || MenuConfig::new().style(theme::menu_style);

@@ -2,8 +2,9 @@
 
 use super::Desk;
 use crate::analysis::{Meter, Report, Survey};
-use crate::sim::story::{Footage, Playhead, Story};
+use crate::sim::story::{Footage, Journal, Playhead, Story};
 use crate::sim::{DebugDraw, Overlay, Snapshot};
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel, sync_channel};
 use std::time::{Duration, Instant};
@@ -11,6 +12,8 @@ use std::time::{Duration, Instant};
 const REPORT_INTERVAL: Duration = Duration::from_millis(250);
 /// The steps that a simulation may be ahead.
 const BACKLOG: usize = 8;
+/// In agent-steps: a few seconds of work.
+const LONGEST_CATCHING_UP: u64 = 10_000_000;
 
 #[derive(Default)]
 pub(in crate::ui) struct Gauging {
@@ -53,21 +56,34 @@ impl Reporter {
         self.reports.send(self.meter.finish().ok()?).ok().inspect(|()| self.context.request_repaint())
     }
 
-    /// A run that goes back is measured afresh.
-    fn measure_run(mut self, steps: &Receiver<Arc<Snapshot>>, survey: &Survey) -> Option<()> {
-        let (mut last, mut has_news) = (None, false);
+    /// After a jump it measures afresh, from the start if that is soon caught up with.
+    fn measure_run(mut self, steps: &Receiver<(Arc<Snapshot>, Option<Journal>)>, survey: &Survey) -> Option<()> {
+        let (mut waiting, mut past) = (VecDeque::new(), None::<(Playhead, u64)>);
+        let mut has_news = false;
         loop {
-            match steps.recv_timeout(REPORT_INTERVAL) {
-                Ok(step) => {
-                    if last.replace(step.step).is_some_and(|last| step.step != last + 1) {
-                        self.meter = Meter::new(survey.clone(), None);
-                    }
+            let is_busy = past.is_some() || !waiting.is_empty();
+            match steps.recv_timeout(if is_busy { Duration::ZERO } else { REPORT_INTERVAL }) {
+                Ok((step, None)) => waiting.push_back(step),
+                Ok((step, Some(journal))) => {
+                    self.meter = Meter::new(survey.clone(), None);
+                    let is_near = (1..LONGEST_CATCHING_UP).contains(&step.tally.agent_steps);
+                    past = is_near.then(|| Playhead::new(&Story::Run(journal)).ok()).flatten().zip(Some(step.step));
+                    waiting = [step].into();
+                }
+                Err(RecvTimeoutError::Timeout) if !is_busy && std::mem::take(&mut has_news) => self.report()?,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return None,
+            }
+            if let Some((playhead, present)) = &mut past {
+                self.add(playhead.snapshot())?;
+                if playhead.advance().is_err() || playhead.snapshot().step >= *present {
+                    past = None;
+                }
+            } else {
+                for step in waiting.drain(..) {
                     has_news = true;
                     self.add(&step)?;
                 }
-                Err(RecvTimeoutError::Timeout) if std::mem::take(&mut has_news) => self.report()?,
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return None,
             }
         }
     }

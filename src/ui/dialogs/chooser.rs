@@ -71,7 +71,7 @@ impl Chooser {
         );
         let (verb, is_possible) = match () {
             _ if path.is_dir() => (if self.purpose.writes() { "Save" } else { "Open" }, !self.name.is_empty()),
-            _ if self.purpose.writes() && path.exists() => ("Replace", true),
+            _ if self.purpose.replaces_any(&path) => ("Replace", true),
             _ if self.purpose.writes() => ("Save", true),
             _ => ("Open", path.is_file()),
         };

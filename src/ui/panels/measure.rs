@@ -69,7 +69,7 @@ fn plot(ui: &mut Ui, Figure { title, axes, curves }: &Figure, now: Option<f64>) 
             ui.small(&curve.name);
         }
     });
-    let top = curves.iter().flat_map(|curve| &curve.points).map(|point| point[1]).fold(1e-3, f64::max);
+    let top = curves.iter().flat_map(|curve| &curve.points).map(|point| point[1]).fold(1.0, f64::max);
     let unit = if curves[0].is_scattered { "" } else { " s" };
     fixed_plot(title, HEIGHT, top).x_axis_formatter(|mark, _| format!("{}{unit}", tidy(mark.value))).show(ui, |plot| {
         for (number, curve) in curves.iter().enumerate() {

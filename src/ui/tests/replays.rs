@@ -133,8 +133,9 @@ fn a_trajectory_file_is_asked_about_measured_keyed_filmed_and_saved() {
 fn a_live_run_is_measured_and_a_cancelled_film_leaves_no_file() {
     let mut user = User::on(HALL);
     user.look_down();
-    user.draw("Measure", &[[15.0, 0.0], [15.0, 12.0]]);
     user.play_to_the_end();
+    // A line that is drawn late has counted from the start.
+    user.draw("Measure", &[[15.0, 0.0], [15.0, 12.0]]);
     user.wait_to_see("60 (0 and 60 each way)");
     user.click("⏺ Record");
     user.click("Record…");

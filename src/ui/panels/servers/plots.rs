@@ -1,11 +1,12 @@
 //! The server's figures over the last two simulated minutes.
 
+use crate::analysis::round_up;
 use crate::sim::partition::colour_of_region;
 use crate::sim::{Sample, Score};
 use crate::ui::form::{count, tidy};
 use crate::ui::theme::ACCENT;
 use egui::{Align, Color32, Layout, Ui};
-use egui_plot::{AxisHints, Line, Plot};
+use egui_plot::{AxisHints, Line, Plot, uniform_grid_spacer};
 
 /// In points.
 const HEIGHT: f32 = 78.0;
@@ -99,6 +100,7 @@ pub(in crate::ui) fn fixed_plot<'a>(name: &str, height: f32, top: f64) -> Plot<'
         .show_grid([false, true])
         .custom_y_axes(vec![AxisHints::new_y().min_thickness(AXIS_WIDTH).label_spacing(12.0..=14.0)])
         .grid_spacing(14.0..=60.0)
+        .y_grid_spacer(uniform_grid_spacer(|view| [round_up((view.bounds.1 - view.bounds.0).max(1e-9) / 5.0); 3]))
         .allow_drag(false)
         .allow_zoom(false)
         .allow_scroll(false)
