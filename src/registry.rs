@@ -3,7 +3,7 @@
 use crate::anim::{self, AnimationController, AnimationKind};
 use crate::avatar::{CharacterRepresentation, RepresentationKind, representations};
 use crate::sim::controllers::cells::{k_paths, layered};
-use crate::sim::controllers::{orca, reynolds, social_force, user, wander, wander_avoid};
+use crate::sim::controllers::{orca, pedestrian, reynolds, social_force, speed_model, user, wander, wander_avoid};
 use crate::sim::nav::{astar, grid, navmesh};
 use crate::sim::registry::constructors;
 use crate::sim::{ControllerKind, GraphKind, HeuristicKind, Kind, Parameter, ParameterValues, PathfinderKind};
@@ -30,8 +30,10 @@ impl Default for Registry {
     fn default() -> Self {
         Self {
             controllers: vec![
+                pedestrian::kind(),
                 orca::kind(),
                 social_force::kind(),
+                speed_model::kind(),
                 reynolds::kind(),
                 wander::kind(),
                 wander_avoid::kind(),

@@ -77,7 +77,9 @@ fn main() -> Result<()> {
         |name| Contender::new(format!("dodgy_2d, {name} grid"), &this_program, &[&format!("--{name}"), scenario]);
     let mut all = Vec::from(peers.map(|(name, _)| peer(name)));
     all.extend(sets.iter().map(|simd| Contender::throng(scenario, simd, 1)));
-    all.extend(sets.iter().map(|simd| Contender::throng(scenario, simd, 1).with_controller("social-force")));
+    for controller in ["pedestrian", "social-force"] {
+        all.extend(sets.iter().map(|simd| Contender::throng(scenario, simd, 1).with_controller(controller)));
+    }
     all.push(Contender::throng(scenario, &sets[0], 2));
     for round in 1..=ROUNDS {
         eprintln!("round {round} of {ROUNDS}");

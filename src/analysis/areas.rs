@@ -13,12 +13,18 @@ pub(super) type Figures = [Option<f64>; 4];
 
 /// A mean in the making.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Mean {
+pub(crate) struct Mean {
     sum: f64,
     weight: f64,
 }
 
 impl Mean {
+    pub fn of(values: impl Iterator<Item = f64>) -> Option<f64> {
+        let mut mean = Self::default();
+        values.for_each(|value| mean.add(Some(value), 1.0));
+        mean.get()
+    }
+
     pub fn add(&mut self, value: Option<f64>, weight: f64) {
         value.inspect(|value| (self.sum, self.weight) = (self.sum + value * weight, self.weight + weight));
     }

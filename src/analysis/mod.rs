@@ -11,8 +11,12 @@ pub(crate) mod tables;
 mod voronoi;
 mod walks;
 
-pub(crate) use heat::{HeatMap, round_up};
-pub(crate) use report::{Curve, Figure, Reading, Report};
+pub(crate) use areas::Mean;
+pub(crate) use overlaps::Overlaps;
+pub(crate) use heat::HeatMap;
+#[cfg(feature = "graphics")]
+pub(crate) use heat::round_up;
+pub(crate) use report::{Curve, Figure, Reading, Report, weidmann, weidmann_speed};
 pub(crate) use walks::{Fate, Walk, Walks};
 
 use crate::sim::geometry::{Area, Bounds};

@@ -7,7 +7,7 @@ use glam::Vec2;
 const LEAST_DEPTH: f32 = 0.01;
 
 #[derive(Default)]
-pub(super) struct Overlaps {
+pub(crate) struct Overlaps {
     /// Indices, each with its row and its place in that, in order.
     sorted: Vec<((i32, i32), usize)>,
 }

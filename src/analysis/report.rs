@@ -243,10 +243,14 @@ impl Report {
     }
 }
 
-/// Weidmann's (1993) speed at each density, up to the `densest`.
-fn weidmann(densest: f64) -> Curve {
-    let speed = |density: f64| 1.34 * (1.0 - (-1.913 * (density.recip() - 1.0 / 5.4)).exp());
-    let points = (1..=60).map(|step| densest.min(5.4) * f64::from(step) / 60.0).map(|it| [it, speed(it)]).collect();
+/// Weidmann's (1993) speed at a density.
+pub(crate) fn weidmann_speed(density: f64) -> f64 {
+    (1.34 * (1.0 - (-1.913 * (density.recip() - 1.0 / 5.4)).exp())).max(0.0)
+}
+
+/// That at each density, up to the `densest`.
+pub(crate) fn weidmann(densest: f64) -> Curve {
+    let points = (1..=60).map(|step| densest * f64::from(step) / 60.0).map(|it| [it, weidmann_speed(it)]).collect();
     Curve { name: "Weidmann".into(), points, is_scattered: false }
 }
 

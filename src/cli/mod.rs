@@ -13,6 +13,7 @@ mod render;
 mod resume;
 mod run;
 mod summary;
+mod validate;
 mod variants;
 #[cfg(feature = "graphics")]
 mod window;
@@ -55,6 +56,8 @@ enum Command {
     Measure(measure::Arguments),
     /// Write a recording or trajectories in another format
     Export(export::Arguments),
+    /// Hold a controller against RiMEA's tests and laboratory crowds, and write a report
+    Validate(validate::Arguments),
     /// Say what Throng reads in a file, or why it cannot
     Inspect(inspect::Arguments),
     /// Find the shortest path between two points, or solve a Moving AI benchmark
@@ -65,7 +68,7 @@ enum Command {
 
 /// Runs the `throng` command on this process's arguments, with what `registry` holds.
 ///
-/// The exit code is 2 for bad input, 130 after Ctrl+C, and 1 for any other failure.
+/// The exit code is 2 for bad input, 3 for a failed validation, 130 after Ctrl+C, and 1 for any other failure.
 pub fn main(registry: Registry) -> ExitCode {
     let matches = Arguments::command().get_matches();
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
@@ -80,6 +83,7 @@ pub fn main(registry: Registry) -> ExitCode {
         Some(Command::Render(arguments)) => render::main(&arguments, registry),
         Some(Command::Measure(arguments)) => measure::main(&arguments, registry),
         Some(Command::Export(arguments)) => export::main(&arguments, registry),
+        Some(Command::Validate(arguments)) => validate::main(&arguments, registry),
         Some(Command::Inspect(arguments)) => inspect::main(&arguments, registry),
         Some(Command::Path(arguments)) => path::main(&arguments, registry),
         Some(Command::List(arguments)) => list::main(&arguments, &registry),
@@ -94,6 +98,7 @@ pub fn main(registry: Registry) -> ExitCode {
             eprintln!("Stopped. A recording keeps what it has, and other files are as they were.");
             ExitCode::from(progress::INTERRUPTED)
         }
+        Err(error) if error.is::<validate::Failed>() => ExitCode::from(3),
         Err(error) => {
             eprintln!("error: {error:#}");
             ExitCode::from(if error.is::<InputError>() { 2 } else { 1 })

@@ -1,6 +1,6 @@
 //! The flags of every command that runs a scenario.
 
-use crate::Registry;
+use crate::{InputError, Registry};
 use crate::export::Exports;
 use crate::record::trajectories::UNITS;
 use crate::scenario::rendering::Stereo;
@@ -90,6 +90,15 @@ impl ScenarioOptions {
     /// Starts the threads, and opens the scenario with the changes asked for.
     pub fn open(&self, path: &Path, registry: Registry) -> anyhow::Result<Scenario> {
         open_and_warn(&self.loader(registry, [])?, path)
+    }
+
+    /// The controller, and the settings as they were typed. Each test has its own length, and no trajectory file.
+    pub fn for_validation(&self) -> Result<(Option<&str>, Vec<String>), InputError> {
+        let reads_a_file = self.walls.is_some() || self.unit.is_some() || self.input_fps.is_some() || self.columns.is_some();
+        if self.duration.is_some() || reads_a_file {
+            return Err(InputError::new("arguments", "the tests have their own duration and world, and read no trajectories"));
+        }
+        Ok((self.controller.as_deref(), self.set.iter().map(|(key, value)| format!("{key}={value}")).collect()))
     }
 
     /// The seconds that were asked for. The loader refuses what is no such number.

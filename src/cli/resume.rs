@@ -5,6 +5,8 @@ use crate::input::InputError;
 use crate::record::container::is_container;
 use crate::record::{OutputFile, Provenance, Recording, VERSION, checkpoint};
 use crate::scenario::{Production, ScenarioLoader};
+use crate::sim::Simulation;
+use crate::sim::Checkpoint;
 use crate::sim::story::Playhead;
 use std::path::PathBuf;
 
@@ -51,11 +53,11 @@ impl CheckpointOptions {
             ));
         }
         if checkpoint.workings.is_none() {
-            let theirs = &provenance.throng;
-            eprintln!(
-                "warning: {}: it is from Throng {theirs}, so {VERSION} goes on alike but not to the bit",
-                path.display()
-            );
+            let cause = match &provenance.throng {
+                theirs if theirs == VERSION => "the ground had changed under a search".into(),
+                theirs => format!("it is from Throng {theirs}"),
+            };
+            eprintln!("warning: {}: {cause}, so the run goes on alike but not to the bit", path.display());
         }
         let mut playhead = production.playhead()?;
         match playhead.take_mut().filter(|take| checkpoint.state.fits(take.setup_of(&checkpoint))) {
@@ -99,12 +101,21 @@ impl Keeper {
     }
 
     pub fn keep_up(&mut self, playhead: &mut Playhead) -> anyhow::Result<()> {
-        if playhead.has_reached(self.last + self.interval) { self.save(playhead) } else { Ok(()) }
+        // An exact one is waited for, but for no more than another interval.
+        match [2.0, 1.0].map(|intervals| playhead.has_reached(self.last + intervals * self.interval)) {
+            [true, _] => self.save(playhead),
+            [_, true] => self.write(playhead, Simulation::checkpoint),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn save(&mut self, playhead: &mut Playhead) -> anyhow::Result<()> {
+        self.write(playhead, Simulation::any_checkpoint)
     }
 
     /// Where the simulation has none to give, the last one stays.
-    pub fn save(&mut self, playhead: &mut Playhead) -> anyhow::Result<()> {
-        let Some(checkpoint) = playhead.take_mut().and_then(|take| take.simulation.checkpoint()) else { return Ok(()) };
+    fn write(&mut self, playhead: &mut Playhead, take: fn(&mut Simulation) -> Option<Checkpoint>) -> anyhow::Result<()> {
+        let Some(checkpoint) = playhead.take_mut().and_then(|it| take(&mut it.simulation)) else { return Ok(()) };
         self.last = playhead.time();
         checkpoint::save(&self.path, &self.provenance, &checkpoint)
     }

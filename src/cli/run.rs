@@ -13,7 +13,7 @@ use crate::record::Mark;
 use crate::scenario::replay::Source;
 use crate::scenario::{Production, Scenario, show_point};
 use crate::sim::story::{Playhead, Story};
-use crate::sim::{Simulation, Snapshot, Status};
+use crate::sim::{Simulation, Snapshot};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -158,13 +158,21 @@ fn run(
 }
 
 fn warn_of_the_stalled(last: &Snapshot) {
-    for (status, plight) in [(Status::NoRoute, "no route that is open and wide enough"), (Status::Stuck, "no progress")]
-    {
-        let mut stalled = (0..last.ids.len()).filter(|&index| last.statuses[index] == status);
-        if let Some(first) = stalled.next() {
-            let (count, id) = (people(1 + stalled.count() as u64), last.ids[first]);
-            let place = show_point(last.origin + last.positions[first].truncate().as_dvec2());
-            eprintln!("warning: {count} stalled with {plight}; the first is number {id}, at {place}");
+    const MOST_PLACES: usize = 5;
+    let stalls = last.stalls();
+    for (lacks_route, plight) in [(true, "no route that is open and wide enough"), (false, "no progress for 20 s")] {
+        let alike = Vec::from_iter(stalls.iter().filter(|stall| stall.lacks_route == lacks_route));
+        let places = alike.iter().take(MOST_PLACES).map(|stall| {
+            let place = show_point(last.origin + stall.at.as_dvec2());
+            match stall.people {
+                1 => format!("number {} at {place}", stall.id),
+                people => format!("{people} around {place}"),
+            }
+        });
+        let rest = (alike.len() > MOST_PLACES).then(|| format!("and others in {} places", alike.len() - MOST_PLACES));
+        if !alike.is_empty() {
+            let count = people(alike.iter().map(|stall| stall.people as u64).sum());
+            eprintln!("warning: {count} stalled with {plight}: {}", Vec::from_iter(places.chain(rest)).join("; "));
         }
     }
 }

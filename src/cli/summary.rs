@@ -22,6 +22,11 @@ pub(super) fn as_json(simulation: &Simulation, last: &Snapshot, stepping: Durati
         "dead": tally.dead,
         "remaining": tally.remaining(),
         "stalled": stalled(last),
+        "stalls": Vec::from_iter(last.stalls().iter().map(|stall| json!({
+            "people": stall.people,
+            "at": ((last.origin + stall.at.as_dvec2()) * 100.0).round().to_array().map(|it| it / 100.0),
+            "cause": if stall.lacks_route { "no route" } else { "no progress" },
+        }))),
         "held_back": simulation.held_back(),
         "steps": simulation.steps(),
         "seconds": (simulation.time() * 1e9).round() / 1e9,

@@ -67,7 +67,7 @@ fn read_paint(table: &Field<'_>, world: &World) -> Result<Zone, InputError> {
 /// Nobody gets further than one cell in a step.
 pub(super) fn warning(setup: &Setup, file: &str) -> Option<String> {
     let is_on_cells = |crowd: &&Crowd| crowd.levels.iter().any(|level| setup.cell_rule(level.controller).is_some());
-    let (cell, fastest) = (setup.surface.cell, setup.surface.cell / setup.step);
+    let (cell, fastest) = (setup.surface.paving.cell, setup.surface.paving.cell / setup.step);
     let crowd = setup.crowds.iter().filter(is_on_cells).find(|crowd| crowd.speed.mean > fastest)?;
     Some(format!(
         "{file}: on cells of {cell} m, this step holds `{}` to {fastest:.2} m/s; a shorter `step` gives them their speed",

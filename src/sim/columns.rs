@@ -1,6 +1,7 @@
 //! The agents, as columns. An agent's place in them is its *slot*, which changes whenever the grid sorts them.
 
 use super::AgentController;
+use super::controllers::Intent;
 use super::controllers::cells::CellRule;
 use super::journey::Journey;
 use super::server::{Lodging, Ticket};
@@ -55,6 +56,9 @@ pub(crate) struct Columns {
     /// Empty unless some controller walks on cells.
     pub lodgings: Vec<Lodging>,
     has_lodgings: bool,
+    /// Filled for the steer stage alone, if some controller reads them.
+    #[serde(skip)]
+    pub intents: Vec<Intent>,
 }
 
 /// The most agents that a thread takes at once.
@@ -152,11 +156,13 @@ impl Columns {
             pick(motions, &source.motions, order);
             pick(bodies, &source.bodies, order);
             pick(journeys, &source.journeys, order);
-            if stride == 1 {
-                return pick(memory, &source.memory, order);
-            }
-            for (kept, &slot) in memory.chunks_exact_mut(stride).zip(order) {
-                kept.copy_from_slice(&source.memory[slot as usize * stride..][..stride]);
+            // A copy of known length is a few moves, and any other is a call.
+            match stride {
+                1 => pick(memory, &source.memory, order),
+                3 => pick(memory.as_chunks_mut::<3>().0, source.memory.as_chunks().0, order),
+                _ => memory.chunks_exact_mut(stride).zip(order).for_each(|(kept, &slot)| {
+                    kept.copy_from_slice(&source.memory[slot as usize * stride..][..stride]);
+                }),
             }
         });
     }

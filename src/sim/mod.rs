@@ -41,6 +41,7 @@ pub(crate) mod simd;
 mod simulation;
 mod snapshot;
 mod sources;
+pub(crate) mod stalls;
 mod steer;
 pub(crate) mod story;
 pub(crate) mod terrain;

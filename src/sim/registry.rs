@@ -6,7 +6,7 @@ use super::{Layer, Parameter, ParameterValues, Partitioner};
 use std::sync::Arc;
 
 /// The controller of a crowd that names none.
-pub(crate) const DEFAULT_CONTROLLER: &str = "orca";
+pub(crate) const DEFAULT_CONTROLLER: &str = "pedestrian";
 
 type Build<T, On> = dyn Fn(&ParameterValues, &On) -> Box<T> + Send + Sync;
 

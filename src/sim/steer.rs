@@ -1,7 +1,7 @@
 //! The steer stage: each controller reads the state at the start of the step and proposes actions for its agents.
 
 use super::columns::{Columns, LARGEST_BATCH, batch_size};
-use super::controllers::{Actions, Batch, Scene, Setting};
+use super::controllers::{Actions, Batch, Intent, Scene, Setting, pedestrian};
 use super::grid::Grid;
 use super::server::{Database, Request};
 use super::{AgentId, DebugDraw};
@@ -42,6 +42,9 @@ pub(super) fn steer(
     database: &Arc<Database>,
     velocities: &mut Vec<Vec2>,
 ) -> Outcome {
+    if setting.controllers.iter().any(|controller| pedestrian::reads_intents(&**controller)) {
+        Intent::show(agents, preferred, setting.clock);
+    }
     // Memory and notes are taken out of the scene, so that they can be written.
     let (mut memory, mut notes) = (std::mem::take(&mut agents.memory), std::mem::take(&mut agents.notes));
     let Setting { walls, timeline, origin, clock, common_radius, clearance, instruction_set, .. } = *setting;

@@ -113,3 +113,24 @@ fn a_cell_too_small_for_its_people_is_refused() {
         refusal("room.area = [0, 0, 9, 9]\nterrain.cell = 0.3\ncrowd = { count = 1, controller = 'layered' }");
     assert!(message.starts_with("scenario:2: terrain.cell is 0.3") && message.contains("0.40 m or more"), "{message}");
 }
+
+#[test]
+fn two_crowds_on_cells_pass_through_one_door() {
+    for seed in 1..=3 {
+        let mut simulation = simulation(&format!(
+            "seed = {seed}\nduration = 300\nroom.area = [0, 0, 30, 10]
+             exit = [{{ name = 'w', area = [0, 4, 1, 6] }}, {{ name = 'e', area = [29, 4, 30, 6] }}]
+             wall = [{{ points = [[15, 0], [15, 4.4]] }}, {{ points = [[15, 5.6], [15, 10]] }}]
+             crowd = [{{ count = 50, area = [2, 1, 12, 9], goals.exit = 'e', controller = 'layered' }},
+                      {{ count = 50, area = [18, 1, 28, 9], goals.exit = 'w', controller = 'layered' }}]"
+        ));
+        tracks(&mut simulation);
+        assert_eq!(simulation.tally().left(), 100, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_step_that_is_too_long_for_the_cells_is_warned_of() {
+    let warnings = |step| Folder::new().warnings(&format!("run bottleneck --controller layered --duration 1 --set step={step}"));
+    assert!(warnings(0.5).contains("to 0.80 m/s") && warnings(0.25).is_empty());
+}

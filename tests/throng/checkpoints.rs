@@ -13,7 +13,6 @@ fn a_resumed_run_ends_in_the_state_of_one_that_never_stopped() {
         ("market --set server.capacity=40 --set server.collisions=strict".into(), [2.0, 9.0, 15.0], 22.0),
         ("two-exits --set terrain.budget=3000".into(), [14.0, 20.55, 30.1], 40.0),
         ("fire-drill --controller layered --set terrain.budget=2000".into(), [6.0, 15.1, 22.0], 35.0),
-        (format!("fire-drill {slow_searches}"), [7.0, 15.0, 22.0], 30.0),
         (format!("square {slow_searches} --set crowd.0.count=200"), [0.5, 3.0, 6.0], 10.0),
         ("city-evacuation --set crowd.0.count=1000".into(), [1.0, 10.0, 20.0], 30.0),
     ] {
@@ -47,6 +46,31 @@ fn a_killed_run_goes_on_from_its_last_checkpoint_with_other_regions_and_no_files
     assert!(
         rest.lines().count() == 2 + 61 * 300 && folder.read("all.txt").ends_with(rest.splitn(3, '\n').last().unwrap())
     );
+}
+
+#[test]
+fn a_search_under_a_growing_fire_does_not_keep_a_checkpoint_from_being_written() {
+    let folder = Folder::new();
+    folder.run("run fire-drill --set routing.pathfinder=astar --set routing.budget=40 --duration 15 --checkpoint a.state");
+    assert_eq!(folder.json("inspect a.state")["steps"], 300);
+    assert!(folder.warnings("run --resume a.state --duration 16").contains("alike but not to the bit"));
+}
+
+#[test]
+fn no_file_of_the_first_part_is_lost_by_resuming() {
+    let folder = Folder::new();
+    folder.run("run bottleneck --duration 2 --checkpoint a.state --out a.throng --out a.txt");
+    let sizes = || ["a.throng", "a.txt"].map(|name| folder.size_of(name));
+    let before = sizes();
+    for (flags, words) in [
+        ("--out a.throng", "a.throng: it exists"),
+        ("--out b.csv --out a.txt", "a.txt: it exists"),
+        ("--checkpoint a.throng", "some other file"),
+        ("--checkpoint b.throng --out b.throng", "named twice"),
+    ] {
+        assert!(folder.refusal(&format!("run --resume a.state --duration 3 {flags}")).contains(words), "{flags}");
+    }
+    assert_eq!(sizes(), before);
 }
 
 #[test]

@@ -28,8 +28,8 @@ fn flags_change_the_scenario() {
         51
     );
     let hash = |flags: &str| folder.json(&format!("run office --duration 2 {flags}"))["state_hash"].clone();
-    assert_eq!(hash(""), hash("--seed 1 --controller ORCA --set crowd.*.controller.horizon=2"));
-    for flags in ["--seed 2", "--set crowd.*.controller.horizon=3", "--set crowd.0.speed.sd=0"] {
+    assert_eq!(hash(""), hash("--seed 1 --controller PEDESTRIAN --set crowd.*.controller.range=3"));
+    for flags in ["--seed 2", "--set crowd.*.controller.range=2", "--set crowd.0.speed.sd=0"] {
         assert_ne!(hash(""), hash(flags), "{flags}");
     }
 }
@@ -49,13 +49,13 @@ fn bad_input_exits_with_2_and_leaves_files_alone() {
     for (arguments, message) in [
         ("run ofice", "did you mean `office`?"),
         ("--seed 3 run office", "the command must come first"),
-        ("inspect old.txt", "it is no scenario"),
+        ("inspect old.txt", "it has no rows of trajectories"),
         ("run nowhere.toml", "nowhere.toml: cannot read it"),
         ("inspect bad.wkt", "bad.wkt:2:3: not valid WKT"),
         ("run office --out old.txt --seed -1", "seed, as set on the command line, is -1"),
         ("run office --set crowd.7.count=1", "cannot set crowd.7.count"),
         ("run office --set crowd.0.cont=1", "did you mean `count`?"),
-        ("run office --controller nobody", "the choices are `orca`"),
+        ("run office --controller nobody", "the choices are `pedestrian`"),
         ("run office --out a.xyz", "must end in .txt"),
         ("run office --out no/a.txt", "there is no folder no"),
         ("run office --out a.txt --fps 0", "must be a number from"),
@@ -76,7 +76,7 @@ fn inspect_measures_a_plan() {
 #[test]
 fn every_listed_scenario_runs_the_same_from_its_printed_file() {
     let list = Folder::new().json("list");
-    assert_eq!(list["controllers"][0]["parameters"][0]["name"], "horizon");
+    assert_eq!(list["controllers"][0]["parameters"][0]["name"], "time_gap");
     for name in list["scenarios"].as_array().unwrap().iter().map(|scenario| scenario["name"].as_str().unwrap()) {
         let folder = Folder::new().with("copy.toml", Folder::new().run(&format!("list {name}")));
         let [built_in, copy] = [name, "copy.toml"].map(|scenario| folder.json(&format!("run {scenario} --duration 1")));

@@ -8,7 +8,7 @@ const TWO_EXITS: &str = include_str!("../../assets/scenarios/two-exits.toml");
 
 #[test]
 fn a_real_share_takes_the_far_exit_and_the_hall_empties_a_quarter_sooner() {
-    for controller in ["layered", "orca", "social-force"] {
+    for controller in ["layered", "pedestrian", "orca", "social-force"] {
         let [with, without] = [true, false].map(|avoids| {
             Folder::new().json(&format!("run two-exits --controller {controller} --set routing.congestion={avoids}"))
         });

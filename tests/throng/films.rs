@@ -93,7 +93,7 @@ fn variants_are_drawn_side_by_side_or_each_alone() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 fn a_missing_or_failing_ffmpeg_or_an_interrupt_leaves_the_old_film() {
     use std::os::unix::fs::PermissionsExt;
     let folder = hall("")
@@ -113,7 +113,9 @@ fn a_missing_or_failing_ffmpeg_or_an_interrupt_leaves_the_old_film() {
         assert!(output.status.code() == Some(1) && message.contains("a.mp4") && message.contains(words), "{message}");
     }
     let drafts = || Vec::from_iter(folder.names().into_iter().filter(|name| name.ends_with(".part")));
-    let mut command = folder.command("render a.toml --size 640x480 --fps 50 --speed 0.01 --out a.gif");
+    // Tests that run in the background would hand down that interrupts are ignored.
+    let mut command = folder.command_of("env".as_ref(), "--default-signal");
+    command.arg(env!("CARGO_BIN_EXE_throng")).args("render a.toml --size 64x48 --fps 50 --speed 0.2 --out a.gif".split(' '));
     let mut render = folder.start_until(&mut command, || !drafts().is_empty());
     assert!(
         std::process::Command::new("sh")

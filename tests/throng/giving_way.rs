@@ -3,7 +3,7 @@
 use crate::support::*;
 use throng::scenario::ScenarioLoader;
 
-const MODELS: [&str; 4] = ["orca", "social-force", "reynolds", "wander-avoid"];
+const MODELS: [&str; 5] = ["pedestrian", "orca", "social-force", "reynolds", "wander-avoid"];
 
 /// How many have left at the end, with each model and each of three seeds.
 fn left(text: &str) -> Vec<u64> {

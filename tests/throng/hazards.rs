@@ -5,7 +5,8 @@ use glam::{DVec2, Vec2};
 use throng::sim::{Command, Hazard, HazardKind, Simulation, Status};
 
 /// Each kind of route: a field, paths on the mesh and on the grid, and cells.
-const WALKERS: [(&str, &str); 6] = [
+const WALKERS: [(&str, &str); 7] = [
+    ("pedestrian", ""),
     ("orca", ""),
     ("social-force", ""),
     ("orca", "routing.pathfinder = 'astar'"),
@@ -33,6 +34,41 @@ fn it_kills_those_within_it_unless_a_wall_shields_them() {
     assert_eq!(simulation.snapshot().statuses, [Status::Dead, Status::Walking, Status::Walking]);
     tracks(&mut simulation);
     assert_eq!((simulation.tally().dead, simulation.tally().left()), (1, 2));
+}
+
+#[test]
+fn nobody_is_steered_or_pushed_into_one_that_stands_still() {
+    for controller in ["pedestrian", "orca", "social-force", "reynolds", "keep-right.lua"] {
+        let crowd = format!("count = 100, area = [2, 11, 10, 19], goals.exit = 'nearest', controller = '{controller}'");
+        let mut simulation = simulation(&(hall("inner = 8.5", &crowd) + "obstacle.area = [18, 0, 22, 2]"));
+        run_until(&mut simulation, 40.0);
+        assert!(simulation.tally().dead == 0 && simulation.tally().left() > 5, "{controller}: {:?}", simulation.tally());
+    }
+}
+
+#[test]
+fn a_goal_under_it_is_passed_over_or_drawn_again() {
+    for goal in ["at = [20, 10]", "area = [16, 6, 24, 14], wait = 2"] {
+        for controller in ["pedestrian", "layered"] {
+            let goals = format!("goals = [{{ {goal} }}, {{ exit = 'nearest' }}], controller = '{controller}'");
+            let mut simulation = simulation(&hall("inner = 2", &format!("count = 30, area = [2, 2, 9, 18], {goals}")));
+            tracks(&mut simulation);
+            assert_eq!(simulation.tally().left(), 30, "{controller} with {goal}");
+        }
+    }
+}
+
+#[test]
+fn those_on_cells_turn_from_an_exit_of_which_only_a_sliver_is_left() {
+    for inner in [1.5, 1.55, 1.6, 1.65, 1.7] {
+        let mut simulation = simulation(&format!(
+            "duration = 150\nroom.area = [0, 0, 30, 10]\nexit = [{{ area = [0, 4, 1, 6] }}, {{ name = 'e', area = [29, 4, 30, 6] }}]
+             crowd = {{ count = 5, area = [10, 1, 14, 9], goals.exit = 'e', controller = 'layered' }}
+             event = {{ time = 0, hazard = {{ at = [29.5, 3.9], inner = {inner} }} }}"
+        ));
+        tracks(&mut simulation);
+        assert_eq!(simulation.tally().left(), 5, "{inner} m");
+    }
 }
 
 #[test]

@@ -16,10 +16,12 @@ mod giving_way;
 mod goals;
 mod groups;
 mod hazards;
+mod judge;
 mod layers;
 mod library;
 mod measuring;
 mod paths;
+mod pedestrian;
 #[cfg(feature = "graphics")]
 mod pictures;
 mod recordings;
@@ -31,6 +33,7 @@ mod sources;
 mod steering;
 mod support;
 mod trajectories;
+mod validation;
 mod walking;
 #[cfg(all(feature = "graphics", target_os = "linux"))]
 mod window;

@@ -30,7 +30,7 @@ fn overlaps(simulation: &Simulation) -> HashMap<[u32; 2], f32> {
 
 #[test]
 fn in_strict_mode_no_two_bodies_newly_overlap_and_those_placed_on_each_other_part() {
-    for (seed, controller) in (1..).zip(["wander", "orca", "social-force", "reynolds", "wander-avoid"]) {
+    for (seed, controller) in (1..).zip(["wander", "orca", "social-force", "reynolds", "wander-avoid", "pedestrian"]) {
         let mut simulation = simulation(&format!(
             "seed = {seed}\nstep = {}\nserver = {{ collisions = 'strict', regions = {seed} }}\nworld.walkable = [0, 0, 12, 12]\n\
              [[crowd]]\ncount = 100\nradius = {{ mean = 0.22, sd = 0.04 }}\ncontroller = '{controller}'\n\

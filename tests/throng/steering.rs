@@ -5,8 +5,8 @@ use glam::{DVec2, Vec2};
 use throng::scenario::ScenarioLoader;
 use throng::sim::Simulation;
 
-const MODELS: [&str; 5] = ["orca", "social-force", "reynolds", "wander-avoid", "wander"];
-const AVOIDING: [&str; 4] = ["orca", "social-force", "reynolds", "wander-avoid"];
+const MODELS: [&str; 6] = ["pedestrian", "orca", "social-force", "reynolds", "wander-avoid", "wander"];
+const AVOIDING: [&str; 5] = ["pedestrian", "orca", "social-force", "reynolds", "wander-avoid"];
 
 /// With one model for every crowd.
 fn steered_by(model: &str, text: &str) -> Simulation {
@@ -297,27 +297,5 @@ mod reynolds {
         let together = spread("alignment = 1, cohesion = 1");
         assert!(together < 2.0 && spread("alignment = 0") > 10.0);
         assert!(spread("alignment = 1, cohesion = 1, separation = 2") > 1.2 * together);
-    }
-}
-
-mod with_data {
-    use super::*;
-
-    fn assert_the_judge_passes(model: &str, cases: &str) {
-        let mut judge = python();
-        judge.args([&data("../tools/judge"), "--command", env!("CARGO_BIN_EXE_throng"), "--controller", model]);
-        let cases = cases.split_whitespace().map(|case| data(&format!("../cases/{case}.toml")));
-        let verdict = judge.args(cases).output().unwrap();
-        assert!(verdict.status.success(), "{}", String::from_utf8_lossy(&[verdict.stdout, verdict.stderr].concat()));
-    }
-
-    #[test]
-    #[ignore = "needs the test data and Python"]
-    fn the_judge_passes_the_cases_that_do_not_call_for_a_calibrated_model() {
-        let cases = "thin-wall pillar-rush corner-goals head-on circle-swap same-spot wide-agent survey-coordinates";
-        for model in ["orca", "social-force", "reynolds", "wander-avoid"] {
-            assert_the_judge_passes(model, cases);
-        }
-        assert_the_judge_passes("orca", "goal-off-floor full-area no-route shared-goal");
     }
 }

@@ -33,6 +33,7 @@ fn the_ways_that_people_save_a_table_all_read_alike() {
         ("A.TXT", format!("\u{feff}{}", clean().replace('\n', "\r\n\r\n")), ""),
         ("a.txt", clean().replace('\n', "\r").replace(' ', "\t"), ""),
         ("a.txt", backwards, ""),
+        ("a.txt", clean() + "Total 120 300 280\n", ""),
         ("a.txt", clean().replace("17 12 1 2.5 1.7\n", "") + "3 0 0 1 1.7\n# the end\n", ""),
         ("a.txt", clean().replace("17 12 1 2.5", "17 12 NaN NaN"), ""),
         (
@@ -97,7 +98,7 @@ fn what_a_file_does_not_say_is_asked_for_and_faults_are_placed() {
         ),
         (bare.clone(), "--unit m --input-fps 9 --columns id,x,y", "with id, frame or time, x and y among them"),
         (clean().replace("17 12 1 2.5", "17 12 one 2.5"), "", "a.txt:51: x is \"one\", but must be a number"),
-        (clean().replace("17 12 1 2.5 1.7", "17 12 1"), "", "a.txt:51: it has 3 columns, but y is in column 4"),
+        (clean().replace("17 12 1 2.5 1.7", "17 12 1"), "", "a.txt:51: it ends after column 3, but y is in column 4"),
         (
             clean().replace("17 12 1 2.5", "17 12 1,000 2.5"),
             "",
@@ -107,6 +108,9 @@ fn what_a_file_does_not_say_is_asked_for_and_faults_are_placed() {
         (clean() + "17 99999999999 3 3 1.7\n", "", "more than 20000000 frames"),
         (clean() + "17 99 30000 3 1.7\n", "", "is its unit right?"),
         ("Dear all,\nhere is the data.".into(), "", "a.txt: it has no rows of trajectories"),
+        ("id,time [ms],y [m],x [m]\n1,0,2,3\n1,40,2,3.1".into(), "--input-fps 25", "are known to it); give --columns"),
+        ("ID;Zeit [s];X [m];Y [m]\n1;0;2;3\n1;0,04;2;3,1".into(), "", "say the order of its columns (not all names"),
+        ("id,time,x [m],y [cm]\n1,0,2,3\n1,1,2,30".into(), "", "in different units"),
         (String::new(), "", "a.txt: it has no rows of trajectories"),
     ] {
         let message = Folder::new().with("a.txt", text).refusal(&format!("inspect a.txt {flags}"));
@@ -118,6 +122,28 @@ fn what_a_file_does_not_say_is_asked_for_and_faults_are_placed() {
     assert!(folder.refusal("inspect a.sqlite").contains("a.sqlite: it is no trajectory file of JuPedSim's"));
     assert!(folder.refusal("run a.txt --unit m --input-fps 10").contains("nothing to run"));
     assert!(folder.refusal("run office --unit m").contains("is for trajectory files"));
+}
+
+#[test]
+fn rounded_times_keep_their_rate_and_their_positions() {
+    let rows = |header, when: fn(u32) -> String| table(header, |id, frame, x, y| format!("{id} {} {x} {y}", when(frame)));
+    let timed = rows("id time x/m y/m\n", |frame| format!("{:.2}", f64::from(frame) / 30.0));
+    let numbered = rows("id frame x/m y/m\n", |frame| frame.to_string());
+    assert_eq!(as_read("a.txt", timed, ""), as_read("a.txt", numbered, "--input-fps 30"));
+}
+
+#[test]
+fn observed_people_leave_by_the_exits_of_their_world_and_get_no_walls_that_they_never_had() {
+    let folder = Folder::new();
+    let run = folder.json("run two-exits --set crowd.0.count=30 --set crowd.0.area=[20,1,45,19] --out a.txt");
+    let measured = folder.json("measure a.txt --world two-exits");
+    assert!(run["exits"]["far"].as_u64() > Some(0) && measured["remaining"] == 0);
+    assert_eq!(measured["exits"], run["exits"]);
+    folder.run("export a.txt --out a.sqlite");
+    for name in ["a.txt", "a.sqlite"] {
+        let area = folder.json(&format!("measure {name} --area box=20,5,30,15"))["areas"]["box"].take();
+        assert!(area["density"].as_f64() > Some(0.0) && area["voronoi_density"].is_null(), "{area}");
+    }
 }
 
 #[test]
@@ -133,7 +159,7 @@ fn every_tenth_frame_plays_at_a_tenth_of_the_rate_and_a_long_gap_is_not_bridged(
 #[test]
 fn each_export_reads_back_with_no_options_and_has_its_parameters_beside_it() {
     let folder = Folder::new();
-    folder.run("run bottleneck --seed 9 --set crowd.0.controller.horizon=3 --duration 8 --out a.txt --out a.csv --out a.sqlite");
+    folder.run("run bottleneck --seed 9 --controller orca --set crowd.0.controller.horizon=3 --duration 8 --out a.txt --out a.csv --out a.sqlite");
     let alive = |name: &str| {
         folder.run(&format!("export {name} --out back.txt"));
         folder.read("back.txt")
@@ -158,7 +184,7 @@ fn each_persons_results_are_right_and_names_stay_text() {
         "a.toml",
         "duration = 12\nroom.area = [0, 0, 20, 9]\nexit = { name = '+way, out', area = [10.02, 0, 20, 9] }
          event = { time = 3, kill = [0, 7, 20, 9] }
-         [[crowd]]\nname = '=SUM(A1)'\npositions = [[1, 8], [2, 1]]\nspeed = 1\ngoals.exit = 'nearest'
+         [[crowd]]\nname = '=SUM(A1)'\npositions = [[1, 8], [2, 1]]\nspeed = 1\ncontroller = 'orca'\ngoals.exit = 'nearest'
          [[crowd]]\nname = 'still'\npositions = [[1, 4]]\nspeed = 0",
     );
     folder.run("run a.toml --results people.csv --out a.csv");

@@ -179,8 +179,9 @@ mod with_data {
         let plan = std::fs::read_to_string(data("floorplans/BUW.wkt")).unwrap();
         let floor = Polygon::try_from(geo::GeometryCollection::try_from_wkt_str(&plan).unwrap()[0].clone()).unwrap();
         for seed in 1..=3 {
-            let (folder, case) = (Folder::new(), data("../cases/university.toml"));
-            assert_eq!(folder.json(&format!("run {case} --controller orca --seed {seed} --out a.txt"))["left"], 500);
+            let case = include_str!("../judge/cases/university.toml").replace("../data/", &data(""));
+            let folder = Folder::new().with("a.toml", case);
+            assert_eq!(folder.json(&format!("run a.toml --controller orca --seed {seed} --out a.txt"))["left"], 500);
             assert!(least_clearance(&folder.tracks("a.txt"), &floor) > 0.199);
         }
     }

@@ -100,35 +100,62 @@ impl<'a, V: Lanes> Block<'a, V> {
         V::zero().lt(self.preferred.length_squared())
     }
 
+    /// The columns of each agent's [`Intent`](super::Intent).
+    #[inline(always)]
+    pub fn intent(&self, scene: &Scene<'_>) -> [V; 4] {
+        let intents: &[[f32; 4]] = bytemuck::cast_slice(&scene.agents.intents);
+        match self.run {
+            Some(first) => V::transposed(&intents[first..]),
+            None => V::from_fn(|lane| f32::from_bits(self.slot(lane) as u32)).gather(intents),
+        }
+    }
+
+    /// The first numbers of each agent's memory.
+    #[inline(always)]
+    pub fn recall_all<const N: usize>(&self, actions: &mut Actions<'_>) -> [V; N] {
+        let mut kept = [V::zero(); N];
+        for lane in 0..V::WIDTH {
+            let memory = &actions.memory_of_slot(self.slot(lane))[..N];
+            for number in 0..N {
+                kept[number].lanes_mut()[lane] = memory[number];
+            }
+        }
+        kept
+    }
+
+    /// Proposes a velocity for each agent, and replaces the first numbers of its memory.
+    #[inline(always)]
+    pub fn walk_keeping<const N: usize>(&self, velocity: Vector<V>, kept: [V; N], actions: &mut Actions<'_>) {
+        for (lane, &slot) in (0..V::WIDTH).zip(self.slots) {
+            actions.walk_slot(slot as usize, velocity.lane(lane));
+            let memory = &mut actions.memory_of_slot(slot as usize)[..N];
+            for number in 0..N {
+                memory[number] = kept[number].lanes()[lane];
+            }
+        }
+    }
+
     /// The first number of each agent's memory.
     #[inline(always)]
     pub fn recall(&self, actions: &mut Actions<'_>) -> V {
+        let Some(first) = self.run.filter(|_| actions.memory_stride == 1) else {
+            return self.recall_all::<1>(actions)[0];
+        };
         let mut kept = V::zero();
-        match self.run.filter(|_| actions.memory_stride == 1) {
-            Some(first) => kept.lanes_mut().copy_from_slice(&actions.memory[first - actions.first_slot..][..V::WIDTH]),
-            None => {
-                for lane in 0..V::WIDTH {
-                    kept.lanes_mut()[lane] = actions.memory_of_slot(self.slot(lane))[0];
-                }
-            }
-        }
+        kept.lanes_mut().copy_from_slice(&actions.memory[first - actions.first_slot..][..V::WIDTH]);
         kept
     }
 
     /// Proposes a velocity for each agent, and replaces the first number of its memory.
     #[inline(always)]
     pub fn walk(&self, velocity: Vector<V>, kept: V, actions: &mut Actions<'_>) {
-        if let Some(first) = self.run.filter(|_| actions.memory_stride == 1) {
-            let first = first - actions.first_slot;
-            actions.memory[first..][..V::WIDTH].copy_from_slice(kept.lanes());
-            for (lane, proposed) in actions.velocities[first..][..V::WIDTH].iter_mut().enumerate() {
-                *proposed = velocity.lane(lane);
-            }
-            return;
-        }
-        for (lane, &slot) in (0..V::WIDTH).zip(self.slots) {
-            actions.walk_slot(slot as usize, velocity.lane(lane));
-            actions.memory_of_slot(slot as usize)[0] = kept.lanes()[lane];
+        let Some(first) = self.run.filter(|_| actions.memory_stride == 1) else {
+            return self.walk_keeping(velocity, [kept], actions);
+        };
+        let first = first - actions.first_slot;
+        actions.memory[first..][..V::WIDTH].copy_from_slice(kept.lanes());
+        for (lane, proposed) in actions.velocities[first..][..V::WIDTH].iter_mut().enumerate() {
+            *proposed = velocity.lane(lane);
         }
     }
 }

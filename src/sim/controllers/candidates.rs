@@ -1,7 +1,7 @@
 //! The agents that may be among a block's nearest neighbours.
 
-use super::Scene;
 use super::block::bounds_of_discs;
+use super::{Intent, Scene};
 use crate::sim::columns::{Body, Motion};
 use crate::sim::geometry::Bounds;
 use crate::sim::simd::{Lanes, Mask, Vector};
@@ -22,6 +22,7 @@ pub(super) struct Candidates {
     sources: Vec<(usize, u64)>,
     /// Copied only when asked for.
     bodies: Vec<Body>,
+    intents: Vec<Intent>,
 }
 
 impl Candidates {
@@ -33,6 +34,7 @@ impl Candidates {
         let (everyone, mut count) = (&scene.agents.motions[..], 0);
         self.sources.clear();
         self.bodies.clear();
+        self.intents.clear();
         for row in scene.grid.rows_of(upright) {
             let mut run = scene.grid.slots_in(row, upright);
             if self.motions.len() < count + run.len() + 8 {
@@ -79,13 +81,12 @@ impl Candidates {
 
     #[inline(always)]
     pub fn bodies(&mut self, scene: &Scene<'_>) -> &[Body] {
-        if self.bodies.is_empty() {
-            for &(first, inside) in &self.sources {
-                let others = set_bits(inside).take(inside.count_ones() as usize);
-                self.bodies.extend(others.map(|other| scene.agents.bodies[first + other]));
-            }
-        }
-        &self.bodies
+        copied(&self.sources, &scene.agents.bodies, &mut self.bodies)
+    }
+
+    #[inline(always)]
+    pub fn intents(&mut self, scene: &Scene<'_>) -> &[Intent] {
+        copied(&self.sources, &scene.agents.intents, &mut self.intents)
     }
 
     /// Lists the squared distance, id and number of the others up to the squared distance `limit`, in that order.
@@ -108,6 +109,17 @@ impl Candidates {
         }
         order.sort_unstable();
     }
+}
+
+/// The candidates' part of a `column`, which is copied at the first call.
+#[inline(always)]
+fn copied<'a, T: Copy>(sources: &[(usize, u64)], column: &[T], copies: &'a mut Vec<T>) -> &'a [T] {
+    if copies.is_empty() {
+        for &(first, inside) in sources {
+            copies.extend(set_bits(inside).take(inside.count_ones() as usize).map(|other| column[first + other]));
+        }
+    }
+    copies
 }
 
 /// The places of the set bits, and then 64 for ever.

@@ -38,9 +38,15 @@ impl Repulsion {
     /// The share of the strength that is left at a gap.
     #[inline(always)]
     pub fn share_at<V: Lanes>(&self, gap: V) -> V {
-        let power = gap * V::splat(-1.0 / self.falloff);
-        power.between(-LAST_FALLOFF, DEEPEST_FALLOFF).exp().only(V::splat(-LAST_FALLOFF).lt(power))
+        falling_off(gap, self.falloff)
     }
+}
+
+/// `exp(-gap / falloff)`, within the limits above.
+#[inline(always)]
+pub(super) fn falling_off<V: Lanes>(gap: V, falloff: f32) -> V {
+    let power = gap * V::splat(-1.0 / falloff);
+    power.between(-LAST_FALLOFF, DEEPEST_FALLOFF).exp().only(V::splat(-LAST_FALLOFF).lt(power))
 }
 
 /// The sum of the forces on the agent in each lane.

@@ -8,13 +8,17 @@ mod candidates;
 pub(crate) mod cells;
 mod each_agent;
 mod forces;
+mod half_planes;
+mod intent;
 mod meander;
 mod nearby_walls;
 mod nearest;
 pub(crate) mod orca;
+pub(crate) mod pedestrian;
 pub(crate) mod reynolds;
 mod senses;
 pub(crate) mod social_force;
+pub(crate) mod speed_model;
 #[cfg(test)]
 mod testing;
 pub(crate) mod user;
@@ -25,6 +29,7 @@ pub use actions::Actions;
 pub use batch::Batch;
 pub(crate) use batch::{Scene, Setting};
 pub use each_agent::{EachAgent, Surroundings};
+pub(crate) use intent::Intent;
 
 /// A steering model.
 ///

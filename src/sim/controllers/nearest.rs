@@ -127,6 +127,12 @@ impl<V: Lanes> NearestNeighbours<V> {
         self.bodies(scene, place)[2]
     }
 
+    /// The columns of that neighbour's [`Intent`](super::Intent).
+    #[inline(always)]
+    pub fn intent(&mut self, scene: &Scene<'_>, place: usize) -> [V; 4] {
+        self.numbers(place).gather(bytemuck::cast_slice(self.candidates.intents(scene)))
+    }
+
     #[inline(always)]
     fn bodies(&mut self, scene: &Scene<'_>, place: usize) -> [V; 4] {
         self.numbers(place).gather(bytemuck::cast_slice(self.candidates.bodies(scene)))

@@ -59,6 +59,12 @@ impl<'a, V: Lanes> Senses<'a, V> {
         &self.others[..self.count]
     }
 
+    /// The columns of the [`Intent`](super::Intent) of one of the [`Self::others`].
+    #[inline(always)]
+    pub fn intent(&mut self, place: usize) -> [V; 4] {
+        self.nearest.intent(self.scene, place)
+    }
+
     /// The lanes that see anyone.
     #[inline(always)]
     pub fn has_company(&self) -> V::Mask {

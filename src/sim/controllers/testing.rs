@@ -70,7 +70,7 @@ impl<'a> Trial<'a> {
         for (id, &Walker { position, velocity, radius, speed, .. }) in (0..).zip(crowd) {
             let body = Body { radius, speed, id, crowd: id as u16 % 2, controller: 0 };
             let slot = agents.push(position, body, Default::default());
-            (agents.motions[slot].velocity, agents.memory[slot]) = (velocity, reach);
+            (agents.motions[slot].velocity, agents.memory[slot * agents.memory_stride]) = (velocity, reach);
         }
         let mut grid = Grid::new(world.bounds);
         grid.sort(&mut agents);

@@ -80,6 +80,17 @@ pub(crate) trait Lanes:
         self.max(Self::splat(low)).min(Self::splat(high))
     }
 
+    /// Clamped to the range from 0 to 1.
+    #[inline(always)]
+    fn share(self) -> Self {
+        self.between(0.0, 1.0)
+    }
+
+    #[inline(always)]
+    fn magnitude(self) -> Self {
+        self.tagged(!0 >> 1, 0)
+    }
+
     /// The exponential, within 0.04 % from -4 to 4 and 2.5 % down to -10: five terms of its series for a 16th of the
     /// power, squared four times.
     #[inline(always)]

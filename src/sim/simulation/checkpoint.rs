@@ -94,9 +94,14 @@ impl State {
 }
 
 impl Simulation {
-    /// None in the few steps in which a search straddles a change of the costs.
+    /// One that goes on to the bit. There is none while a search straddles a change of the costs.
     pub(crate) fn checkpoint(&mut self) -> Option<Checkpoint> {
-        if !self.searches.can_be_resumed(&self.navigator) || self.fault.is_some() {
+        self.searches.can_be_resumed(&self.navigator).then(|| self.any_checkpoint())?
+    }
+
+    /// That, or else one whose routes have to be found anew.
+    pub(crate) fn any_checkpoint(&mut self) -> Option<Checkpoint> {
+        if self.fault.is_some() {
             return None;
         }
         self.recall_minds();
@@ -139,7 +144,7 @@ impl Simulation {
             searches: self.searches.backlog.clone(),
             has_lodgings: self.lodgings.is_some(),
         };
-        Some(Checkpoint { state, workings: Some(workings) })
+        Some(Checkpoint { state, workings: self.searches.can_be_resumed(&self.navigator).then_some(workings) })
     }
 
     /// Becomes what a checkpoint of a run of `setup` holds. Its regions are divided anew.

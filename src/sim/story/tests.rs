@@ -53,7 +53,7 @@ fn a_run_that_goes_on_from_before_an_edit_has_it_and_forgets_the_rest() {
 
 #[test]
 fn with_no_workings_everyone_finds_their_way_again() {
-    for controller in ["orca", "layered"] {
+    for controller in ["pedestrian", "orca", "layered"] {
         let setup = ScenarioLoader::new().controller(controller).open("fire-drill").unwrap().setup;
         let [mut first, mut second] = [(); 2].map(|()| Take::new(Journal::new(setup.clone())));
         first.seek(400);

@@ -72,6 +72,11 @@ impl Obstacles {
         self.tree.locate_in_envelope_intersecting_int(envelope, |entry| go_on(test(&entry.data))).is_break()
     }
 
+    /// Whether a point is within the inner radius of any.
+    pub fn engulf(&self, point: Vec2) -> bool {
+        self.any_near(Bounds::around(point, 0.0), |it| it.at.distance(point) < it.inner)
+    }
+
     pub fn are_felt_on(&self, path: Segment) -> bool {
         self.any_near(path.bounds(), |it| path.distance_to(it.at) < it.reach())
     }

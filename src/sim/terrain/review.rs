@@ -121,23 +121,36 @@ impl Review<'_> {
         let middle = middle.filter(|&middle| navigator.world.walls.is_clear(position, middle, 0.0));
         let (position, mut hint) =
             (middle.unwrap_or(position), if journey.way == Way::Field { journey.cursor } else { 0 });
+        let cell = || middle.map_or_else(|| agents.lodgings[slot].cell, |middle| navigator.lattice().cell_at(middle));
         let mut cost_of = |exit: PlaceId| match journey.way {
-            Way::Cells => {
-                let cell = middle.map_or(agents.lodgings[slot].cell, |middle| navigator.lattice().cell_at(middle));
-                navigator.flow(exit).cost(cell).map(|cost| cost as f32)
-            }
+            Way::Cells => navigator.flow(exit).cost(cell()).map(|cost| cost as f32),
             _ => navigator.cost(exit, position, journey.size_class, &mut hint),
         };
         let costs = navigator.exits_to_weigh().filter_map(|exit| Some((exit, cost_of(exit)?)));
         let (best, least) = costs.min_by(|a, b| a.1.total_cmp(&b.1))?;
-        let present = match plan.task.aim {
+        let (own, present) = match plan.task.aim {
             Aim::Place(PlaceId::NEAREST_EXIT) => return Some(Verdict::Choose(best)),
-            Aim::Place(exit) => cost_of(exit).unwrap_or(f32::INFINITY),
+            Aim::Place(exit) => (exit, cost_of(exit)),
             _ => return None,
         };
-        let mut temper = Random::new(self.clock.seed, Purpose::Temper, plan.key(agents.bodies[slot].id), 0);
-        let share = (1.0 - temper.between(LEAST_MARGIN as f32, margin)) * 0.5_f32.powi(plan.resolve.turns.into());
-        (least < share * present && !self.is_committed(plan)).then_some(Verdict::TurnTo(best))
+        let Some(present) = present else { return Some(Verdict::TurnTo(best)).filter(|_| !self.is_committed(plan)) };
+        if least >= present || self.is_committed(plan) {
+            return None;
+        }
+        let [to_best, to_own] = [best, own].map(|exit| match journey.way {
+            Way::Cells => Some(navigator.flow(exit).distance(cell())),
+            _ => navigator.guide(exit, position, journey.size_class, &mut hint).map(|it| it.distance),
+        });
+        let dice = |step| Random::new(self.clock.seed, Purpose::Temper, plan.key(agents.bodies[slot].id), step);
+        let is_worth_it = |share: f32| least < share * present * (1.0 - dice(0).between(LEAST_MARGIN as f32, margin));
+        let env = |n: &str, d: f32| std::env::var(n).map_or(d, |it| it.parse().unwrap());
+        let is_moved = navigator.costs.jams.is_empty() || dice(self.clock.step).share() < f64::from(env("RATE", 0.1));
+        let turns = match (to_best < to_own, navigator.costs.jams.engulf(position)) {
+            (is_nearer, true) => is_nearer,
+            (true, false) => is_worth_it(env("BACK", 1.0)) && (is_moved || env("BACKFREE", 0.0) > 0.0),
+            (false, false) => is_moved && is_worth_it(0.5_f32.powi(plan.resolve.turns.into())),
+        };
+        turns.then_some(Verdict::TurnTo(best))
     }
 
     fn is_committed(&self, plan: &Plan) -> bool {

@@ -8,8 +8,8 @@ use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, TouchPhase, vec
 fn a_controllers_parameters_have_sliders_that_write_into_the_scenario() {
     let mut user = User::on(HALL);
     user.open_panel("Controllers");
-    user.set("Horizon", 3.5);
-    assert_eq!(user.text(), format!("{HALL}controller = {{ name = \"orca\", horizon = 3.5 }}\n"));
+    user.set("Range", 3.5);
+    assert_eq!(user.text(), format!("{HALL}controller = {{ name = \"pedestrian\", range = 3.5 }}\n"));
 }
 
 #[test]
@@ -21,7 +21,7 @@ fn two_controllers_run_side_by_side_as_each_does_alone() {
     assert!(user.sees("The twin") && user.sees("Overlapping pairs"));
     let moment = &user.desk().moment;
     for (controller, snapshot) in
-        [("orca", &moment.snapshot), ("social-force", &moment.twin.as_ref().unwrap().snapshot)]
+        [("pedestrian", &moment.snapshot), ("social-force", &moment.twin.as_ref().unwrap().snapshot)]
     {
         let mut alone = crate::scenario::ScenarioLoader::new().controller(controller).parse(HALL).unwrap().simulation();
         while !alone.is_finished() {
@@ -98,7 +98,7 @@ fn the_profiler_names_stages_controllers_and_the_bottleneck() {
     let mut user = User::on(HALL);
     user.click("Step");
     user.click("Profiler");
-    ["Bottleneck: ", "steer", "orca", "animation", "Triangles", "Draw calls"]
+    ["Bottleneck: ", "steer", "pedestrian", "animation", "Triangles", "Draw calls"]
         .into_iter()
         .for_each(|words| user.wait_to_see(words));
 }

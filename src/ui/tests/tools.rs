@@ -71,7 +71,7 @@ fn those_in_a_box_get_a_route_and_a_controller_of_their_own() {
     user.settle();
     let crowds = &user.desk().setup().crowds;
     let crowds = Vec::from_iter(crowds.iter().map(|crowd| (crowd.people.len(), crowd.levels[0].name)));
-    assert_eq!(crowds, [(60 - chosen, "orca"), (chosen, "social-force")]);
+    assert_eq!(crowds, [(60 - chosen, "pedestrian"), (chosen, "social-force")]);
     user.set("Speed", 32.0);
     user.click("▶ Play");
     user.wait_for("a minute", |desk| desk.moment.time > 60.0 || desk.is_finished());

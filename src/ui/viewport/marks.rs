@@ -11,6 +11,7 @@ use crate::ui::theme::{SELECTED, colour_of_thing};
 use egui::{Color32, Shape, Stroke};
 use geo::Centroid;
 use glam::{DVec2, Vec2, Vec3};
+use std::f64::consts::TAU;
 
 const GOLD: u32 = 0xffc428;
 /// Beyond so many of the selected, each gets a stroke for a ring.
@@ -107,6 +108,7 @@ pub(super) fn sketch(sketch: &Sketch, desk: &Desk, is_editing: bool) {
             _ => sketch.shape(&thing.shape(), SELECTED, 2.5),
         }
     }
+    stalls(sketch, desk);
     if desk.rig.mode == Mode::Top {
         scale_bar(sketch);
     }
@@ -114,6 +116,22 @@ pub(super) fn sketch(sketch: &Sketch, desk: &Desk, is_editing: bool) {
     if let Some(tip) = pilot.and_then(|feet| sketch.view.project(feet + Vec3::Z * (BODY_HEIGHT + 0.15))) {
         let corners = vec![tip, tip + egui::vec2(-7.0, -13.0), tip + egui::vec2(7.0, -13.0)];
         sketch.painter.add(Shape::convex_polygon(corners, SELECTED, Stroke::new(1.0, Color32::BLACK)));
+    }
+}
+
+/// A ring round each place where people have stalled, with their number.
+fn stalls(sketch: &Sketch, desk: &Desk) {
+    const MOST_PLACES: usize = 30;
+    const WARNING: Color32 = Color32::from_rgb(0xe0, 0x3a, 0x2e);
+    let snapshot = &desk.moment.snapshot;
+    for stall in snapshot.stalls().iter().take(MOST_PLACES) {
+        let (centre, radius) = (snapshot.origin + stall.at.as_dvec2(), f64::from(stall.radius) + 0.6);
+        let ring = (0..=48).map(|turn| centre + DVec2::from_angle(f64::from(turn) / 48.0 * TAU) * radius);
+        sketch.path(ring, Stroke::new(2.5, WARNING));
+        if let Some(place) = sketch.view.project(stall.at.extend(BODY_HEIGHT + 0.4)) {
+            let cause = if stall.lacks_route { "with no route" } else { "not getting on" };
+            sketch.tag(place, &format!("{} {cause}", stall.people));
+        }
     }
 }
 

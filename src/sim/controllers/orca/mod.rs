@@ -4,21 +4,20 @@
 //! Van den Berg, Guy, Lin and Manocha, "Reciprocal n-body collision avoidance", Robotics Research, 2011.
 
 mod planes;
-mod program;
 #[cfg(test)]
 mod reference;
 #[cfg(test)]
 mod tests;
 
 use super::block::{BlockController, Blocks};
+use super::half_planes::{Plane, Solver};
 use super::nearest::MOST_NEIGHBOURS;
 use super::senses::Senses;
 use super::{Actions, AgentController, Batch};
 use crate::sim::random::Noise;
 use crate::sim::simd::Lanes;
 use crate::sim::{ControllerKind, Parameter};
-use planes::{Plane, Timing, WallPlanes};
-use program::Solver;
+use planes::{Timing, WallPlanes};
 
 const PARAMETERS: [Parameter; 5] = [
     Parameter::new("horizon", "s", 0.1..=20.0, 2.0, "how far ahead it avoids people"),

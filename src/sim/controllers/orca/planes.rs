@@ -1,12 +1,10 @@
 //! The half-planes of velocities that neighbours and walls allow.
 
 use crate::sim::controllers::block::Block;
+use crate::sim::controllers::half_planes::{OPEN, Plane};
 use crate::sim::controllers::nearby_walls::WallPoint;
 use crate::sim::controllers::senses::Other;
 use crate::sim::simd::{Lanes, Mask, Vector, WIDEST, each_lane};
-
-/// An offset that rules nothing out.
-pub(super) const OPEN: f32 = -1e9;
 
 /// Seconds.
 #[derive(Clone, Copy)]
@@ -16,36 +14,13 @@ pub(super) struct Timing {
     pub dt: f32,
 }
 
-/// The velocities `v` with `normal · v >= offset`. The normal has length one, or the plane is open.
-#[derive(Clone, Copy)]
-pub(super) struct Plane<V> {
-    pub normal: Vector<V>,
-    pub offset: V,
-}
-
 impl<V: Lanes> Plane<V> {
-    #[inline(always)]
-    pub fn open() -> Self {
-        Self { normal: Vector::zero(), offset: V::splat(OPEN) }
-    }
-
-    #[inline(always)]
-    pub fn select(mask: V::Mask, yes: Self, no: Self) -> Self {
-        Self { normal: Vector::select(mask, yes.normal, no.normal), offset: V::select(mask, yes.offset, no.offset) }
-    }
-
-    /// How far `velocity` is outside, in m/s.
-    #[inline(always)]
-    pub fn violation(&self, velocity: Vector<V>) -> V {
-        self.offset - self.normal.dot(velocity)
-    }
-
     /// Half of the way out of the velocity obstacle, in the lanes where the neighbour is seen.
     ///
     /// The obstacle is a cone, cut off by a disc. Its legs touch that disc, so once the outward normal is known, one
     /// formula gives the way out for both. Bodies that overlap use the disc alone, to be apart within one step.
     #[inline(always)]
-    pub fn for_neighbour(own: &Block<'_, V>, other: &Other<V>, clearance: V, timing: Timing) -> Self {
+    pub(super) fn for_neighbour(own: &Block<'_, V>, other: &Other<V>, clearance: V, timing: Timing) -> Self {
         let (zero, apart, radii) = (V::zero(), other.apart, other.radii + clearance);
         let distance_squared = apart.length_squared();
         let leg_squared = distance_squared - radii * radii;

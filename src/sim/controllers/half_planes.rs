@@ -1,15 +1,41 @@
-//! ORCA's linear programs, one agent in each lane.
+//! Half-planes of allowed velocities, and the linear programs that choose among them, one agent in each lane.
 //!
 //! In each round every lane takes its own most violated half-plane and moves to the optimum of those it has taken.
 //! A lane that is done is masked out, so its result does not depend on how long the others go on.
 
-use super::planes::{OPEN, Plane};
 use crate::sim::simd::{Lanes, Mask, Vector};
 
+/// An offset that rules nothing out.
+pub(super) const OPEN: f32 = -1e9;
 /// Violations (m/s) and angles below this are rounding.
 const TOLERANCE: f32 = 1e-5;
 /// The same for every block, unlike the number of planes. About three rounds serve one.
 const MOST_ROUNDS: usize = 16;
+
+/// The velocities `v` with `normal · v >= offset`. The normal has length one, or the plane is open.
+#[derive(Clone, Copy)]
+pub(super) struct Plane<V> {
+    pub normal: Vector<V>,
+    pub offset: V,
+}
+
+impl<V: Lanes> Plane<V> {
+    #[inline(always)]
+    pub fn open() -> Self {
+        Self { normal: Vector::zero(), offset: V::splat(OPEN) }
+    }
+
+    #[inline(always)]
+    pub fn select(mask: V::Mask, yes: Self, no: Self) -> Self {
+        Self { normal: Vector::select(mask, yes.normal, no.normal), offset: V::select(mask, yes.offset, no.offset) }
+    }
+
+    /// How far `velocity` is outside, in m/s.
+    #[inline(always)]
+    pub fn violation(&self, velocity: Vector<V>) -> V {
+        self.offset - self.normal.dot(velocity)
+    }
+}
 
 pub(super) struct Solver<V> {
     taken: [Plane<V>; MOST_ROUNDS],

@@ -1,0 +1,69 @@
+//! What people show of their plans to those around them.
+
+use crate::sim::columns::{Columns, batch_size};
+use crate::sim::journey::{Journey, Way};
+use super::pedestrian::K;
+use crate::sim::random::{Purpose, Random};
+use crate::sim::simulation::Clock;
+use bytemuck::{Pod, Zeroable};
+use glam::Vec2;
+use rayon::prelude::*;
+
+static WAIT: K = K("WAIT", 8.0, std::sync::OnceLock::new());
+static FIT: K = K("FIT", 3.0, std::sync::OnceLock::new());
+static SHARE_OF_FITS: K = K("SHARE_OF_FITS", 0.33, std::sync::OnceLock::new());
+
+/// Four floats, so that the SIMD kernels fetch it with one load.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Intent {
+    /// Of length one, or zero for someone who wants to stand.
+    pub direction: Vec2,
+    /// Who goes first: the least, and among equals the lowest id. For most it is the metres left to their goal.
+    /// The sign is no part of it: a minus marks someone who has lost patience.
+    pub turn: f32,
+    pub id: u32,
+}
+
+impl Intent {
+    /// The turn of those who walk with no goal of their own, and of those who are where they want to be.
+    const AIMLESS: f32 = 1e6;
+    pub const AT_REST: f32 = 1e7;
+
+    /// Fills the column of intents.
+    pub fn show(agents: &mut Columns, preferred: &[Vec2], clock: Clock) {
+        let Columns { motions, bodies, journeys, intents, .. } = agents;
+        let size = batch_size(bodies.len());
+        intents.resize(bodies.len(), Self::default());
+        intents.par_chunks_mut(size).enumerate().for_each(|(batch, intents)| {
+            let first = batch * size;
+            let people = motions[first..].iter().zip(&bodies[first..]).zip(&journeys[first..]).zip(&preferred[first..]);
+            for (intent, (((motion, body), journey), preferred)) in intents.iter_mut().zip(people) {
+                *intent = Self::new(body.id, motion.position, journey, *preferred);
+                if journey.is_under_way() && is_impatient(body.id, journey, clock) {
+                    intent.turn = -intent.turn;
+                }
+            }
+        });
+    }
+
+    #[inline]
+    fn new(id: u32, position: Vec2, journey: &Journey, preferred: Vec2) -> Self {
+        let direction = preferred.normalize_or_zero();
+        let turn = match journey.way {
+            _ if direction == Vec2::ZERO => Self::AT_REST,
+            Way::Straight | Way::Path | Way::Field | Way::Cells => journey.distance_left(position).unwrap_or_default(),
+            Way::Unplanned | Way::Searching | Way::Led => Self::AIMLESS,
+            Way::Resting | Way::Settled | Way::NoRoute | Way::Left => Self::AT_REST,
+        };
+        Self { direction, turn, id }
+    }
+}
+
+/// Someone who has been stuck for a while is so in fits, at random, so that two who block each other take turns.
+#[inline]
+fn is_impatient(id: u32, journey: &Journey, clock: Clock) -> bool {
+    let fit = || (clock.seconds_since(0) / FIT.v()) as u32;
+    journey.seconds_without_progress(clock) > WAIT.v()
+        && Random::new(clock.seed, Purpose::Temper, id, !fit()).share() < f64::from(SHARE_OF_FITS.v())
+}

@@ -1,0 +1,101 @@
+//! A walker, and what it makes of each neighbour.
+
+use crate::sim::controllers::block::Block;
+use crate::sim::controllers::senses::Other;
+use crate::sim::controllers::{Intent, Scene};
+use crate::sim::simd::{Lanes, Vector};
+
+pub(super) struct Walker<V: Lanes> {
+    pub velocity: Vector<V>,
+    pub preferred: Vector<V>,
+    /// That of its route; zero if it wants to stand.
+    pub direction: Vector<V>,
+    /// Its usual speed, whatever it wants just now.
+    pub speed: V,
+    /// See [`Intent::turn`].
+    pub turn: V,
+    pub rests: V::Mask,
+    is_impatient: V::Mask,
+    id: V,
+}
+
+/// In the lanes that do not see it, it is straight behind and far away, so it has no effect.
+#[derive(Clone, Copy)]
+pub(super) struct Neighbour<V: Lanes> {
+    /// From the walker to it; and that with length one.
+    pub apart: Vector<V>,
+    pub towards: Vector<V>,
+    pub velocity: Vector<V>,
+    pub radii: V,
+    /// Between the bodies.
+    pub gap: V,
+    /// From 0 for someone bound the same way to 1 for an oncomer.
+    pub opposition: V,
+    /// From 0 for someone beside or behind the walker to 1 for someone straight along its route.
+    pub ahead: V,
+    /// Its turn comes before the walker's.
+    pub leads: V::Mask,
+    pub rests: V::Mask,
+}
+
+/// From this opposition on, two are not in one queue.
+super::tune!(CROSSED = 0.25);
+/// The gap to someone who is not there, in metres.
+const FAR: f32 = 1e3;
+
+impl<V: Lanes> Neighbour<V> {
+    #[inline(always)]
+    pub fn nobody() -> Self {
+        let (zero, nowhere, no) = (V::zero(), Vector::zero(), V::no_lanes());
+        Self {
+            apart: nowhere,
+            towards: nowhere,
+            velocity: nowhere,
+            radii: zero,
+            gap: zero,
+            opposition: zero,
+            ahead: zero,
+            leads: no,
+            rests: no,
+        }
+    }
+}
+
+impl<V: Lanes> Walker<V> {
+    #[inline(always)]
+    pub fn new(own: &Block<'_, V>, scene: &Scene<'_>) -> Self {
+        let ([x, y, turn, id], &Block { velocity, preferred, speed, .. }) = (own.intent(scene), own);
+        let (direction, is_impatient, turn) = (Vector::new(x, y), turn.lt(V::zero()), turn.magnitude());
+        Self { velocity, preferred, direction, speed, turn, rests: is_at_rest(turn), is_impatient, id }
+    }
+
+    /// Bodies count as larger by a `margin`.
+    #[inline(always)]
+    pub fn meet(&self, other: &Other<V>, [x, y, turn, id]: [V; 4], margin: V) -> Neighbour<V> {
+        let (half, is_seen, radii) = (V::splat(0.5), other.is_seen, other.radii + margin);
+        let (apart, distance) = (other.apart.only(is_seen), other.apart.length());
+        let towards = (other.apart * (V::splat(1.0) / distance)).only(is_seen);
+        let (is_impatient, turn) = (turn.lt(V::zero()), turn.magnitude());
+        let opposition = half - half * self.direction.dot(Vector::new(x, y));
+        let is_first = turn.lt(self.turn) | (!self.turn.lt(turn) & id.lt(self.id));
+        // Otherwise one who wants out of a queue would be wedged in it by all whose turn is first.
+        let is_crossed = V::splat(CROSSED.v()).lt(opposition);
+        let (insists, is_overruled) = (is_crossed & is_impatient & !self.is_impatient, is_crossed & self.is_impatient & !is_impatient);
+        Neighbour {
+            apart,
+            towards,
+            velocity: other.velocity,
+            radii,
+            gap: V::select(is_seen, distance - radii, V::splat(FAR)),
+            opposition,
+            ahead: towards.dot(self.direction).max(V::zero()),
+            leads: is_seen & (insists | (is_first & !is_overruled)),
+            rests: is_at_rest(turn),
+        }
+    }
+}
+
+#[inline(always)]
+fn is_at_rest<V: Lanes>(turn: V) -> V::Mask {
+    !turn.lt(V::splat(Intent::AT_REST))
+}

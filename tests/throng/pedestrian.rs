@@ -1,0 +1,110 @@
+//! The default model never locks, keeps bodies apart, and moves calmly.
+
+use crate::support::*;
+use glam::DVec2;
+use throng::sim::Simulation;
+
+const DOOR: &str = include_str!("../judge/cases/door-0-8.toml");
+const COUNTERFLOW: &str = include_str!("../judge/cases/counterflow.toml");
+const TWO_WAY_DOOR: &str = include_str!("../../assets/validation/two-way-door.toml");
+
+fn empties(simulation: &mut Simulation) -> bool {
+    rayon::scope(|_| {
+        while !simulation.is_finished() {
+            simulation.step();
+        }
+    });
+    simulation.tally().remaining() == 0
+}
+
+fn assert_no_deadlock_in_100_seeds(scenario: &str) {
+    let locked = (1..=100).filter(|seed| !empties(&mut simulation(&format!("seed = {seed}\n{scenario}"))));
+    assert_eq!(Vec::from_iter(locked), [0; 0]);
+}
+
+#[test]
+fn a_narrow_door_never_locks() {
+    assert_no_deadlock_in_100_seeds(DOOR);
+}
+
+#[test]
+fn counterflow_never_locks() {
+    assert_no_deadlock_in_100_seeds(COUNTERFLOW);
+}
+
+#[test]
+fn two_groups_in_one_door_never_lock() {
+    assert_no_deadlock_in_100_seeds(TWO_WAY_DOOR);
+}
+
+#[test]
+fn doors_of_any_width_and_angle_pass_bodies_of_any_size_both_ways_with_no_overlap() {
+    for seed in 0..24 {
+        let mut dice = dice(seed);
+        let (radius, turn) = (dice(0.15, 0.28), DVec2::from_angle(dice(0.0, 6.3)));
+        let (half, depth) = (radius * dice(1.4, 4.0), dice(0.05, 2.0));
+        let area = |x0, y0, x1, y1| {
+            let corners = [[x0, y0], [x1, y0], [x1, y1], [x0, y1]].map(|it| turn.rotate(it.into()));
+            format!("(({}))", corners.map(|at| format!("{} {}", at.x, at.y)).join(", "))
+        };
+        let (west, east) = (area(-9.0, -4.0, 0.0, 4.0), area(depth, -4.0, 11.0, 4.0));
+        let mut simulation = simulation(&format!(
+            "seed = {seed}\nduration = 400\nstep = {}\nworld.walkable = 'MULTIPOLYGON ({west}, {east}, {})'
+             exit = [{{ name = 'w', area = 'POLYGON {}' }}, {{ name = 'e', area = 'POLYGON {}' }}]
+             crowd = [{{ count = 40, radius = {radius}, area = 'POLYGON {west}', goals.exit = 'e' }},
+                      {{ count = {}, radius = {radius}, area = 'POLYGON {east}', goals.exit = 'w' }}]",
+            [0.05, 0.1, 0.025][seed as usize % 3],
+            area(-1.0, -half, 3.0, half),
+            area(-9.0, -4.0, -8.0, 4.0),
+            area(10.0, -4.0, 11.0, 4.0),
+            seed % 4 * 8,
+        ));
+        let tracks = tracks(&mut simulation);
+        assert_eq!(simulation.tally().remaining(), 0, "seed {seed}");
+        let pairs = tracks.iter().enumerate().flat_map(|(number, a)| tracks[..number].iter().map(move |b| (a, b)));
+        let closest = pairs.flat_map(|(a, b)| a.iter().zip(b).map(|(a, b)| a.distance(*b))).fold(9.0, f64::min);
+        assert!(2.0 * radius - closest < 0.03, "seed {seed}: {} m", 2.0 * radius - closest);
+    }
+}
+
+#[test]
+fn nobody_spins_in_a_jam() {
+    let mut simulation = simulation(DOOR);
+    run_until(&mut simulation, 20.0);
+    let (mut turned, mut seconds) = (0.0, 0.0);
+    while simulation.time() < 50.0 {
+        let before = simulation.snapshot();
+        simulation.step();
+        let after = simulation.snapshot();
+        for (id, facing) in after.ids.iter().zip(&after.facings) {
+            turned += before.facings[before.ids.binary_search(id).unwrap()].angle_to(*facing).abs().to_degrees();
+            seconds += 0.05;
+        }
+    }
+    assert!(turned / seconds < 20.0, "{} degrees a second", turned / seconds);
+}
+
+#[test]
+fn large_gatherings_at_neighbouring_goals_come_to_rest() {
+    for seed in 1..=3 {
+        let mut simulation = simulation(&format!(
+            "seed = {seed}\nduration = 150\nroom.area = [0, 0, 40, 30]
+             crowd = [{{ count = 150, goals.at = [18, 15] }}, {{ count = 150, goals.at = [22, 15] }}]"
+        ));
+        let tracks = tracks(&mut simulation);
+        assert_eq!(tracks.iter().filter(|track| track[track.len() - 100] != track[track.len() - 1]).count(), 0);
+    }
+}
+
+#[test]
+fn a_run_says_how_many_have_stalled_and_where() {
+    let folder = Folder::new().with("statue.lua", "function steer(agent) return vec(0, 0) end").with(
+        "a.toml",
+        "duration = 25\nroom.area = [0, 0, 40, 10]\nexit.area = [39, 0, 40, 10]\n[[crowd]]
+         positions = [[4, 5], [5, 5], [6, 5], [30, 2]]\ngoals.exit = 'nearest'\ncontroller = 'statue.lua'",
+    );
+    let expected = "warning: 4 people stalled with no progress for 20 s: 3 around (5, 5); number 4 at (30, 2)\n";
+    assert_eq!(folder.warnings("run a.toml"), expected);
+    let first = serde_json::json!({ "people": 3, "at": [5.0, 5.0], "cause": "no progress" });
+    assert_eq!(folder.json("run a.toml")["stalls"][0], first);
+}
