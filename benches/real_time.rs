@@ -12,13 +12,13 @@ const ALL_AT_ONCE: &str = "crowd.0.goals=[{ wait = 1 }, { repeat = [{ at = 'rand
 
 fn main() -> Result<()> {
     let map = &support::maps()?[0];
-    let on_the_map = |graph| vec![map, "--set", "crowd.0.count=10000", "--set", ALL_AT_ONCE, "--set", graph];
+    let on_the_map = |graph| vec![map, "--controller", "orca", "--set", "crowd.0.count=10000", "--set", ALL_AT_ONCE, "--set", graph];
     let scripted =
         |script| vec!["square", "--set", "crowd.0.count=1000", "--set", "crowd.1.count=0", "--controller", script];
     println!("| | times real time | with the start-up | longest step, ms |\n|---|---|---|---|");
     for (name, arguments) in [
-        ("10,000 with random goals, navmesh", on_the_map("routing.graph=navmesh")),
-        ("10,000 with random goals, grid", on_the_map("routing.graph=grid")),
+        ("10,000 `orca` with random goals, navmesh", on_the_map("routing.graph=navmesh")),
+        ("10,000 `orca` with random goals, grid", on_the_map("routing.graph=grid")),
         ("1,000 with `keep-right.lua`", scripted("keep-right.lua")),
         ("1,000 with `flock.lua`", scripted("flock.lua")),
     ] {

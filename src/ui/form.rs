@@ -100,7 +100,7 @@ pub(super) fn pick(
 ) -> (Response, Option<String>) {
     let mut picked = None;
     let list = ComboBox::from_id_salt(ui.next_auto_id()).selected_text(present).width(ui.available_width()).truncate();
-    let list = list.show_ui(ui, |ui| {
+    let list = list.height(360.0).show_ui(ui, |ui| {
         for (name, help) in options() {
             let item = ui.selectable_label(name == present, &name);
             let item = if help.is_empty() { item } else { item.on_hover_text(title(&help)) };

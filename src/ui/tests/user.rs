@@ -152,6 +152,8 @@ impl User {
 
     pub fn pick(&mut self, list: &str, option: &str) {
         self.click(list);
+        self.window.get_all_by_role_and_label(Role::Button, option).next_back().unwrap().scroll_to_me();
+        self.window.run_steps(12);
         let option = self.window.get_all_by_role_and_label(Role::Button, option).next_back().unwrap().rect();
         self.stroke(PointerButton::Primary, &[option.center()]);
         self.settle();
