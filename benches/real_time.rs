@@ -12,7 +12,8 @@ const ALL_AT_ONCE: &str = "crowd.0.goals=[{ wait = 1 }, { repeat = [{ at = 'rand
 
 fn main() -> Result<()> {
     let map = &support::maps()?[0];
-    let on_the_map = |graph| vec![map, "--controller", "orca", "--set", "crowd.0.count=10000", "--set", ALL_AT_ONCE, "--set", graph];
+    let on_the_map =
+        |graph| vec![map, "--controller", "orca", "--set", "crowd.0.count=10000", "--set", ALL_AT_ONCE, "--set", graph];
     let scripted =
         |script| vec!["square", "--set", "crowd.0.count=1000", "--set", "crowd.1.count=0", "--controller", script];
     println!("| | times real time | with the start-up | longest step, ms |\n|---|---|---|---|");

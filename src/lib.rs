@@ -39,9 +39,9 @@ pub mod scenario;
 mod script;
 #[cfg_attr(not(feature = "graphics"), expect(dead_code, unused_imports, reason = "much is only for the window"))]
 pub mod sim;
-mod validation;
 #[cfg(feature = "graphics")]
 mod ui;
+mod validation;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/controllers.md")]

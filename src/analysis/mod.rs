@@ -12,10 +12,10 @@ mod voronoi;
 mod walks;
 
 pub(crate) use areas::Mean;
-pub(crate) use overlaps::Overlaps;
 pub(crate) use heat::HeatMap;
 #[cfg(feature = "graphics")]
 pub(crate) use heat::round_up;
+pub(crate) use overlaps::Overlaps;
 pub(crate) use report::{Curve, Figure, Reading, Report, weidmann, weidmann_speed};
 pub(crate) use walks::{Fate, Walk, Walks};
 

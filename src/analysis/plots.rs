@@ -59,7 +59,9 @@ fn draw(area: &Page<'_>, Figure { title, axes, curves }: &Figure) -> anyhow::Res
         let [_, red, green, blue] = colour_of_region(number).to_be_bytes();
         let (colour, points) = (RGBColor(red, green, blue), curve.points.iter().map(|&[x, y]| (x, y)));
         let series = match curve.is_scattered {
-            true if curve.points.len() < 20 => chart.draw_series(points.map(|it| Circle::new(it, 5, colour.filled())))?,
+            true if curve.points.len() < 20 => {
+                chart.draw_series(points.map(|it| Circle::new(it, 5, colour.filled())))?
+            }
             true => chart.draw_series(points.map(|point| Circle::new(point, 2, colour.mix(0.4).filled())))?,
             false => chart.draw_series([PathElement::new(Vec::from_iter(points), colour.stroke_width(2))])?,
         };

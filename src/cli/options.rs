@@ -1,10 +1,10 @@
 //! The flags of every command that runs a scenario.
 
-use crate::{InputError, Registry};
 use crate::export::Exports;
 use crate::record::trajectories::UNITS;
 use crate::scenario::rendering::Stereo;
 use crate::scenario::{Production, Scenario, ScenarioLoader};
+use crate::{InputError, Registry};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -94,9 +94,13 @@ impl ScenarioOptions {
 
     /// The controller, and the settings as they were typed. Each test has its own length, and no trajectory file.
     pub fn for_validation(&self) -> Result<(Option<&str>, Vec<String>), InputError> {
-        let reads_a_file = self.walls.is_some() || self.unit.is_some() || self.input_fps.is_some() || self.columns.is_some();
+        let reads_a_file =
+            self.walls.is_some() || self.unit.is_some() || self.input_fps.is_some() || self.columns.is_some();
         if self.duration.is_some() || reads_a_file {
-            return Err(InputError::new("arguments", "the tests have their own duration and world, and read no trajectories"));
+            return Err(InputError::new(
+                "arguments",
+                "the tests have their own duration and world, and read no trajectories",
+            ));
         }
         Ok((self.controller.as_deref(), self.set.iter().map(|(key, value)| format!("{key}={value}")).collect()))
     }

@@ -5,8 +5,8 @@ use crate::input::InputError;
 use crate::record::container::is_container;
 use crate::record::{OutputFile, Provenance, Recording, VERSION, checkpoint};
 use crate::scenario::{Production, ScenarioLoader};
-use crate::sim::Simulation;
 use crate::sim::Checkpoint;
+use crate::sim::Simulation;
 use crate::sim::story::Playhead;
 use std::path::PathBuf;
 
@@ -114,7 +114,11 @@ impl Keeper {
     }
 
     /// Where the simulation has none to give, the last one stays.
-    fn write(&mut self, playhead: &mut Playhead, take: fn(&mut Simulation) -> Option<Checkpoint>) -> anyhow::Result<()> {
+    fn write(
+        &mut self,
+        playhead: &mut Playhead,
+        take: fn(&mut Simulation) -> Option<Checkpoint>,
+    ) -> anyhow::Result<()> {
         let Some(checkpoint) = playhead.take_mut().and_then(|it| take(&mut it.simulation)) else { return Ok(()) };
         self.last = playhead.time();
         checkpoint::save(&self.path, &self.provenance, &checkpoint)

@@ -31,7 +31,10 @@ pub(super) struct Arguments {
     options: ScenarioOptions,
 }
 
-pub(super) fn main(Arguments { controller, out, only, json, options }: &Arguments, registry: Registry) -> anyhow::Result<()> {
+pub(super) fn main(
+    Arguments { controller, out, only, json, options }: &Arguments,
+    registry: Registry,
+) -> anyhow::Result<()> {
     let tests = choose(only)?;
     if !has_extension(out, "html") {
         return Err(InputError::new(out.display(), "the report's name must end in .html").into());
@@ -44,7 +47,8 @@ pub(super) fn main(Arguments { controller, out, only, json, options }: &Argument
 
     let mut report = Report { controller: controller.into(), seed, changes, outcomes: Vec::new() };
     for test in tests {
-        let outcome = Lab::perform(test, &loader, &Bar::interruptible()?).with_context(|| format!("in {}", test.name))?;
+        let outcome =
+            Lab::perform(test, &loader, &Bar::interruptible()?).with_context(|| format!("in {}", test.name))?;
         if !json {
             print(outcome.as_text())?;
         }

@@ -2,9 +2,9 @@
 
 use super::{Outcome, Test, scenario};
 use crate::InputError;
-use crate::scenario::ScenarioLoader;
 use crate::analysis::{Curve, Mean, Overlaps};
 use crate::export::{Watch, play};
+use crate::scenario::ScenarioLoader;
 use crate::sim::geometry::Bounds;
 use crate::sim::world::World;
 use glam::Vec2;

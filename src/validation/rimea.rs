@@ -81,7 +81,11 @@ fn fundamental_diagram(lab: &mut Lab<'_>) -> anyhow::Result<Findings> {
         findings.check(format!("speed at {density} /m²"), speed, "m/s", (expected - 0.2).max(0.0)..=expected + 0.2);
         points.extend(speed.map(|speed| [density, speed]));
     }
-    findings.with_figure("Speed against density", ["people / m²", "m/s"], vec![dots("simulated", points), weidmann(6.0)])
+    findings.with_figure(
+        "Speed against density",
+        ["people / m²", "m/s"],
+        vec![dots("simulated", points), weidmann(6.0)],
+    )
 }
 
 fn corner(lab: &mut Lab<'_>) -> anyhow::Result<Findings> {
@@ -143,6 +147,7 @@ fn crowd_at_a_corner(lab: &mut Lab<'_>) -> anyhow::Result<Findings> {
     let (bend, mut findings) = (lab.run(scenario!("rimea-15"), &[])?, Findings::default());
     findings.check("time, over that of the short corridor", ratio(&bend, &short), "", 1.0..=f64::INFINITY);
     findings.check("time, over that of the long corridor", ratio(&bend, &long), "", 0.0..=1.0);
-    let curves = [("short", &short), ("corner", &bend), ("long", &long)].map(|(name, it)| it.departures(name, |_| true));
+    let curves =
+        [("short", &short), ("corner", &bend), ("long", &long)].map(|(name, it)| it.departures(name, |_| true));
     findings.with_figure("People who have left", ["seconds", "people"], curves.into())?.with_plot(paths::svg(&bend))
 }

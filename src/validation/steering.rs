@@ -52,7 +52,12 @@ fn worst(run: &Run, figure: impl Fn(&Track) -> f64) -> f64 {
 /// Everyone is bound for the point opposite their start.
 fn swap(run: Run, longest_detour: f64) -> anyhow::Result<Findings> {
     let mut findings = Findings::default();
-    findings.check("distance from the goal", worst(&run, |it| it.last().distance(-it.points[0]).into()), "m", 0.0..=0.5);
+    findings.check(
+        "distance from the goal",
+        worst(&run, |it| it.last().distance(-it.points[0]).into()),
+        "m",
+        0.0..=0.5,
+    );
     let detour = worst(&run, |track| track.length() / f64::from(2.0 * track.points[0].length()));
     findings.check("longest path, over the straight one", detour, "", 0.0..=longest_detour);
     findings.check("speed at the end", run.final_speed(), "m/s", 0.0..=0.02);
@@ -61,7 +66,12 @@ fn swap(run: Run, longest_detour: f64) -> anyhow::Result<Findings> {
 
 fn overtaking(lab: &mut Lab<'_>) -> anyhow::Result<Findings> {
     let (run, mut findings) = (lab.run(scenario!("overtaking"), &[])?, Findings::default());
-    findings.check("time of the brisk one", run.tracks[0].exit.map(|_| run.seconds_of(&run.tracks[0])), "s", 0.0..=16.0);
+    findings.check(
+        "time of the brisk one",
+        run.tracks[0].exit.map(|_| run.seconds_of(&run.tracks[0])),
+        "s",
+        0.0..=16.0,
+    );
     findings.check("time of the slow one", run.time_to_empty(), "s", 24.0..=30.0);
     findings.with_plot(paths::svg(&run))
 }
@@ -76,7 +86,12 @@ fn passage(run: Run, seconds: f64) -> anyhow::Result<Findings> {
 
 fn gathering(lab: &mut Lab<'_>) -> anyhow::Result<Findings> {
     let (run, mut findings) = (lab.run(scenario!("gathering"), &[])?, Findings::default());
-    findings.check("the furthest", worst(&run, |track| track.last().distance(Vec2::splat(15.0)).into()), "m", 0.0..=6.0);
+    findings.check(
+        "the furthest",
+        worst(&run, |track| track.last().distance(Vec2::splat(15.0)).into()),
+        "m",
+        0.0..=6.0,
+    );
     findings.check("speed at the end", run.final_speed(), "m/s", 0.0..=0.02);
     findings.with_plot(paths::svg(&run))
 }

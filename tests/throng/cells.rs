@@ -131,6 +131,7 @@ fn two_crowds_on_cells_pass_through_one_door() {
 
 #[test]
 fn a_step_that_is_too_long_for_the_cells_is_warned_of() {
-    let warnings = |step| Folder::new().warnings(&format!("run bottleneck --controller layered --duration 1 --set step={step}"));
+    let warnings =
+        |step| Folder::new().warnings(&format!("run bottleneck --controller layered --duration 1 --set step={step}"));
     assert!(warnings(0.5).contains("to 0.80 m/s") && warnings(0.25).is_empty());
 }

@@ -51,7 +51,9 @@ fn a_killed_run_goes_on_from_its_last_checkpoint_with_other_regions_and_no_files
 #[test]
 fn a_search_under_a_growing_fire_does_not_keep_a_checkpoint_from_being_written() {
     let folder = Folder::new();
-    folder.run("run fire-drill --set routing.pathfinder=astar --set routing.budget=40 --duration 15 --checkpoint a.state");
+    folder.run(
+        "run fire-drill --set routing.pathfinder=astar --set routing.budget=40 --duration 15 --checkpoint a.state",
+    );
     assert_eq!(folder.json("inspect a.state")["steps"], 300);
     assert!(folder.warnings("run --resume a.state --duration 16").contains("alike but not to the bit"));
 }

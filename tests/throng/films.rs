@@ -115,7 +115,9 @@ fn a_missing_or_failing_ffmpeg_or_an_interrupt_leaves_the_old_film() {
     let drafts = || Vec::from_iter(folder.names().into_iter().filter(|name| name.ends_with(".part")));
     // Tests that run in the background would hand down that interrupts are ignored.
     let mut command = folder.command_of("env".as_ref(), "--default-signal");
-    command.arg(env!("CARGO_BIN_EXE_throng")).args("render a.toml --size 64x48 --fps 50 --speed 0.2 --out a.gif".split(' '));
+    command
+        .arg(env!("CARGO_BIN_EXE_throng"))
+        .args("render a.toml --size 64x48 --fps 50 --speed 0.2 --out a.gif".split(' '));
     let mut render = folder.start_until(&mut command, || !drafts().is_empty());
     assert!(
         std::process::Command::new("sh")

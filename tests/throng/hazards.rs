@@ -42,7 +42,11 @@ fn nobody_is_steered_or_pushed_into_one_that_stands_still() {
         let crowd = format!("count = 100, area = [2, 11, 10, 19], goals.exit = 'nearest', controller = '{controller}'");
         let mut simulation = simulation(&(hall("inner = 8.5", &crowd) + "obstacle.area = [18, 0, 22, 2]"));
         run_until(&mut simulation, 40.0);
-        assert!(simulation.tally().dead == 0 && simulation.tally().left() > 5, "{controller}: {:?}", simulation.tally());
+        assert!(
+            simulation.tally().dead == 0 && simulation.tally().left() > 5,
+            "{controller}: {:?}",
+            simulation.tally()
+        );
     }
 }
 

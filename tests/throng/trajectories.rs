@@ -126,7 +126,8 @@ fn what_a_file_does_not_say_is_asked_for_and_faults_are_placed() {
 
 #[test]
 fn rounded_times_keep_their_rate_and_their_positions() {
-    let rows = |header, when: fn(u32) -> String| table(header, |id, frame, x, y| format!("{id} {} {x} {y}", when(frame)));
+    let rows =
+        |header, when: fn(u32) -> String| table(header, |id, frame, x, y| format!("{id} {} {x} {y}", when(frame)));
     let timed = rows("id time x/m y/m\n", |frame| format!("{:.2}", f64::from(frame) / 30.0));
     let numbered = rows("id frame x/m y/m\n", |frame| frame.to_string());
     assert_eq!(as_read("a.txt", timed, ""), as_read("a.txt", numbered, "--input-fps 30"));

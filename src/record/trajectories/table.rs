@@ -139,7 +139,11 @@ pub(super) fn read(path: &Path, reading: &Reading) -> Result<Trajectories, Input
 
 /// A header that is a comment may have other separators than the rows.
 fn header_of(line: &str, separator: u8) -> Option<Columns> {
-    let line = if is_comment(line) { line.trim_start_matches(['#', '%', '/', ' ', '\t']) } else { line.trim_start_matches(' ') };
+    let line = if is_comment(line) {
+        line.trim_start_matches(['#', '%', '/', ' ', '\t'])
+    } else {
+        line.trim_start_matches(' ')
+    };
     [separator].into_iter().chain(SEPARATORS).find_map(|separator| {
         let mut splitter = Splitter::new(separator);
         let is_unit = |name: &&str| separator == b' ' && name.starts_with(['(', '[']);

@@ -2,16 +2,16 @@
 
 use crate::sim::columns::{Columns, batch_size};
 use crate::sim::journey::{Journey, Way};
-use super::pedestrian::K;
 use crate::sim::random::{Purpose, Random};
 use crate::sim::simulation::Clock;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 use rayon::prelude::*;
 
-static WAIT: K = K("WAIT", 8.0, std::sync::OnceLock::new());
-static FIT: K = K("FIT", 3.0, std::sync::OnceLock::new());
-static SHARE_OF_FITS: K = K("SHARE_OF_FITS", 0.33, std::sync::OnceLock::new());
+/// Seconds without progress after which someone has fits of impatience; the seconds of a fit; and its chance.
+const PATIENCE: f32 = 8.0;
+const FIT: f32 = 3.0;
+const SHARE_OF_FITS: f64 = 0.33;
 
 /// Four floats, so that the SIMD kernels fetch it with one load.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -63,7 +63,7 @@ impl Intent {
 /// Someone who has been stuck for a while is so in fits, at random, so that two who block each other take turns.
 #[inline]
 fn is_impatient(id: u32, journey: &Journey, clock: Clock) -> bool {
-    let fit = || (clock.seconds_since(0) / FIT.v()) as u32;
-    journey.seconds_without_progress(clock) > WAIT.v()
-        && Random::new(clock.seed, Purpose::Temper, id, !fit()).share() < f64::from(SHARE_OF_FITS.v())
+    let fit = || (clock.seconds_since(0) / FIT) as u32;
+    journey.seconds_without_progress(clock) > PATIENCE
+        && Random::new(clock.seed, Purpose::Temper, id, !fit()).share() < SHARE_OF_FITS
 }

@@ -118,7 +118,8 @@ mod tests {
         let people = others.iter().map(spacing).map(|(away, s, l)| away * 5.0 * ((l - s) / 0.1).exp());
         let walls = wall_points(world, own).map(|(away, gap)| away * 5.0 * (-gap / 0.02).min(4.0).exp());
         let e = people.chain(walls).fold(own.preferred.as_dvec2().normalize(), |sum, it| sum + it).normalize();
-        let in_front = others.iter().map(spacing).filter(|&(away, s, l)| e.dot(away) <= 0.0 && e.perp_dot(away).abs() <= l / s);
+        let in_front =
+            others.iter().map(spacing).filter(|&(away, s, l)| e.dot(away) <= 0.0 && e.perp_dot(away).abs() <= l / s);
         let speed = in_front.map(|(_, s, l)| (s - l).max(0.0)).fold(own.preferred.length().into(), f64::min);
         (e * speed).as_vec2()
     }

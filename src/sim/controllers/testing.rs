@@ -5,6 +5,7 @@ use crate::sim::columns::{Body, Columns};
 use crate::sim::events::Timeline;
 use crate::sim::geometry::to_coord;
 use crate::sim::grid::Grid;
+use crate::sim::journey::Way;
 use crate::sim::nav::wall_radius;
 use crate::sim::simd::InstructionSet;
 use crate::sim::simulation::Clock;
@@ -21,6 +22,12 @@ pub(super) struct Walker {
     pub preferred: Vec2,
     pub radius: f32,
     pub speed: f32,
+}
+
+impl Walker {
+    pub fn goal(&self) -> Vec2 {
+        self.position + 3.0 * self.preferred
+    }
 }
 
 /// People of mixed sizes and speeds in a square about the origin, who may overlap only if `overlapping`.
@@ -67,10 +74,11 @@ impl<'a> Trial<'a> {
         let Self { world, crowd, dt, instruction_set, reach } = *self;
         let controllers = [Arc::new(controller) as Arc<dyn AgentController>];
         let mut agents = Columns::for_controllers(&controllers, false);
-        for (id, &Walker { position, velocity, radius, speed, .. }) in (0..).zip(crowd) {
+        for (id, walker @ &Walker { position, velocity, radius, speed, .. }) in (0..).zip(crowd) {
             let body = Body { radius, speed, id, crowd: id as u16 % 2, controller: 0 };
             let slot = agents.push(position, body, Default::default());
             (agents.motions[slot].velocity, agents.memory[slot * agents.memory_stride]) = (velocity, reach);
+            (agents.journeys[slot].way, agents.journeys[slot].target) = (Way::Straight, walker.goal());
         }
         let mut grid = Grid::new(world.bounds);
         grid.sort(&mut agents);
@@ -150,4 +158,29 @@ pub(super) fn wall_points(world: &World, own: Walker) -> impl Iterator<Item = (D
     }
     let radius = f64::from(wall_radius(own.radius));
     closest.into_iter().map(move |point| ((position - point).normalize(), position.distance(point) - radius))
+}
+
+/// The velocities `v` with `normal · v >= offset`.
+#[derive(Clone, Copy)]
+pub(super) struct HalfPlane {
+    pub normal: DVec2,
+    pub offset: f64,
+}
+
+/// Tries every point that could be the optimum.
+pub(super) fn nearest_allowed(planes: &[HalfPlane], target: DVec2, speed: f64) -> Option<DVec2> {
+    let mut points = vec![target.clamp_length_max(speed)];
+    for (count, plane) in planes.iter().enumerate() {
+        let (foot, along) = (plane.normal * plane.offset, plane.normal.perp());
+        let half_chord = (speed * speed - plane.offset * plane.offset).sqrt();
+        let crossings =
+            planes[..count].iter().map(|other| (other.offset - other.normal.dot(foot)) / other.normal.dot(along));
+        points.extend(
+            [target.dot(along), half_chord, -half_chord].into_iter().chain(crossings).map(|at| foot + along * at),
+        );
+    }
+    let is_allowed = |point: &DVec2| {
+        point.length() <= speed + 1e-12 && planes.iter().all(|it| it.normal.dot(*point) >= it.offset - 1e-12)
+    };
+    points.into_iter().filter(is_allowed).min_by(|a, b| a.distance(target).total_cmp(&b.distance(target)))
 }

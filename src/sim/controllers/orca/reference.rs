@@ -2,16 +2,9 @@
 //! and solves its programs by trying every point that could be the optimum.
 
 use super::Orca;
-use crate::sim::controllers::testing::{Walker, in_range, sees, wall_points};
+use crate::sim::controllers::testing::{HalfPlane, Walker, in_range, nearest_allowed, sees, wall_points};
 use crate::sim::world::World;
 use glam::{DVec2, Vec2};
-
-/// The velocities `v` with `normal · v >= offset`.
-#[derive(Clone, Copy)]
-struct HalfPlane {
-    normal: DVec2,
-    offset: f64,
-}
 
 pub(super) fn new_velocity(orca: &Orca, dt: f64, world: &World, crowd: &[Walker], index: usize) -> Vec2 {
     let own = crowd[index];
@@ -63,21 +56,4 @@ fn avoid_person(own: Walker, other: Walker, horizon: f64, dt: f64) -> HalfPlane 
 fn avoid_walls(own: Walker, world: &World, horizon: f64) -> Vec<HalfPlane> {
     let planes = wall_points(world, own).map(|(normal, gap)| HalfPlane { normal, offset: -gap.max(0.0) / horizon });
     planes.filter(|plane| -plane.offset < own.speed.into()).collect()
-}
-
-fn nearest_allowed(planes: &[HalfPlane], target: DVec2, speed: f64) -> Option<DVec2> {
-    let mut points = vec![target.clamp_length_max(speed)];
-    for (count, plane) in planes.iter().enumerate() {
-        let (foot, along) = (plane.normal * plane.offset, plane.normal.perp());
-        let half_chord = (speed * speed - plane.offset * plane.offset).sqrt();
-        let crossings =
-            planes[..count].iter().map(|other| (other.offset - other.normal.dot(foot)) / other.normal.dot(along));
-        points.extend(
-            [target.dot(along), half_chord, -half_chord].into_iter().chain(crossings).map(|at| foot + along * at),
-        );
-    }
-    let is_allowed = |point: &DVec2| {
-        point.length() <= speed + 1e-12 && planes.iter().all(|it| it.normal.dot(*point) >= it.offset - 1e-12)
-    };
-    points.into_iter().filter(is_allowed).min_by(|a, b| a.distance(target).total_cmp(&b.distance(target)))
 }

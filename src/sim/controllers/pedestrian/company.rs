@@ -39,7 +39,7 @@ pub(super) struct Neighbour<V: Lanes> {
 }
 
 /// From this opposition on, two are not in one queue.
-super::tune!(CROSSED = 0.25);
+const CROSSED: f32 = 0.25;
 /// The gap to someone who is not there, in metres.
 const FAR: f32 = 1e3;
 
@@ -79,8 +79,9 @@ impl<V: Lanes> Walker<V> {
         let opposition = half - half * self.direction.dot(Vector::new(x, y));
         let is_first = turn.lt(self.turn) | (!self.turn.lt(turn) & id.lt(self.id));
         // Otherwise one who wants out of a queue would be wedged in it by all whose turn is first.
-        let is_crossed = V::splat(CROSSED.v()).lt(opposition);
-        let (insists, is_overruled) = (is_crossed & is_impatient & !self.is_impatient, is_crossed & self.is_impatient & !is_impatient);
+        let is_crossed = V::splat(CROSSED).lt(opposition);
+        let insists = is_crossed & is_impatient & !self.is_impatient;
+        let is_overruled = is_crossed & self.is_impatient & !is_impatient;
         Neighbour {
             apart,
             towards,

@@ -1,32 +1,36 @@
 //! Which way to walk: round those that it would meet, to the right of oncomers, and off people and walls.
 
 use super::company::{Neighbour, Walker};
-use super::tune;
 use crate::sim::controllers::nearby_walls::WallPoint;
 use crate::sim::simd::{Lanes, Vector};
 
 /// How hard it turns for a certain meeting with someone bound the same way, and with an oncomer. The second forms lanes.
-tune!(DODGE_ALONG = 0.12);
-tune!(DODGE_ONCOMING = 2.0);
+const DODGE_ALONG: f32 = 0.12;
+const DODGE_ONCOMING: f32 = 2.0;
 /// How far ahead a meeting counts, in seconds.
-tune!(HORIZON = 6.0);
+const HORIZON: f32 = 6.0;
 /// The gap that it likes to pass with, in metres.
-tune!(PASSING_GAP = 0.15);
+const PASSING_GAP: f32 = 0.15;
 /// It passes an oncomer on the right even if that one is this far to the right, in metres.
-tune!(BIAS = 0.06);
+const BIAS: f32 = 0.06;
 /// A miss of less than this, in metres, turns it less, so that it does not swing from side to side.
-tune!(UNDECIDED = 0.05);
+const UNDECIDED: f32 = 0.05;
 /// At a relative speed below this, in m/s, there is no meeting to foresee.
 const DRIFT: f32 = 0.05;
 /// The turn to the right for each oncomer ahead. Three times as much chokes a corridor.
-tune!(KEEPING_RIGHT = 0.18);
+const KEEPING_RIGHT: f32 = 0.18;
 /// How hard it turns from someone who touches its side, and the gap at which that begins, in metres.
-tune!(SHYNESS = 0.5);
-tune!(PERSONAL_SPACE = 0.5);
+const SHYNESS: f32 = 0.5;
+const PERSONAL_SPACE: f32 = 0.5;
+/// The gap that it keeps to the next lane, and the length in which it closes a wider one, in metres.
+const LANE_GAP: f32 = 0.25;
+const MERGING_LENGTH: f32 = 2.0;
+/// So much of an oncomer ahead, and it no longer minds its lane.
+const DISTRACTION: f32 = 0.25;
 /// Within this gap, in metres, it turns less and less towards a wall.
 pub(super) const WALL_ZONE: f32 = 0.2;
 /// Seconds.
-tune!(TURNING_TIME = 0.2);
+const TURNING_TIME: f32 = 0.2;
 
 /// Of length one, or zero.
 #[inline(always)]
@@ -41,19 +45,18 @@ pub(super) fn choose<V: Lanes>(
     for other in company {
         dodges = dodges + dodge(walker, other, keep_right);
         oncomers = oncomers + ((other.opposition + other.opposition - one).share() * other.ahead).only(!other.rests);
-        let closeness = (one - other.gap * V::splat(1.0 / PERSONAL_SPACE.v())).share();
+        let closeness = (one - other.gap * V::splat(1.0 / PERSONAL_SPACE)).share();
         elbows = elbows + closeness * closeness * route.cross(other.towards);
     }
     // In the last metre it minds nobody's elbows, or it could not take its place between two others.
-    let right = oncomers * V::splat(KEEPING_RIGHT.v() * keep_right) + elbows * V::splat(SHYNESS.v()) * walker.turn.min(one);
-    let right = right.between(-MOST_TURN.v(), MOST_TURN.v());
+    let right = oncomers * V::splat(KEEPING_RIGHT * keep_right) + elbows * V::splat(SHYNESS) * walker.turn.min(one);
     let mut heading = (route + dodges - route.perp() * right).direction();
 
+    let discipline = ramp(oncomers, DISTRACTION, 0.0);
     for other in company.iter().rev() {
-        heading = keep_in_lane(heading, other, one - (oncomers * V::splat(LANE_ONC.v())).share());
+        heading = keep_in_lane(heading, other, discipline);
     }
-    let heading_ = heading.direction();
-    heading = if RENORM.v() > 0.0 { heading_ } else { heading };
+    heading = heading.direction();
 
     // Only the turn is taken back. To shun walls on the route itself would narrow every door.
     for wall in walls {
@@ -68,32 +71,25 @@ pub(super) fn choose<V: Lanes>(
 /// stream keeps its width round a corner, where all routes meet in one point.
 #[inline(always)]
 fn keep_in_lane<V: Lanes>(heading: Vector<V>, other: &Neighbour<V>, discipline: V) -> Vector<V> {
-    let (one, speed) = (V::splat(1.0), other.velocity.length());
-    let course = other.velocity * (one / speed.max(V::splat(DRIFT)));
+    let speed = other.velocity.length();
+    let course = other.velocity * (V::splat(1.0) / speed.max(V::splat(DRIFT)));
     let (across, along) = (course.cross(other.apart), course.dot(other.apart));
-    let inward = course.perp() * (across * V::splat(1.0 / LANE_SIDE.v())).between(-1.0, 1.0);
-    let room = (across.magnitude() - other.radii - V::splat(LANE_GAP.v())) * V::splat(1.0 / LANE_MERGE.v());
-    let cutting_in = (heading.dot(inward) - room.max(V::splat(LANE_OUT.v()))).max(V::zero());
-    let is_streaming = ((speed - V::splat(LANE_SLOW.v())) * V::splat(1.0 / LANE_SPAN.v())).share();
-    let is_alike = (V::splat(2.0) - other.opposition * V::splat(2.0 / LANE_OPP.v())).share();
-    let is_abreast = ((V::splat(LANE_LONG.v()) - along.magnitude()) * V::splat(2.0)).share();
-    let is_beside = ((across.magnitude() / other.radii - V::splat(LANE_IN.v())) * V::splat(3.0)).share();
-    let weight = is_streaming * is_alike * is_abreast * is_beside * discipline * V::splat(LANE.v());
+    let inward = course.perp() * (across * V::splat(1.0 / UNDECIDED)).between(-1.0, 1.0);
+    let room = (across.magnitude() - other.radii - V::splat(LANE_GAP)) * V::splat(1.0 / MERGING_LENGTH);
+    let cutting_in = (heading.dot(inward) - room.max(V::zero())).max(V::zero());
+
+    let (is_streaming, is_alike) = (ramp(speed, 0.15, 0.35), ramp(other.opposition, 0.5, 0.25));
+    let (is_abreast, is_beside) =
+        (ramp(along.magnitude(), 1.5, 1.0), ramp(across.magnitude() / other.radii, 0.2, 0.53));
+    let weight = is_streaming * is_alike * is_abreast * is_beside * discipline;
     Vector::select(other.leads, heading - inward * (cutting_in * weight), heading)
 }
-tune!(LANE = 1.0);
-tune!(LANE_ONC = 4.0);
-tune!(MOST_TURN = 100.0);
-tune!(RENORM = 1.0);
-tune!(LANE_SIDE = 0.05);
-tune!(LANE_GAP = 0.25);
-tune!(LANE_MERGE = 2.0);
-tune!(LANE_OUT = 0.0);
-tune!(LANE_SLOW = 0.15);
-tune!(LANE_SPAN = 0.2);
-tune!(LANE_OPP = 0.5);
-tune!(LANE_LONG = 1.5);
-tune!(LANE_IN = 0.2);
+
+/// Goes from 0 to 1 as the `value` goes from `none` to `full`.
+#[inline(always)]
+fn ramp<V: Lanes>(value: V, none: f32, full: f32) -> V {
+    ((value - V::splat(none)) * V::splat(1.0 / (full - none))).share()
+}
 
 /// Across the relative velocity, and away from the side that the other would pass on.
 #[inline(always)]
@@ -105,17 +101,17 @@ fn dodge<V: Lanes>(walker: &Walker<V>, other: &Neighbour<V>, keep_right: f32) ->
     let along = other.apart.dot(course);
     let may_meet = zero.lt(other.ahead) & zero.lt(along) & V::splat(DRIFT).lt(speed) & other.gap.lt(walker.turn);
 
-    let miss = course.cross(other.apart) + other.opposition * V::splat(BIAS.v() * keep_right);
-    let directness = (one - miss.magnitude() / (other.radii + V::splat(PASSING_GAP.v()))).share();
-    let urgency = (one - (along - other.radii) * slowness * V::splat(1.0 / HORIZON.v())).share();
-    let side = (miss * V::splat(-1.0 / UNDECIDED.v())).between(-1.0, 1.0);
-    let strength = V::splat(DODGE_ALONG.v()) + other.opposition * V::splat(DODGE_ONCOMING.v() - DODGE_ALONG.v());
+    let miss = course.cross(other.apart) + other.opposition * V::splat(BIAS * keep_right);
+    let directness = (one - miss.magnitude() / (other.radii + V::splat(PASSING_GAP))).share();
+    let urgency = (one - (along - other.radii) * slowness * V::splat(1.0 / HORIZON)).share();
+    let side = (miss * V::splat(-1.0 / UNDECIDED)).between(-1.0, 1.0);
+    let strength = V::splat(DODGE_ALONG) + other.opposition * V::splat(DODGE_ONCOMING - DODGE_ALONG);
     (course.perp() * (side * strength * directness * urgency * urgency)).only(may_meet)
 }
 
 /// The facing is not made of length one again, so a sharp turn slows the walker. Zero turns at once.
 #[inline(always)]
 pub(super) fn turn<V: Lanes>(facing: Vector<V>, heading: Vector<V>, dt: f32) -> Vector<V> {
-    let turned = facing + (heading - facing) * V::splat((dt / TURNING_TIME.v()).min(1.0));
+    let turned = facing + (heading - facing) * V::splat((dt / TURNING_TIME).min(1.0));
     Vector::select(V::zero().lt(facing.length_squared()), turned, heading)
 }

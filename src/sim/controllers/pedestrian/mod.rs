@@ -21,11 +21,6 @@ use company::{Neighbour, Walker};
 use room::Room;
 use std::any::Any;
 
-pub(super) struct K(pub &'static str, pub f32, pub std::sync::OnceLock<f32>);
-impl K { #[inline(always)] pub fn v(&self) -> f32 { *self.2.get_or_init(|| std::env::var(self.0).map_or(self.1, |it| it.parse().unwrap())) } }
-macro_rules! tune { ($n:ident = $v:expr) => { static $n: super::K = super::K(stringify!($n), $v, std::sync::OnceLock::new()); } }
-use tune;
-
 const PARAMETERS: [Parameter; 4] = [
     Parameter::new("time_gap", "s", 0.1..=5.0, 0.43, "how far it stays behind someone, with nobody else about"),
     Parameter::new("crowding", "s", 0.0..=2.0, 0.26, "how much each person close ahead adds to that"),
@@ -55,8 +50,6 @@ struct Pedestrian {
 impl Pedestrian {
     fn new(values: &ParameterValues) -> Self {
         let [time_gap, crowding, keep_right] = ["time_gap", "crowding", "keep_right"].map(|name| values.get(name));
-        let e = |n: &str, d: f32| std::env::var(n).map_or(d, |it| it.parse().unwrap());
-        let (time_gap, crowding) = (e("T", time_gap), e("KD", crowding));
         Self { time_gap, crowding, keep_right, range: values.get("range") }
     }
 }

@@ -1,24 +1,26 @@
 //! From the wish to the step: making room for those whose turn is first, and keeping bodies apart.
 
+use super::NEIGHBOURS;
 use super::company::{Neighbour, Walker};
-use super::{NEIGHBOURS, tune};
 use crate::sim::controllers::half_planes::{OPEN, Plane, Solver};
 use crate::sim::controllers::nearby_walls::WallPoint;
 use crate::sim::simd::{Lanes, Vector};
 
 /// The gap that it makes for someone whose turn is first, in metres, and the seconds that it takes for that.
-tune!(COURTESY = 0.03);
-tune!(YIELDING_TIME = 0.2);
+const COURTESY: f32 = 0.03;
+const YIELDING_TIME: f32 = 0.2;
 /// How far two bodies give, in metres.
-tune!(SOFTNESS = 0.02);
+const SOFTNESS: f32 = 0.02;
 /// It takes this long to take up a velocity, and at least this long to close a gap, in seconds.
-tune!(RELAXATION = 0.12);
+const RELAXATION: f32 = 0.12;
 const CONTACT_TIME: f32 = 0.1;
 /// Closer to a wall than the first, in metres, it edges away, by so many m/s for each metre.
-tune!(WALL_GAP = 0.03);
-tune!(WALL_SHYNESS = 5.0);
-/// Even the slow may step aside at this speed, in m/s, if the action server lets them.
+const WALL_GAP: f32 = 0.03;
+const WALL_SHYNESS: f32 = 5.0;
+/// Even the slow may step aside at this speed, in m/s, but no faster than the action server lets them, as a share of
+/// their usual speed.
 const SIDESTEP: f32 = 1.0;
+const HASTE: f32 = 1.29;
 
 pub(super) struct Room<V: Lanes> {
     dt: f32,
@@ -34,7 +36,7 @@ impl<V: Lanes> Room<V> {
     /// With a `clearance`, the server refuses any overlap.
     #[inline(always)]
     pub fn new(dt: f32, clearance: f32) -> Self {
-        let (contact_time, margin) = (CONTACT_TIME.max(2.0 * dt), clearance.min(2.0 * SOFTNESS.v()));
+        let (contact_time, margin) = (CONTACT_TIME.max(2.0 * dt), clearance.min(2.0 * SOFTNESS));
         Self { dt, contact_time, margin, solver: Solver::new(), people: [Plane::open(); NEIGHBOURS], walls: Vec::new() }
     }
 
@@ -61,25 +63,25 @@ impl<V: Lanes> Room<V> {
         let (zero, per_contact) = (V::zero(), V::splat(-1.0 / self.contact_time));
         self.walls.clear();
         for wall in walls {
-            let edging = (V::splat(WALL_GAP.v()) - wall.gap).between(0.0, 0.08) * V::splat(WALL_SHYNESS.v());
+            let edging = (V::splat(WALL_GAP) - wall.gap).between(0.0, 0.08) * V::splat(WALL_SHYNESS);
             wish = Vector::select(wall.lanes & !walker.rests, wish + wall.away * edging, wish);
             let plane = Plane { normal: wall.away, offset: wall.gap.max(zero) * per_contact };
             self.walls.push(Plane::select(wall.lanes, plane, Plane::open()));
         }
 
         // The nearest comes last, and so has its way.
-        let (people, yielding) = (&mut self.people[..company.len()], V::splat(1.0 / YIELDING_TIME.v().max(self.dt)));
+        let (people, yielding) = (&mut self.people[..company.len()], V::splat(1.0 / YIELDING_TIME.max(self.dt)));
         for (other, plane) in company.iter().zip(people.iter_mut()).rev() {
             // Two who rest put up with a touch, or a gathering would never be still.
-            let kept = V::select(walker.rests & other.rests, V::splat(-COURTESY.v()), V::splat(COURTESY.v()));
+            let kept = V::select(walker.rests & other.rests, V::splat(-COURTESY), V::splat(COURTESY));
             let excess = wish.dot(other.towards) - (other.gap - kept) * yielding;
             wish = Vector::select(other.leads & zero.lt(excess), wish - other.towards * excess, wish);
-            let offset = ((other.gap + V::splat(SOFTNESS.v())).max(zero) * per_contact).max(V::splat(OPEN));
+            let offset = ((other.gap + V::splat(SOFTNESS)).max(zero) * per_contact).max(V::splat(OPEN));
             *plane = Plane { normal: Vector::zero() - other.towards, offset };
         }
 
-        let fastest = walker.speed.max(V::splat(SIDESTEP)).min(walker.speed * V::splat(1.29));
-        let change = (wish.at_most(fastest) - walker.velocity) * V::splat((self.dt / RELAXATION.v()).min(1.0));
+        let fastest = walker.speed.max(V::splat(SIDESTEP)).min(walker.speed * V::splat(HASTE));
+        let change = (wish.at_most(fastest) - walker.velocity) * V::splat((self.dt / RELAXATION).min(1.0));
         let eased = walker.velocity + change;
         // It would otherwise slow down for ever.
         let eased = eased.only(V::splat(1e-6).lt(eased.length_squared()) | zero.lt(wish.length_squared()));
