@@ -25,7 +25,6 @@ mod editor;
 mod export;
 #[cfg(feature = "graphics")]
 mod film;
-#[cfg_attr(not(feature = "graphics"), expect(dead_code, reason = "some is only for the window"))]
 mod input;
 #[cfg(feature = "graphics")]
 mod raster;

@@ -18,8 +18,10 @@ const INTERVAL: f32 = 1.0;
 /// Whoever has changed their mind keeps to it for this long, in seconds, unless the way is blocked.
 pub(super) const COMMITMENT: f32 = 10.0;
 /// Another exit must save a share of the cost, from this up to the scenario's margin. Each change of mind halves what
-/// may be left.
+/// a farther one may cost.
 pub(crate) const LEAST_MARGIN: f64 = 0.05;
+/// The chance that a review during a jam acts on such a saving. So a crowd sees what the first few have changed.
+const READINESS: f64 = 0.2;
 /// A path is searched for again once its toll has risen by this much, in metres.
 const RISE: f32 = 2.0;
 
@@ -143,11 +145,11 @@ impl Review<'_> {
         });
         let dice = |step| Random::new(self.clock.seed, Purpose::Temper, plan.key(agents.bodies[slot].id), step);
         let is_worth_it = |share: f32| least < share * present * (1.0 - dice(0).between(LEAST_MARGIN as f32, margin));
-        let env = |n: &str, d: f32| std::env::var(n).map_or(d, |it| it.parse().unwrap());
-        let is_moved = navigator.costs.jams.is_empty() || dice(self.clock.step).share() < f64::from(env("RATE", 0.1));
+        let is_moved = navigator.costs.jams.is_empty() || dice(self.clock.step).share() < READINESS;
         let turns = match (to_best < to_own, navigator.costs.jams.engulf(position)) {
+            // Nobody fights their way out of a jam for a longer walk.
             (is_nearer, true) => is_nearer,
-            (true, false) => is_worth_it(env("BACK", 1.0)) && (is_moved || env("BACKFREE", 0.0) > 0.0),
+            (true, false) => is_moved && is_worth_it(1.0),
             (false, false) => is_moved && is_worth_it(0.5_f32.powi(plan.resolve.turns.into())),
         };
         turns.then_some(Verdict::TurnTo(best))
