@@ -49,17 +49,19 @@ impl Film {
         }
         let aspect = scenario.rendering.stereo.eye_size(size).as_vec2();
         let (aspect, direction) = (aspect.x / aspect.y, &scenario.direction);
-        let camera = match direction.movement == Move::Auto && direction.keys.is_empty() && scenario.replay.is_none() {
-            true => Camera::opening(scenario, snapshot, aspect),
-            false => {
-                let mut action = Action::new(first, scenario);
+        let is_plain = direction.movement == Move::Auto && direction.keys.is_empty() && scenario.replay.is_none();
+        let camera = if is_plain && subjects.len() == 1 {
+            Camera::opening(scenario, snapshot, aspect)
+        } else {
+            let mut action = Action::new(first, scenario);
+            for Subject { production, .. } in subjects {
                 action.scout(
                     production,
                     production.end().filter(|_| scenario.replay.is_some()).unwrap_or(at),
                     watch,
                 )?;
-                Director::new(scenario, &action, None, aspect)?.camera_at(time)
             }
+            Director::new(scenario, &action, None, aspect)?.camera_at(time)
         };
         let (mut picture, origin, mut timings) =
             (RgbImage::new(self.size.x, self.size.y), scenario.setup.world.origin, Vec::new());

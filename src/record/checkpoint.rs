@@ -16,7 +16,7 @@ pub(crate) fn save(path: &Path, provenance: &Provenance, checkpoint: &Checkpoint
     let mut write = || {
         provenance.write(&mut file)?;
         write_block(&mut file, STATE, 0, &checkpoint.state)?;
-        checkpoint.workings.iter().try_for_each(|workings| write_block(&mut file, WORKINGS, 0, workings))?;
+        write_block(&mut file, WORKINGS, 0, &checkpoint.workings)?;
         file.sync()
     };
     write().with_context(|| file.failure())?;
@@ -34,6 +34,6 @@ pub(crate) fn load(path: &Path) -> Result<(Provenance, Checkpoint), InputError> 
     let refuse = |cause| InputError::new(path.display(), cause);
     let state = container.find(STATE).ok_or_else(|| refuse("it holds no checkpoint; --checkpoint writes one"))?;
     let workings = container.find(WORKINGS).ok_or_else(|| refuse("it is cut short"))?;
-    let workings = (provenance.throng == VERSION).then(|| container.read(workings)).transpose()?;
+    let workings = (provenance.throng == VERSION).then(|| container.read(workings)).transpose()?.flatten();
     Ok((provenance, Checkpoint { state: container.read(state)?, workings }))
 }

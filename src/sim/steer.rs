@@ -43,7 +43,7 @@ pub(super) fn steer(
     velocities: &mut Vec<Vec2>,
 ) -> Outcome {
     if setting.controllers.iter().any(|controller| pedestrian::reads_intents(&**controller)) {
-        Intent::show(agents, preferred, setting.clock);
+        Intent::show(agents, preferred, setting);
     }
     // Memory and notes are taken out of the scene, so that they can be written.
     let (mut memory, mut notes) = (std::mem::take(&mut agents.memory), std::mem::take(&mut agents.notes));

@@ -39,8 +39,8 @@ fn long_runs_end_in_the_same_state_however_they_are_cut_into_batches() {
 
 #[test]
 fn rows_run_from_the_start_to_the_frame_of_leaving_at_any_frame_rate() {
-    let folder = Folder::new().with("a.toml", CORRIDOR);
-    // The walker enters its exit in the step that ends at 2.05 s.
+    let folder = Folder::new().with("a.toml", format!("{CORRIDOR}\ncontroller = 'orca'"));
+    // The walker is at speed at once, and enters its exit in the step that ends at 2.05 s.
     for (flag, fps, frames) in [("", 20, 42), ("--fps 2", 2, 6), ("--fps 16", 16, 34), ("--fps 100", 100, 206)] {
         folder.run(&format!("run a.toml --out a.txt {flag}"));
         let start = format!("# framerate: {fps}\n# id frame x/m y/m z/m\n1 0 500001.0000 2.0000 0.0000\n");

@@ -148,7 +148,7 @@ mod with_ffmpeg {
             assert!(warnings.contains(note) && warnings.is_empty() == note.is_empty(), "{warnings}");
             let tool =
                 |name: &str, arguments: String| folder.command_of(name.as_ref(), &arguments).output().unwrap().stdout;
-            let entries = "-count_frames -show_entries stream=width,height,r_frame_rate,nb_read_frames -of csv=p=0";
+            let entries = "-count_frames -show_entries stream=width,height,avg_frame_rate,nb_read_frames -of csv=p=0";
             assert_eq!(String::from_utf8(tool("ffprobe", format!("{entries} ./{name}"))).unwrap().trim(), expected);
             tool("ffmpeg", format!("-y -sseof -0.04 -i ./{name} -update 1 last.png"));
             let last = image::imageops::crop_imm(&folder.picture("last.png"), 0, 0, 853, 481).to_image();

@@ -22,7 +22,7 @@ fn a_leader_gets_out_of_the_ring_of_its_followers() {
     let tour = "duration = 120\nworld.walkable = [0, 0, 40, 20]\nexit.area = [0, 8, 1, 12]
         [[crowd]]\nname = 'guide'\npositions = [[5, 10]]\nspeed = 1.2\ngoals = [{ at = [30, 10], wait = 20 }, { exit = 'nearest' }]
         [[crowd]]\ncount = 25\narea = [2, 6, 5, 14]\nfollow = 'guide'";
-    assert_eq!(left(tour), [26; 12]);
+    assert_eq!(left(tour), [26; 15]);
 }
 
 #[test]
@@ -30,7 +30,7 @@ fn walkers_pass_a_crowd_that_rests_from_wall_to_wall() {
     let corridor = "duration = 120\nworld.walkable = [0, 0, 40, 4]\nexit.area = [39, 0, 40, 4]
         [[crowd]]\ncount = 30\narea = [14, 0, 26, 4]\ngoals.at = [20, 2]
         [[source]]\narea = [1, 1, 2, 3]\nrate = 0.2\nfrom = 20\ncount = 5\ngoals.exit = 'nearest'";
-    assert_eq!(left(corridor), [5; 12]);
+    assert_eq!(left(corridor), [5; 15]);
 }
 
 #[test]
@@ -39,7 +39,7 @@ fn one_of_two_backs_out_of_a_passage_unless_that_is_turned_off() {
         obstacle = [{ area = [5, 0, 11, 3.7] }, { area = [5, 4.3, 11, 8] }]
         exit = [{ name = 'east', area = [15, 0, 16, 8] }, { name = 'west', area = [0, 0, 1, 8] }]
         crowd = [{ positions = [[7, 4]], speed = 1.3, goals.exit = 'east' }, { positions = [[9, 4]], speed = 1.3, goals.exit = 'west' }]";
-    assert_eq!(left(passage), [2; 12]);
+    assert_eq!(left(passage), [2; 15]);
     assert_eq!(left(&format!("routing.give_way = false\n{passage}"))[3..6], [0; 3]);
 }
 

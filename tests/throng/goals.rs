@@ -50,7 +50,8 @@ fn a_wait_lasts_its_time_however_it_is_written() {
 fn a_repeat_goes_round_so_many_times_or_for_ever() {
     let laps = |times| {
         let goals = format!("[{{ repeat = [{{ at = [5, 0] }}, {{ at = [0, 0] }}]{times} }}]");
-        visits(&tracks(&mut simulation(&walker(&goals)))[0], [5.0, 0.0]).len()
+        // It turns on the spot, so a lap takes 9 s.
+        visits(&tracks(&mut simulation(&(walker(&goals) + "controller = 'orca'")))[0], [5.0, 0.0]).len()
     };
     assert_eq!([laps(", times = 3"), laps("")], [3, 7]);
 }

@@ -8,16 +8,21 @@ const BLOCKS: &str = "world.walkable = [0, 0, 40, 30]
 
 #[test]
 fn families_start_together_and_keep_together_among_strangers() {
-    let tracks = tracks(&mut simulation(&format!("duration = 120\n{BLOCKS}[[crowd]]\ncount = 90\nfamily = 3")));
-    let spread = |family: &[Vec<DVec2>], step: usize| {
-        (0..3).map(|a| family[a][step].distance(family[(a + 1) % 3][step])).fold(0.0, f64::max)
-    };
-    assert!(tracks.chunks(3).all(|family| spread(family, 0) < 2.0));
-    let mut spreads = Vec::from_iter(tracks.chunks(3).flat_map(|family| (0..2400).map(|step| spread(family, step))));
-    spreads.sort_by(f64::total_cmp);
-    let [median, most] = [50, 99].map(|percent| spreads[spreads.len() * percent / 100]);
-    assert!(median < 1.6 && most < 5.0, "{median}, {most}");
-    assert!(tracks.iter().map(|track| length(track)).sum::<f64>() / 90.0 > 0.7 * 1.34 * 120.0);
+    // Pedestrians keep a time gap to their kin too, which costs them some pace.
+    for (controller, pace) in [("orca", 0.7), ("pedestrian", 0.6)] {
+        let crowd = format!("[[crowd]]\ncount = 90\nfamily = 3\ncontroller = '{controller}'");
+        let tracks = tracks(&mut simulation(&format!("duration = 120\n{BLOCKS}{crowd}")));
+        let spread = |family: &[Vec<DVec2>], step: usize| {
+            (0..3).map(|a| family[a][step].distance(family[(a + 1) % 3][step])).fold(0.0, f64::max)
+        };
+        assert!(tracks.chunks(3).all(|family| spread(family, 0) < 2.0));
+        let spreads = tracks.chunks(3).flat_map(|family| (0..2400).map(|step| spread(family, step)));
+        let mut spreads = Vec::from_iter(spreads);
+        spreads.sort_by(f64::total_cmp);
+        let [median, most] = [50, 99].map(|percent| spreads[spreads.len() * percent / 100]);
+        assert!(median < 1.6 && most < 5.0, "{controller}: {median}, {most}");
+        assert!(tracks.iter().map(|track| length(track)).sum::<f64>() / 90.0 > pace * 1.34 * 120.0, "{controller}");
+    }
 }
 
 #[test]

@@ -68,6 +68,39 @@ fn doors_of_any_width_and_angle_pass_bodies_of_any_size_both_ways_with_no_overla
 }
 
 #[test]
+fn people_with_different_goals_pass_a_door_as_fast_as_those_with_one() {
+    let time = |seed, exits: [&str; 3]| {
+        let crowds = exits.map(|exit| format!("{{ count = 40, area = [0, 0, 10, 20], goals.exit = '{exit}' }}"));
+        let mut simulation = simulation(&format!(
+            "seed = {seed}\nduration = 400\nworld.walkable = [0, 0, 60, 20]\ncrowd = [{}]
+             obstacle = [{{ area = [10, 0, 10.4, 9.5] }}, {{ area = [10, 10.5, 10.4, 20] }}]
+             exit = [{{ name = 'near', area = [14, 0, 15, 1] }}, {{ name = 'middle', area = [30, 19, 31, 20] }},
+                     {{ name = 'far', area = [59, 9, 60, 11] }}]",
+            crowds.join(", ")
+        ));
+        assert!(empties(&mut simulation), "seed {seed}");
+        simulation.time()
+    };
+    for seed in 1..=3 {
+        let (mixed, same) = (time(seed, ["near", "middle", "far"]), time(seed, ["far"; 3]));
+        assert!(mixed < 1.2 * same, "seed {seed}: {mixed} s against {same} s");
+    }
+}
+
+#[test]
+fn a_gathering_lets_out_those_in_its_middle() {
+    for seed in 1..=3 {
+        let mut simulation = simulation(&format!(
+            "seed = {seed}\nduration = 200\nroom.area = [0, 0, 40, 30]\nexit.area = [39, 0, 40, 30]
+             [[crowd]]\npositions = [[20, 15], [20.5, 15], [20, 15.5]]\ngoals = [{{ wait = 60 }}, {{ exit = 'nearest' }}]
+             [[crowd]]\ncount = 300\ngoals.at = [20, 15]"
+        ));
+        empties(&mut simulation);
+        assert_eq!(simulation.tally().remaining(), 300, "seed {seed}");
+    }
+}
+
+#[test]
 fn nobody_spins_in_a_jam() {
     let mut simulation = simulation(DOOR);
     run_until(&mut simulation, 20.0);

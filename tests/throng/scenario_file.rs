@@ -28,7 +28,10 @@ fn a_refusal_names_the_line_the_key_the_value_and_what_would_do() {
         ("count = 900", "crowd.0 needs room for 900 people, but its 100.0 m² of floor have room for about 672"),
         ("count = 5\ncontroller = 'orka'", "is \"orka\", which is no controller; did you mean `orca`?"),
         ("count = 5\ncontroller = { crowdng = 2 }", "did you mean `crowding`?"),
-        ("count = 5\ncontroller = { neighbours = 2.5 }", "neighbours is 2.5, but must be a whole number"),
+        (
+            "count = 5\ncontroller = { name = 'orca', neighbours = 2.5 }",
+            "neighbours is 2.5, but must be a whole number",
+        ),
         ("count = 5\ngoals = [{ exit = 'a' }]", "add an [[exit]] table"),
         ("count = 5\ngoals.exit = 'est'\n[[exit]]\nname = 'east'\narea = [9, 0, 10, 2]", "did you mean `east`?"),
         ("count = 5\ngoals.exit = 'nearest'\n[[exit]]\narea = [9.9, 0, 11, 2]", "reach further onto the floor"),

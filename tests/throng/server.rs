@@ -30,6 +30,7 @@ fn overlaps(simulation: &Simulation) -> HashMap<[u32; 2], f32> {
 
 #[test]
 fn in_strict_mode_no_two_bodies_newly_overlap_and_those_placed_on_each_other_part() {
+    let mut refused = Vec::new();
     for (seed, controller) in (1..).zip(["wander", "orca", "social-force", "reynolds", "wander-avoid", "pedestrian"]) {
         let mut simulation = simulation(&format!(
             "seed = {seed}\nstep = {}\nserver = {{ collisions = 'strict', regions = {seed} }}\nworld.walkable = [0, 0, 12, 12]\n\
@@ -49,8 +50,9 @@ fn in_strict_mode_no_two_bodies_newly_overlap_and_those_placed_on_each_other_par
             before = now;
         }
         assert!(before.is_empty(), "{controller}: {before:?}");
-        assert!(simulation.tally().moves.accepted < simulation.tally().moves.requests);
+        refused.push(simulation.tally().moves.accepted < simulation.tally().moves.requests);
     }
+    assert_eq!(refused, [true, true, true, true, true, false], "only `pedestrian` keeps clear by itself");
 }
 
 #[test]

@@ -13,7 +13,8 @@ fn a_lone_walker_goes_straight_at_its_speed_through_its_goals_and_stays() {
          [[crowd]]\npositions = [[2, 2]]\nspeed = 1.5\ngoals = [{ at = [17, 2] }, { at = [17, 15] }]",
     );
     let track = &tracks(&mut simulation)[0];
-    assert!(track[100].abs_diff_eq(DVec2::new(9.5, 2.0), 1e-3));
+    assert!(track[100].abs_diff_eq(track[20] + DVec2::new(6.0, 0.0), 1e-3));
+    assert!(track[20].abs_diff_eq(DVec2::new(3.5, 2.0), 0.15), "it gets up to speed within 0.1 s");
     assert!(track.iter().any(|point| point.distance(DVec2::new(17.0, 2.0)) < 0.3));
     assert!(track[500] == track[600] && track[600].distance(DVec2::new(17.0, 15.0)) < 0.11);
     assert_eq!(simulation.snapshot().statuses, [Status::Arrived]);

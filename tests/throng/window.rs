@@ -24,7 +24,8 @@ mod with_xvfb {
     impl Screen {
         fn new() -> Self {
             let (folder, mut xvfb) = (Folder::new(), Command::new("Xvfb"));
-            xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1280x720x24", "-fbdir"])
+            // It would otherwise start again after each call of xdotool, and might turn Throng away meanwhile.
+            xvfb.args(["-noreset", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1280x720x24", "-fbdir"])
                 .arg(folder.path(""));
             let mut server = Running(xvfb.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
             let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();

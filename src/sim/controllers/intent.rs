@@ -1,15 +1,17 @@
 //! What people show of their plans to those around them.
 
+use super::Setting;
+use super::user::User;
 use crate::sim::columns::{Columns, batch_size};
-use crate::sim::journey::{Journey, Way};
+use crate::sim::journey::{Journey, PATIENCE, Way};
 use crate::sim::random::{Purpose, Random};
 use crate::sim::simulation::Clock;
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 use rayon::prelude::*;
+use std::any::Any;
 
-/// Seconds without progress after which someone has fits of impatience; the seconds of a fit; and its chance.
-const PATIENCE: f32 = 8.0;
+/// The seconds of a fit of impatience, and its chance.
 const FIT: f32 = 3.0;
 const SHARE_OF_FITS: f64 = 0.33;
 
@@ -26,12 +28,15 @@ pub(crate) struct Intent {
 }
 
 impl Intent {
+    /// The turn of those whom the user steers. They mind nobody.
+    pub const HEEDLESS: f32 = 0.0;
     /// The turn of those who walk with no goal of their own, and of those who are where they want to be.
     const AIMLESS: f32 = 1e6;
     pub const AT_REST: f32 = 1e7;
 
     /// Fills the column of intents.
-    pub fn show(agents: &mut Columns, preferred: &[Vec2], clock: Clock) {
+    pub fn show(agents: &mut Columns, preferred: &[Vec2], setting: &Setting<'_>) {
+        let is_users = Vec::from_iter(setting.controllers.iter().map(|it| (&**it as &dyn Any).is::<User>()));
         let Columns { motions, bodies, journeys, intents, .. } = agents;
         let size = batch_size(bodies.len());
         intents.resize(bodies.len(), Self::default());
@@ -40,7 +45,9 @@ impl Intent {
             let people = motions[first..].iter().zip(&bodies[first..]).zip(&journeys[first..]).zip(&preferred[first..]);
             for (intent, (((motion, body), journey), preferred)) in intents.iter_mut().zip(people) {
                 *intent = Self::new(body.id, motion.position, journey, *preferred);
-                if journey.is_under_way() && is_impatient(body.id, journey, clock) {
+                if is_users[usize::from(body.controller)] {
+                    intent.turn = Self::HEEDLESS;
+                } else if journey.is_under_way() && is_impatient(body.id, journey, setting.clock) {
                     intent.turn = -intent.turn;
                 }
             }
@@ -60,7 +67,7 @@ impl Intent {
     }
 }
 
-/// Someone who has been stuck for a while is so in fits, at random, so that two who block each other take turns.
+/// Someone who has stalled is so in fits, at random, so that two who block each other take turns.
 #[inline]
 fn is_impatient(id: u32, journey: &Journey, clock: Clock) -> bool {
     let fit = || (clock.seconds_since(0) / FIT) as u32;

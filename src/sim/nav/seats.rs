@@ -78,11 +78,12 @@ impl Lattice {
 /// Straight, or by brushing round a jamb.
 fn can_pass(ground: &Ground, from: Vec2, to: Vec2) -> bool {
     let tenth = (to - from).normalize_or_zero().perp() * ground.radius() * 0.1;
-    let aside = |share| (-10..=10_i8).map(move |tenths| from.lerp(to, share) + tenth * f32::from(tenths));
-    let mut bends = [0.5, 0.25, 0.75].into_iter().flat_map(aside);
+    let asides = || (-10..=10_i8).map(|tenths| tenth * f32::from(tenths));
+    let bends = [0.5, 0.25, 0.75].into_iter().flat_map(|share| asides().map(move |it| [from.lerp(to, share) + it; 2]));
+    let mut ways = bends.chain(asides().map(|aside| [from + aside, to + aside]));
     ground.is_clear(from, to)
         || ground.world().walls.is_clear(from, to, 0.1 * ground.radius())
-            && bends.any(|bend| ground.is_clear(from, bend) && ground.is_clear(bend, to))
+            && ways.any(|[a, b]| ground.is_clear(from, a) && ground.is_clear(b, to) && ground.is_clear(a, b))
 }
 
 #[cfg(test)]

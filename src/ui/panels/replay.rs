@@ -10,7 +10,7 @@ pub(super) fn ui(ui: &mut Ui, desk: &mut Desk) {
     let Some(replay) = desk.latest.scenario.replay.clone() else { return };
     let tempo = replay.footage.reel.tempo();
     ui.strong(if let Source::Recording(_) = replay.source { "A recording" } else { "Trajectories" });
-    fact(ui, "File", replay.path.file_name().unwrap_or_default().to_string_lossy());
+    fact(ui, "Playing", replay.path.file_name().unwrap_or_default().to_string_lossy());
     fact(ui, "Frames", format!("{}, at {} a second", count(tempo.frames as u64), tidy(tempo.interval.recip())));
     fact(ui, "Time", format!("{} to {} s", tidy(tempo.start), tidy(tempo.end())));
     if let Source::Recording(recording) = &replay.source {

@@ -1,7 +1,7 @@
 //! The half-planes of velocities that neighbours and walls allow.
 
 use crate::sim::controllers::block::Block;
-use crate::sim::controllers::half_planes::{OPEN, Plane};
+use crate::sim::controllers::half_planes::Plane;
 use crate::sim::controllers::nearby_walls::WallPoint;
 use crate::sim::controllers::senses::Other;
 use crate::sim::simd::{Lanes, Mask, Vector, WIDEST, each_lane};

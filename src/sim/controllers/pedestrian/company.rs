@@ -36,10 +36,16 @@ pub(super) struct Neighbour<V: Lanes> {
     /// Its turn comes before the walker's.
     pub leads: V::Mask,
     pub rests: V::Mask,
+    /// It will not stop for the walker.
+    pub is_heedless: V::Mask,
 }
 
 /// From this opposition on, two are not in one queue.
-const CROSSED: f32 = 0.25;
+const CROSSED: f32 = 0.3;
+/// Two have other goals if their turns differ by this much more or less than their places, in metres.
+const OTHER_GOAL: f32 = 0.3;
+/// Less of a lead than this is none, in metres.
+const ABREAST: f32 = 1e-3;
 /// The gap to someone who is not there, in metres.
 const FAR: f32 = 1e3;
 
@@ -57,6 +63,7 @@ impl<V: Lanes> Neighbour<V> {
             ahead: zero,
             leads: no,
             rests: no,
+            is_heedless: no,
         }
     }
 }
@@ -76,10 +83,17 @@ impl<V: Lanes> Walker<V> {
         let (apart, distance) = (other.apart.only(is_seen), other.apart.length());
         let towards = (other.apart * (V::splat(1.0) / distance)).only(is_seen);
         let (is_impatient, turn) = (turn.lt(V::zero()), turn.magnitude());
-        let opposition = half - half * self.direction.dot(Vector::new(x, y));
-        let is_first = turn.lt(self.turn) | (!self.turn.lt(turn) & id.lt(self.id));
-        // Otherwise one who wants out of a queue would be wedged in it by all whose turn is first.
+        let (direction, rests, is_heedless) = (Vector::new(x, y), is_at_rest(turn), is_heedless(turn));
+        let opposition = half - half * self.direction.dot(direction);
         let is_crossed = V::splat(CROSSED).lt(opposition);
+        let has_less_to_go = turn.lt(self.turn) | (!self.turn.lt(turn) & id.lt(self.id));
+        // With other goals beyond one door, the metres left say nothing of who is nearer to that door.
+        let lead = half * (self.direction + direction).dot(other.apart);
+        let has_other_goal = V::splat(OTHER_GOAL).lt((self.turn - turn - lead).magnitude());
+        let is_in_line = !(is_crossed | rests | self.rests | is_heedless) & V::splat(ABREAST).lt(lead.magnitude());
+        let goes_by_place = has_other_goal & is_in_line;
+        let is_first = (goes_by_place & V::zero().lt(lead)) | (!goes_by_place & has_less_to_go);
+        // Otherwise one who wants out of a queue would be wedged in it by all whose turn is first.
         let insists = is_crossed & is_impatient & !self.is_impatient;
         let is_overruled = is_crossed & self.is_impatient & !is_impatient;
         Neighbour {
@@ -91,7 +105,8 @@ impl<V: Lanes> Walker<V> {
             opposition,
             ahead: towards.dot(self.direction).max(V::zero()),
             leads: is_seen & (insists | (is_first & !is_overruled)),
-            rests: is_at_rest(turn),
+            rests,
+            is_heedless,
         }
     }
 }
@@ -99,4 +114,9 @@ impl<V: Lanes> Walker<V> {
 #[inline(always)]
 fn is_at_rest<V: Lanes>(turn: V) -> V::Mask {
     !turn.lt(V::splat(Intent::AT_REST))
+}
+
+#[inline(always)]
+fn is_heedless<V: Lanes>(turn: V) -> V::Mask {
+    !V::splat(Intent::HEEDLESS).lt(turn)
 }

@@ -57,15 +57,18 @@ fn turn(walker: Walker) -> f64 {
 
 fn meet(own: Walker, other: Walker) -> Neighbour {
     let (apart, radii) = ((other.position - own.position).as_dvec2(), f64::from(own.radius + other.radius));
+    let (opposition, lead) = ((1.0 - route(own).dot(route(other))) / 2.0, (route(own) + route(other)).dot(apart) / 2.0);
+    let is_in_line = (turn(own) + turn(other)).is_finite() && opposition <= 0.3 && lead.abs() > 0.001;
+    let has_other_goal = (turn(own) - turn(other) - lead).abs() > 0.3;
     Neighbour {
         apart,
         towards: apart.normalize(),
         velocity: other.velocity.as_dvec2(),
         radii,
         gap: apart.length() - radii,
-        opposition: (1.0 - route(own).dot(route(other))) / 2.0,
+        opposition,
         ahead: apart.normalize().dot(route(own)).max(0.0),
-        leads: turn(other) < turn(own),
+        leads: if is_in_line && has_other_goal { lead > 0.0 } else { turn(other) < turn(own) },
         rests: turn(other).is_infinite(),
     }
 }
@@ -137,6 +140,12 @@ impl View {
         for other in self.company.iter().rev().filter(|other| other.leads) {
             wish -= other.towards * (wish.dot(other.towards) - (other.gap - 0.03) / dt.max(0.2)).max(0.0);
         }
-        wish
+        if self.turn.is_finite() {
+            return wish;
+        }
+        for other in self.company.iter().filter(|other| other.rests) {
+            wish += other.towards * (other.gap + 0.005).min(0.0) / dt.max(0.2);
+        }
+        if wish.length() > 0.005 { wish } else { DVec2::ZERO }
     }
 }

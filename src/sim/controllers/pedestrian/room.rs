@@ -9,6 +9,12 @@ use crate::sim::simd::{Lanes, Vector};
 /// The gap that it makes for someone whose turn is first, in metres, and the seconds that it takes for that.
 const COURTESY: f32 = 0.03;
 const YIELDING_TIME: f32 = 0.2;
+/// For someone who will not stop, it makes room so many seconds ahead.
+const FORESIGHT: f32 = 0.5;
+/// Two who rest put up with this overlap, in metres. From a deeper one both ease off, unless that is slower than this,
+/// in m/s. So a gathering opens for someone who must get through, and yet comes to be still.
+const TOUCH: f32 = 0.005;
+const CREEP: f32 = 0.005;
 /// How far two bodies give, in metres.
 const SOFTNESS: f32 = 0.02;
 /// It takes this long to take up a velocity, and at least this long to close a gap, in seconds.
@@ -69,16 +75,21 @@ impl<V: Lanes> Room<V> {
             self.walls.push(Plane::select(wall.lanes, plane, Plane::open()));
         }
 
-        // The nearest comes last, and so has its way.
         let (people, yielding) = (&mut self.people[..company.len()], V::splat(1.0 / YIELDING_TIME.max(self.dt)));
+        let mut easing = Vector::zero();
+        // The nearest comes last, and so has its way.
         for (other, plane) in company.iter().zip(people.iter_mut()).rev() {
-            // Two who rest put up with a touch, or a gathering would never be still.
-            let kept = V::select(walker.rests & other.rests, V::splat(-COURTESY), V::splat(COURTESY));
-            let excess = wish.dot(other.towards) - (other.gap - kept) * yielding;
-            wish = Vector::select(other.leads & zero.lt(excess), wish - other.towards * excess, wish);
+            let approach = (zero - other.velocity.dot(other.towards)).max(zero).only(other.is_heedless);
+            let spare = other.gap - V::splat(COURTESY) - approach * V::splat(FORESIGHT);
+            let (excess, both_rest) = (wish.dot(other.towards) - spare * yielding, walker.rests & other.rests);
+            wish = Vector::select(other.leads & !both_rest & zero.lt(excess), wish - other.towards * excess, wish);
+            easing = easing + (other.towards * (other.gap + V::splat(TOUCH)).min(zero)).only(both_rest);
             let offset = ((other.gap + V::splat(SOFTNESS)).max(zero) * per_contact).max(V::splat(OPEN));
             *plane = Plane { normal: Vector::zero() - other.towards, offset };
         }
+
+        wish = wish + easing * yielding;
+        wish = wish.only(!walker.rests | V::splat(CREEP * CREEP).lt(wish.length_squared()));
 
         let fastest = walker.speed.max(V::splat(SIDESTEP)).min(walker.speed * V::splat(HASTE));
         let change = (wish.at_most(fastest) - walker.velocity) * V::splat((self.dt / RELAXATION).min(1.0));
