@@ -102,6 +102,11 @@ impl ScenarioOptions {
                 "the tests have their own duration and world, and read no trajectories",
             ));
         }
+        let swaps = |key: &str| ["controller", "controller.name"].iter().any(|end| key.to_lowercase().ends_with(end));
+        if let Some((key, _)) = self.set.iter().find(|(key, _)| swaps(key.trim())) {
+            let cause = "the report would name another controller than it tests; write `throng validate CONTROLLER`";
+            return Err(InputError::new(format!("--set {key}"), cause));
+        }
         Ok((self.controller.as_deref(), self.set.iter().map(|(key, value)| format!("{key}={value}")).collect()))
     }
 

@@ -13,7 +13,11 @@ use anyhow::Context;
 use std::io::Write;
 use std::path::PathBuf;
 
+/// The scenario options that the tests have no use for.
+const REFUSED: [&str; 5] = ["duration", "walls", "unit", "input_fps", "columns"];
+
 #[derive(clap::Args)]
+#[command(mut_args(|flag| if REFUSED.contains(&flag.get_id().as_str()) { flag.hide(true) } else { flag }))]
 pub(super) struct Arguments {
     /// A controller's name, a .lua script, or a table such as '{ name = "orca", horizon = 1 }' [default: pedestrian]
     #[arg(id = "which", value_name = "CONTROLLER", conflicts_with = "controller")]

@@ -4,6 +4,7 @@
 
 use super::AgentId;
 use super::columns::Columns;
+use super::controllers::pedestrian::takes_turns;
 use super::controllers::user::USER;
 use super::geometry::Bounds;
 use super::goals::Aim;
@@ -90,10 +91,12 @@ impl Courtesy<'_> {
     /// Whether walkers too must give way to an agent; nothing if nobody must, as it only waits its turn in a queue.
     fn grounds_for_claim(&self, slot: usize) -> Option<bool> {
         let (journey, ahead) = (&self.agents.journeys[slot], self.preferred[slot].try_normalize()?);
-        // Those on cells squeeze past each other, and whoever only roams would rather go elsewhere.
+        // Those on cells squeeze past each other, and whoever only roams would rather go elsewhere. Among those who
+        // take turns, a second order of precedence would undo the first.
         let (setup, body) = (self.navigator.setup(), &self.agents.bodies[slot]);
         let moves_walkers = journey.delay(body.speed, self.clock) > STAND_OFF
             && (setup.rules.is_strict || setup.cell_rule(body.controller).is_none())
+            && !setup.controllers.get(usize::from(body.controller)).is_some_and(|it| takes_turns(&**it))
             && self.plans[journey].task.aim != Aim::Anywhere;
         if !journey.is_under_way() || !(moves_walkers || self.may_anyone_stand) {
             return None;

@@ -44,10 +44,10 @@ impl Family {
         self.bounds.middle()
     }
 
-    /// How much of its speed a member uses: less, the further it is ahead of the last. It never stops, as it might
-    /// be standing in a door that the last needs.
+    /// How much of its speed a member uses: less, the further it is ahead of the last. It never dawdles, as it might
+    /// be in a door that the last needs.
     pub fn pace(&self, plan: &Plan, journey: &Journey, position: Vec2) -> f32 {
-        const SLOWEST: f32 = 0.08;
+        const SLOWEST: f32 = 0.4;
         /// Metres ahead, at which it begins to slow down, and at which it is slowest.
         const LEAD: (f32, f32) = (0.3, 2.5);
         let lead = match (self.last, journey.distance_left(position)) {

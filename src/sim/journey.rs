@@ -10,6 +10,8 @@ pub(crate) const REACHED: f32 = 0.3;
 pub(crate) const PROGRESS: f32 = 0.25;
 /// An agent that makes no progress for this long is stalled, in seconds.
 pub(crate) const PATIENCE: f32 = 20.0;
+/// One that roams draws another goal when it has been held up for this long, in seconds.
+pub(crate) const BOREDOM: f32 = 10.0;
 /// A way that is longer by this much, in metres, is another way.
 const DETOUR: f32 = 2.0;
 
@@ -53,7 +55,7 @@ pub(crate) struct Journey {
     pub cursor: u32,
     /// The distance left when it last made progress, and the step of that.
     closest: f32,
-    progress_step: u32,
+    pub progress_step: u32,
     pub way: Way,
     /// Whether it may leave in this step.
     pub is_near_exit: bool,
@@ -131,6 +133,11 @@ impl Journey {
 
     pub fn seconds_without_progress(&self, clock: Clock) -> f32 {
         clock.seconds_since(self.progress_step)
+    }
+
+    /// How far it has been driven back since its last progress, in metres.
+    pub fn ground_lost(&self, position: Vec2) -> f32 {
+        self.distance_left(position).map_or(0.0, |distance| distance - self.closest)
     }
 
     /// How much longer its next progress has taken than it would have at `speed`, in seconds.

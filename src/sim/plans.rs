@@ -43,6 +43,21 @@ pub(crate) struct Resolve {
     pub has_chosen_exit: bool,
 }
 
+/// Where someone who roams was held up, and the step of their last progress. Drawing other goals there is no progress.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Rut {
+    pub at: Vec2,
+    pub since: u32,
+}
+
+impl Rut {
+    pub fn holds(&self, position: Vec2) -> bool {
+        /// Metres.
+        const SIZE: f32 = 0.5;
+        self.at.distance(position) < SIZE
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Plan {
     /// A checkpoint names it apart.
@@ -54,9 +69,10 @@ pub(crate) struct Plan {
     pub tasks: u32,
     pub since: u32,
     pub path: Path,
-    pub resolve: Resolve,
     /// Where it was when it last asked for one.
     pub asked_at: Vec2,
+    pub resolve: Resolve,
+    pub rut: Option<Rut>,
     /// The area that it stops in, until it has tried once to get back into it.
     pub area: Option<PlaceId>,
     /// What it likes when nothing hurries or slows it, in m/s.
@@ -78,8 +94,9 @@ impl Plan {
             tasks: 0,
             since: 0,
             path: Path::None,
-            resolve: Resolve::default(),
             asked_at: Vec2::NAN,
+            resolve: Resolve::default(),
+            rut: None,
             area: None,
             speed,
             tie,

@@ -42,8 +42,8 @@ pub(super) fn steer(
     database: &Arc<Database>,
     velocities: &mut Vec<Vec2>,
 ) -> Outcome {
-    if setting.controllers.iter().any(|controller| pedestrian::reads_intents(&**controller)) {
-        Intent::show(agents, preferred, setting);
+    if setting.controllers.iter().any(|controller| pedestrian::takes_turns(&**controller)) {
+        Intent::show(agents, preferred, grid, setting);
     }
     // Memory and notes are taken out of the scene, so that they can be written.
     let (mut memory, mut notes) = (std::mem::take(&mut agents.memory), std::mem::take(&mut agents.notes));

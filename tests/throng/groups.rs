@@ -26,6 +26,16 @@ fn families_start_together_and_keep_together_among_strangers() {
 }
 
 #[test]
+fn families_do_not_choke_a_door_by_waiting_behind_it() {
+    let time = |family| {
+        let mut simulation = simulation(&format!("{}family = {family}", include_str!("../judge/cases/door-0-8.toml")));
+        tracks(&mut simulation);
+        simulation.time()
+    };
+    assert!(time(3) < 1.3 * time(1));
+}
+
+#[test]
 fn a_family_between_two_exits_leaves_by_one() {
     let tracks = tracks(&mut simulation(
         "world.walkable = [0, 0, 30, 40]\nexit = [{ area = [0, 0, 1, 40] }, { area = [29, 0, 30, 40] }]

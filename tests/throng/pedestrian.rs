@@ -141,3 +141,66 @@ fn a_run_says_how_many_have_stalled_and_where() {
     let first = serde_json::json!({ "people": 3, "at": [5.0, 5.0], "cause": "no progress" });
     assert_eq!(folder.json("run a.toml")["stalls"][0], first);
 }
+
+#[test]
+fn those_who_roam_stall_too_however_many_goals_they_draw() {
+    let folder = Folder::new()
+        .with("statue.lua", "function steer(agent) return vec(0, 0) end")
+        .with("a.toml", "room.area = [0, 0, 40, 10]\nobstacle.area = [19, 2, 21, 8]\ncrowd.count = 30");
+    for (seconds, stalled) in [(15, 0), (21, 30), (30, 30), (100, 30)] {
+        let result = folder.json(&format!("run a.toml --controller statue.lua --duration {seconds}"));
+        assert_eq!(result["stalled"], stalled, "after {seconds} s");
+    }
+    assert_eq!(folder.json("run a.toml --duration 100")["stalled"], 0);
+}
+
+/// The seconds in which two crowds swap rooms through a passage of 0.7 m.
+fn seconds_to_swap(seed: u64, count: u32, length: f64, second_controller: &str) -> f64 {
+    let mut simulation = simulation(&format!(
+        "seed = {seed}\nduration = 900
+         room = [{{ area = [-10, 0, 0, 8] }}, {{ area = [-1, 3.65, 11, 4.35] }}, {{ area = [{length}, 0, {}, 8] }}]
+         exit = [{{ name = 'w', area = [-10, 0, -9, 8] }}, {{ name = 'e', area = [{}, 0, 30, 8] }}]
+         crowd = [{{ count = {count}, area = [-8, 1, -1, 7], goals.exit = 'e' }},
+                  {{ count = {count}, area = [{}, 1, {}, 7], goals.exit = 'w', controller = '{second_controller}' }}]",
+        length + 10.0,
+        length + 9.0,
+        length + 1.0,
+        length + 8.0,
+    ));
+    assert!(empties(&mut simulation), "seed {seed}");
+    simulation.time()
+}
+
+#[test]
+fn a_passage_one_body_wide_serves_both_ways_in_good_time() {
+    for seed in 1..=6 {
+        for (count, length, limit) in [(40, 1.0, 180.0), (10, 4.0, 100.0), (10, 10.0, 180.0)] {
+            let seconds = seconds_to_swap(seed, count, length, "pedestrian");
+            assert!(seconds < limit, "seed {seed}, {length} m: {seconds} s");
+        }
+        seconds_to_swap(seed, 5, 1.0, "orca");
+    }
+}
+
+#[test]
+fn a_queue_lets_out_those_who_are_bound_the_other_way() {
+    for seed in 1..=3 {
+        let mut simulation = simulation(&format!(
+            "seed = {seed}\nduration = 120\nroom = [{{ area = [-30, 0, 10, 10] }}, {{ area = [9, 4.6, 12, 5.4] }}]
+             exit = [{{ name = 'back', area = [-30, 0, -29, 10] }}, {{ name = 'door', area = [11.5, 4.6, 12, 5.4] }}]
+             crowd = [{{ count = 12, area = [8, 3, 10, 7], goals = [{{ wait = 10 }}, {{ exit = 'back' }}] }},
+                      {{ count = 400, area = [-10, 0, 8, 10], goals.exit = 'door' }}]"
+        ));
+        assert!(!empties(&mut simulation));
+        assert_eq!(simulation.tally().left_by_exit[0], 12, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_plug_in_counterflow_is_not_driven_into_the_dead_end() {
+    let wide_bodies = COUNTERFLOW.replace("count = 120", "count = 90\nradius = 0.3").replace("= 150", "= 450");
+    let narrow = wide_bodies.replace("70 4, 0 4", "70 3, 0 3");
+    for seed in 1..=24 {
+        assert!(empties(&mut simulation(&format!("seed = {seed}\n{narrow}"))), "seed {seed}");
+    }
+}

@@ -48,9 +48,12 @@ fn what_is_mistyped_is_refused_before_any_test_runs() {
         ("--only dor", "did you mean `door`?"),
         ("--out report.pdf", "must end in .html"),
         ("--duration 5", "their own duration"),
+        ("orca --set crowd.*.controller=pedestrian", "would name another controller"),
         ("missing.lua", "missing.lua"),
     ] {
         assert!(folder.refusal(&format!("validate {arguments}")).contains(words), "{arguments}");
     }
     assert!(folder.names().is_empty());
+    let help = String::from_utf8(folder.command("validate --help").output().unwrap().stdout).unwrap();
+    assert!(help.contains("--seed") && !help.contains("--duration") && !help.contains("--unit"));
 }

@@ -1,19 +1,16 @@
 //! What people show of their plans to those around them.
 
-use super::Setting;
+use super::patience::{SURROUNDINGS, Surroundings};
+use super::pedestrian::takes_turns;
 use super::user::User;
+use super::{AgentController, Setting};
 use crate::sim::columns::{Columns, batch_size};
-use crate::sim::journey::{Journey, PATIENCE, Way};
-use crate::sim::random::{Purpose, Random};
-use crate::sim::simulation::Clock;
+use crate::sim::grid::Grid;
+use crate::sim::journey::{Journey, Way};
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 use rayon::prelude::*;
 use std::any::Any;
-
-/// The seconds of a fit of impatience, and its chance.
-const FIT: f32 = 3.0;
-const SHARE_OF_FITS: f64 = 0.33;
 
 /// Four floats, so that the SIMD kernels fetch it with one load.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -34,20 +31,26 @@ impl Intent {
     const AIMLESS: f32 = 1e6;
     pub const AT_REST: f32 = 1e7;
 
+    /// How far off someone can be who matters to a controller, in metres. An intent depends on those around.
+    pub fn reach(controller: &dyn AgentController) -> f32 {
+        controller.range() + if takes_turns(controller) { SURROUNDINGS } else { 0.0 }
+    }
+
     /// Fills the column of intents.
-    pub fn show(agents: &mut Columns, preferred: &[Vec2], setting: &Setting<'_>) {
+    pub fn show(agents: &mut Columns, preferred: &[Vec2], grid: &Grid, setting: &Setting<'_>) {
         let is_users = Vec::from_iter(setting.controllers.iter().map(|it| (&**it as &dyn Any).is::<User>()));
         let Columns { motions, bodies, journeys, intents, .. } = agents;
         let size = batch_size(bodies.len());
         intents.resize(bodies.len(), Self::default());
+        let around = Surroundings { motions, journeys, preferred, grid, clock: setting.clock };
         intents.par_chunks_mut(size).enumerate().for_each(|(batch, intents)| {
             let first = batch * size;
             let people = motions[first..].iter().zip(&bodies[first..]).zip(&journeys[first..]).zip(&preferred[first..]);
-            for (intent, (((motion, body), journey), preferred)) in intents.iter_mut().zip(people) {
-                *intent = Self::new(body.id, motion.position, journey, *preferred);
+            for (intent, (((motion, body), journey), wish)) in intents.iter_mut().zip(people) {
+                *intent = Self::new(body.id, motion.position, journey, *wish);
                 if is_users[usize::from(body.controller)] {
                     intent.turn = Self::HEEDLESS;
-                } else if journey.is_under_way() && is_impatient(body.id, journey, setting.clock) {
+                } else if around.is_impatient(*intent, motion.position, journey) {
                     intent.turn = -intent.turn;
                 }
             }
@@ -65,12 +68,4 @@ impl Intent {
         };
         Self { direction, turn, id }
     }
-}
-
-/// Someone who has stalled is so in fits, at random, so that two who block each other take turns.
-#[inline]
-fn is_impatient(id: u32, journey: &Journey, clock: Clock) -> bool {
-    let fit = || (clock.seconds_since(0) / FIT) as u32;
-    journey.seconds_without_progress(clock) > PATIENCE
-        && Random::new(clock.seed, Purpose::Temper, id, !fit()).share() < SHARE_OF_FITS
 }

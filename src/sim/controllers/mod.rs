@@ -14,6 +14,7 @@ mod meander;
 mod nearby_walls;
 mod nearest;
 pub(crate) mod orca;
+mod patience;
 pub(crate) mod pedestrian;
 pub(crate) mod reynolds;
 mod senses;

@@ -4,7 +4,7 @@ use super::{BRAKING_TIME, Need, Router, Walker};
 use crate::sim::geometry::Segment;
 use crate::sim::goals::Aim;
 use crate::sim::goals::place::PlaceId;
-use crate::sim::journey::{PATIENCE, REACHED, Way};
+use crate::sim::journey::{BOREDOM, REACHED, Way};
 use crate::sim::server::top_speed;
 use glam::Vec2;
 
@@ -53,7 +53,7 @@ impl Router<'_> {
         const CONCESSION: f32 = 1.0; // m/s
         const FARTHEST: f32 = 3.0; // m
         let (delay, way) = (self.delay(walker), walker.journey.way);
-        let is_bored = walker.plan.task.aim == Aim::Anywhere && delay > 0.5 * PATIENCE && way != Way::Searching;
+        let is_bored = walker.plan.task.aim == Aim::Anywhere && delay > BOREDOM && way != Way::Searching;
         is_bored || way == Way::Straight && walker.distance_to_target() < (REACHED + CONCESSION * delay).min(FARTHEST)
     }
 

@@ -176,9 +176,17 @@ impl Simulation {
             Way::Resting | Way::Settled if self.plans[journey].task.aim == Aim::Stay => Status::Arrived,
             Way::Resting | Way::Settled => Status::Waiting,
             Way::NoRoute => Status::NoRoute,
-            _ if journey.seconds_without_progress(self.clock) > PATIENCE => Status::Stuck,
+            _ if journey.seconds_without_progress(self.clock) > PATIENCE || self.is_in_a_rut(slot) => Status::Stuck,
             Way::Searching => Status::Searching,
             _ => Status::Walking,
         }
+    }
+
+    fn is_in_a_rut(&self, slot: usize) -> bool {
+        /// Nobody faster than this, in m/s, is stuck, which spares fetching most plans.
+        const WALKING: f32 = 0.5;
+        let motion = &self.agents.motions[slot];
+        let rut = (motion.velocity.length() < WALKING).then(|| self.plans[&self.agents.journeys[slot]].rut).flatten();
+        rut.is_some_and(|rut| rut.holds(motion.position) && self.clock.seconds_since(rut.since) > PATIENCE)
     }
 }

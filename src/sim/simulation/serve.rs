@@ -2,8 +2,8 @@
 
 use super::Simulation;
 use crate::sim::cluster::Cycle;
-use crate::sim::controllers::Setting;
 use crate::sim::controllers::user::USER;
+use crate::sim::controllers::{Intent, Setting};
 use crate::sim::journey::Way;
 use crate::sim::server::Referee;
 use crate::sim::steer::steer;
@@ -41,7 +41,8 @@ impl Simulation {
 
     pub(super) fn exchange(&mut self) {
         let for_the_check = Referee::reach(&self.setup.rules, &self.agents, self.clock.dt);
-        self.reach = self.controllers.iter().map(|controller| controller.range()).fold(for_the_check, f32::max);
+        self.reach =
+            self.controllers.iter().map(|controller| Intent::reach(&**controller)).fold(for_the_check, f32::max);
         let (cycle, updates) = (cycle!(self), self.registrar.unsent.replace(Vec::new()).unwrap_or_default());
         if let Some(regions) = &mut self.regions {
             regions.cluster.brief(cycle, &mut self.agents, &self.preferred, updates.into());

@@ -1,5 +1,6 @@
 //! A walker, and what it makes of each neighbour.
 
+use super::CROSSED;
 use crate::sim::controllers::block::Block;
 use crate::sim::controllers::senses::Other;
 use crate::sim::controllers::{Intent, Scene};
@@ -40,8 +41,6 @@ pub(super) struct Neighbour<V: Lanes> {
     pub is_heedless: V::Mask,
 }
 
-/// From this opposition on, two are not in one queue.
-const CROSSED: f32 = 0.3;
 /// Two have other goals if their turns differ by this much more or less than their places, in metres.
 const OTHER_GOAL: f32 = 0.3;
 /// Less of a lead than this is none, in metres.

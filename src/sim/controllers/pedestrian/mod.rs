@@ -34,8 +34,11 @@ pub(crate) fn kind() -> ControllerKind {
     ControllerKind::new("pedestrian", "walks as people in laboratory crowds do", &PARAMETERS, Pedestrian::new)
 }
 
-/// Whether the steer stage has to show [`Intent`](super::Intent)s for a controller.
-pub(crate) fn reads_intents(controller: &dyn AgentController) -> bool {
+/// From this opposition on, two are not in one queue.
+pub(super) const CROSSED: f32 = 0.3;
+
+/// Whether a controller settles who goes first by itself, for which it must be shown [`Intent`](super::Intent)s.
+pub(crate) fn takes_turns(controller: &dyn AgentController) -> bool {
     (controller as &dyn Any).is::<Pedestrian>()
 }
 
