@@ -10,8 +10,8 @@ pub(crate) const REACHED: f32 = 0.3;
 pub(crate) const PROGRESS: f32 = 0.25;
 /// An agent that makes no progress for this long is stalled, in seconds.
 pub(crate) const PATIENCE: f32 = 20.0;
-/// One that roams draws another goal when it has been held up for this long, in seconds.
-pub(crate) const BOREDOM: f32 = 10.0;
+/// One that is held up for longer than this, in seconds, begins to settle for less.
+pub(crate) const GRACE: f32 = 1.5;
 /// A way that is longer by this much, in metres, is another way.
 const DETOUR: f32 = 2.0;
 

@@ -6,7 +6,7 @@ use super::goals::place::{PlaceId, Target};
 use super::goals::{Aim, Goal, Progress, Task};
 use super::grid::Grid;
 use super::groups::Groups;
-use super::journey::{BOREDOM, REACHED, Way};
+use super::journey::{GRACE, REACHED, Way};
 use super::nav::{Destination, Navigator, Request, Searches};
 use super::plans::{Path, Plans, Resolve, Rut};
 use super::random::{Purpose, Random};
@@ -71,8 +71,8 @@ impl Planner<'_> {
             task.facing = plan.task.facing;
         }
         plan.area = if let Aim::SpotIn(area) = task.aim { Some(area) } else { plan.area.filter(|_| stands) };
-        let is_bored = plan.task.aim == Aim::Anywhere && journey.seconds_without_progress(self.clock) > BOREDOM;
-        let new_rut = is_bored.then_some(Rut { at: position, since: journey.progress_step });
+        let gives_up = plan.task.aim == Aim::Anywhere && journey.seconds_without_progress(self.clock) > GRACE;
+        let new_rut = gives_up.then_some(Rut { at: position, since: journey.progress_step });
         plan.rut = plan.rut.filter(|rut| rut.holds(position)).or(new_rut).filter(|_| !stands);
         if !(stands && journey.is_at_rest()) {
             journey.restart(self.clock.step);

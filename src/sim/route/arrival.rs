@@ -4,15 +4,15 @@ use super::{BRAKING_TIME, Need, Router, Walker};
 use crate::sim::geometry::Segment;
 use crate::sim::goals::Aim;
 use crate::sim::goals::place::PlaceId;
-use crate::sim::journey::{BOREDOM, REACHED, Way};
+use crate::sim::journey::{GRACE, REACHED, Way};
 use crate::sim::server::top_speed;
 use glam::Vec2;
 
 /// Agents stop this close to a point, in metres.
 const STOPPING_DISTANCE: f32 = 0.1;
-/// One that is held up for longer than this, in seconds, begins to settle for less.
-pub(super) const GRACE: f32 = 1.5;
-/// For this much longer it tries to get to its own spot in an area, and back to where it rests.
+/// One that roams draws another goal when it has been held up for this long, in seconds.
+const BOREDOM: f32 = 10.0;
+/// For this long after its grace, it tries to get to its own spot in an area, and back to where it rests.
 const TRYING: f32 = 2.0;
 const RETURNING: f32 = 15.0;
 

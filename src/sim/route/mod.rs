@@ -9,7 +9,7 @@ use super::columns::{Body, Columns, Motion, batch_size};
 use super::events::Timeline;
 use super::goals::Aim;
 use super::groups::Groups;
-use super::journey::{Journey, REACHED, Way};
+use super::journey::{GRACE, Journey, REACHED, Way};
 use super::nav::{Navigator, wall_radius};
 use super::plans::{Plan, Plans, Tie};
 use super::simulation::Clock;
@@ -142,7 +142,7 @@ impl Router<'_> {
     fn is_in_the_clear(&self, journey: &mut Journey, position: Vec2, distance: f32) -> bool {
         journey.note_distance(distance + journey.beyond, self.clock.step);
         journey.way == Way::Straight
-            && journey.seconds_without_progress(self.clock) < arrival::GRACE
+            && journey.seconds_without_progress(self.clock) < GRACE
             && !self.groups.are_any
             && self.walls().open_radius(position) >= travel::CLOSE
     }
@@ -152,7 +152,7 @@ impl Router<'_> {
     fn is_gliding_along(&self, journey: &mut Journey, body: &Body, distance: f32) -> bool {
         journey.note_distance(distance + journey.beyond, self.clock.step);
         journey.beyond > 2.0 * travel::CLOSE + body.speed * self.clock.dt
-            && journey.seconds_without_progress(self.clock) < arrival::GRACE
+            && journey.seconds_without_progress(self.clock) < GRACE
     }
 
     #[inline(never)]
