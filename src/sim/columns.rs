@@ -124,6 +124,33 @@ impl Columns {
         }
     }
 
+    /// Drops the agents at some ascending `slots`. The others keep their order.
+    pub fn remove(&mut self, slots: &[usize]) {
+        fn close_up<T: Copy>(column: &mut Vec<T>, stride: usize, slots: &[usize]) {
+            if !column.is_empty() {
+                let ends = slots.iter().copied().chain([column.len() / stride]).skip(1);
+                for (before, (slot, end)) in slots.iter().zip(ends).enumerate() {
+                    column.copy_within((slot + 1) * stride..end * stride, (slot - before) * stride);
+                }
+                column.truncate(column.len() - slots.len() * stride);
+            }
+        }
+        let mut places = 0..;
+        self.notes.retain(|_| places.next().is_some_and(|slot| slots.binary_search(&slot).is_err()));
+        rayon::join(
+            || {
+                close_up(&mut self.journeys, 1, slots);
+                close_up(&mut self.memory, self.memory_stride, slots);
+                close_up(&mut self.tickets, 1, slots);
+            },
+            || {
+                close_up(&mut self.motions, 1, slots);
+                close_up(&mut self.bodies, 1, slots);
+                close_up(&mut self.lodgings, 1, slots);
+            },
+        );
+    }
+
     /// Becomes the agents of `source` at the slots that `order` lists.
     pub fn gather(&mut self, source: &mut Self, order: &[u32]) {
         fn pick<T: Copy>(target: &mut [T], source: &[T], order: &[u32]) {

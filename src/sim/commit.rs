@@ -16,6 +16,9 @@ use serde::{Deserialize, Serialize};
 pub(super) struct Departure {
     pub id: AgentId,
     pub plan: u32,
+    /// It holds only in the step of the departure.
+    #[serde(skip)]
+    pub slot: usize,
     /// None if it left where it stood.
     pub exit: Option<usize>,
     /// The agent's last state; see [`agent_hash`].
@@ -43,10 +46,11 @@ pub(super) fn commit(
         agents.journeys.par_chunks_mut(size),
         velocities.par_chunks(size),
     );
-    let results = batches.into_par_iter().map(|(motions, bodies, journeys, velocities)| {
+    let results = batches.into_par_iter().enumerate().map(|(batch, (motions, bodies, journeys, velocities))| {
         // The bits of floats that are not negative sort like the floats.
         let (mut departures, mut fastest) = (Vec::new(), 0);
-        for (((motion, body), journey), &velocity) in motions.iter_mut().zip(bodies).zip(journeys).zip(velocities) {
+        let people = motions.iter_mut().zip(bodies).zip(journeys).zip(velocities);
+        for (slot, (((motion, body), journey), &velocity)) in (batch * size..).zip(people) {
             let path = Segment::new(std::mem::replace(motion, motion.after(velocity, dt)).position, motion.position);
             fastest = fastest.max(velocity.length_squared().to_bits());
             if journey.is_near_exit
@@ -56,6 +60,7 @@ pub(super) fn commit(
                 departures.push(Departure {
                     id: body.id,
                     plan: journey.plan,
+                    slot,
                     exit,
                     hash: agent_hash(body.id, *motion),
                 });

@@ -75,6 +75,9 @@ pub(crate) struct Grid {
     /// How far anyone can be from where they were sorted, in metres.
     drift: f32,
     has_changed: bool,
+    /// The slots of those who have left since the last update, ascending.
+    #[serde(skip)]
+    gone: Vec<usize>,
     /// The first slot of each cell, row by row.
     starts: Vec<u32>,
     /// For each old slot, its cell and its place in that cell.
@@ -90,14 +93,24 @@ impl Grid {
     pub fn new(world: Bounds) -> Self {
         let rows = vec![Row::default(); (world.size().y / ROW_HEIGHT) as usize + 1];
         let layout = Layout { south: world.min.y, last_row: (rows.len() - 1) as f32, rows, cells: 0 };
-        let (starts, places, order, spare) = Default::default();
-        Self { layout, sorts: 0, drift: 0.0, has_changed: true, starts, places, order, spare }
+        let (gone, starts, places, order, spare) = Default::default();
+        Self { layout, sorts: 0, drift: 0.0, has_changed: true, gone, starts, places, order, spare }
     }
 
     /// A copy without the buffers for sorting.
     pub fn lean_copy(&self) -> Self {
-        let (layout, starts, (places, order, spare)) = (self.layout.clone(), self.starts.clone(), Default::default());
-        Self { layout, starts, places, order, spare, ..*self }
+        let (layout, starts, (gone, places, order, spare)) =
+            (self.layout.clone(), self.starts.clone(), Default::default());
+        Self {
+            layout,
+            has_changed: self.has_changed || !self.gone.is_empty(),
+            gone,
+            starts,
+            places,
+            order,
+            spare,
+            ..*self
+        }
     }
 
     /// The slot after the last one in the row that holds `slot`.
@@ -150,10 +163,27 @@ impl Grid {
         self.has_changed = true;
     }
 
+    /// Cheaper than a change. The slots of one step must ascend.
+    pub fn note_departure(&mut self, slot: usize) {
+        self.gone.push(slot);
+    }
+
     pub fn update(&mut self, agents: &mut Columns) {
         if self.has_changed || self.drift > MOST_DRIFT {
             self.sort(agents);
+        } else if !self.gone.is_empty() {
+            self.close_gaps(agents);
         }
+    }
+
+    fn close_gaps(&mut self, agents: &mut Columns) {
+        agents.remove(&self.gone);
+        let mut rest = &mut self.starts[..];
+        for (before, &slot) in (0..).zip(self.gone.iter().chain(&[usize::MAX])) {
+            let count = rest.partition_point(|&start| start as usize <= slot);
+            rest.split_off_mut(..count).into_iter().flatten().for_each(|start| *start -= before);
+        }
+        self.gone.clear();
     }
 
     /// Sorts every column by cell, and drops the agents that have left. Returns the old slot of each new one.
@@ -163,6 +193,7 @@ impl Grid {
             layout.fit(&agents.motions);
         }
         (self.sorts, self.drift, self.has_changed) = (self.sorts + 1, 0.0, false);
+        self.gone.clear();
 
         // Those who have left go in one more cell, after all others.
         let size = batch_size(agents.len());

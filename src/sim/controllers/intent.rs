@@ -1,6 +1,6 @@
 //! What people show of their plans to those around them.
 
-use super::patience::{SURROUNDINGS, Surroundings};
+use super::patience::{SURROUNDINGS, impatient};
 use super::pedestrian::takes_turns;
 use super::user::User;
 use super::{AgentController, Setting};
@@ -42,7 +42,6 @@ impl Intent {
         let Columns { motions, bodies, journeys, intents, .. } = agents;
         let size = batch_size(bodies.len());
         intents.resize(bodies.len(), Self::default());
-        let around = Surroundings { motions, journeys, preferred, grid, clock: setting.clock };
         intents.par_chunks_mut(size).enumerate().for_each(|(batch, intents)| {
             let first = batch * size;
             let people = motions[first..].iter().zip(&bodies[first..]).zip(&journeys[first..]).zip(&preferred[first..]);
@@ -50,11 +49,12 @@ impl Intent {
                 *intent = Self::new(body.id, motion.position, journey, *wish);
                 if is_users[usize::from(body.controller)] {
                     intent.turn = Self::HEEDLESS;
-                } else if around.is_impatient(*intent, motion.position, journey) {
-                    intent.turn = -intent.turn;
                 }
             }
         });
+        for slot in impatient(agents, grid, setting.clock, setting.instruction_set) {
+            agents.intents[slot].turn *= -1.0;
+        }
     }
 
     #[inline]

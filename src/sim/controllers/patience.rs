@@ -1,15 +1,16 @@
 //! When a pedestrian stops waiting for their turn. Each exception can undo what the order of turns has gained, so they
 //! are kept to the cases in which waiting leads nowhere.
 
-use super::Intent;
 use super::pedestrian::CROSSED;
-use crate::sim::columns::Motion;
+use crate::sim::columns::{Columns, batch_size};
 use crate::sim::geometry::Bounds;
 use crate::sim::grid::Grid;
-use crate::sim::journey::{Journey, PATIENCE};
+use crate::sim::journey::PATIENCE;
 use crate::sim::random::{Purpose, Random};
+use crate::sim::simd::{InstructionSet, Kernel, Lanes, Mask, Vector, each_lane};
 use crate::sim::simulation::Clock;
-use glam::Vec2;
+use rayon::prelude::*;
+use std::ops::Range;
 
 /// Everyone waits for so many seconds without progress.
 const HESITATION: f32 = 1.0;
@@ -21,12 +22,23 @@ const RETREAT: f32 = 4.0;
 const FIT: f32 = 3.0;
 const SHARE_OF_FITS: f64 = 0.33;
 
-pub(super) struct Surroundings<'a> {
-    pub motions: &'a [Motion],
-    pub journeys: &'a [Journey],
-    pub preferred: &'a [Vec2],
-    pub grid: &'a Grid,
-    pub clock: Clock,
+/// The slots of those who have lost patience. It reads the directions of the intents.
+pub(super) fn impatient(agents: &Columns, grid: &Grid, clock: Clock, instruction_set: InstructionSet) -> Vec<usize> {
+    let size = batch_size(agents.len());
+    let batches = (0..agents.len()).into_par_iter().step_by(size).flat_map_iter(|first| {
+        let (slots, mut impatient) = (first..agents.len().min(first + size), Vec::new());
+        instruction_set.run(Survey { agents, grid, clock, slots, impatient: &mut impatient });
+        impatient
+    });
+    batches.collect()
+}
+
+struct Survey<'a> {
+    agents: &'a Columns,
+    grid: &'a Grid,
+    clock: Clock,
+    slots: Range<usize>,
+    impatient: &'a mut Vec<usize>,
 }
 
 /// The walkers around someone, who is one of them.
@@ -48,20 +60,31 @@ impl Count {
     }
 }
 
-impl Surroundings<'_> {
-    #[inline]
-    pub fn is_impatient(&self, intent: Intent, position: Vec2, journey: &Journey) -> bool {
+impl Kernel for Survey<'_> {
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        for slot in self.slots.clone() {
+            if self.is_impatient::<V>(slot) {
+                self.impatient.push(slot);
+            }
+        }
+    }
+}
+
+impl Survey<'_> {
+    #[inline(always)]
+    fn is_impatient<V: Lanes>(&self, slot: usize) -> bool {
+        let journey = &self.agents.journeys[slot];
         let waited = journey.seconds_without_progress(self.clock);
-        if waited <= HESITATION || !journey.is_under_way() {
+        let has_stalled = waited > PATIENCE;
+        if waited <= HESITATION || !journey.is_under_way() || has_stalled && !self.has_fit(self.agents.bodies[slot].id)
+        {
             return false;
         }
-        if waited <= PATIENCE {
-            return self.count(position, intent.direction).is_outnumbered();
-        }
-        self.has_fit(intent.id) && {
-            let count = self.count(position, intent.direction);
-            count.is_outnumbered() || count.is_stand_off() || journey.ground_lost(position) > RETREAT
-        }
+        let count = self.count::<V>(slot, has_stalled);
+        count.is_outnumbered()
+            || has_stalled
+                && (count.is_stand_off() || journey.ground_lost(self.agents.motions[slot].position) > RETREAT)
     }
 
     /// Those who have stalled insist at random, so that two who block each other take turns.
@@ -70,16 +93,29 @@ impl Surroundings<'_> {
         Random::new(self.clock.seed, Purpose::Temper, id, !fit).share() < SHARE_OF_FITS
     }
 
-    fn count(&self, position: Vec2, direction: Vec2) -> Count {
-        let mut count = Count::default();
-        for slot in self.grid.slots_near(Bounds::around(position, SURROUNDINGS)) {
-            let (along, speed) = (self.preferred[slot].dot(direction), self.preferred[slot].length());
-            let is_near = self.motions[slot].position.distance_squared(position) < SURROUNDINGS * SURROUNDINGS;
-            let (counts, is_crossed) = (is_near & (speed > 0.0), along < (1.0 - 2.0 * CROSSED) * speed);
-            count.alike += u32::from(counts & !is_crossed);
-            if counts & is_crossed {
-                count.bound_another_way += 1;
-                count.stalled += u32::from(self.journeys[slot].seconds_without_progress(self.clock) > PATIENCE);
+    /// The lanes hold the others. Few need to know who of them has stalled, and that is slow to look up.
+    #[inline(always)]
+    fn count<V: Lanes>(&self, slot: usize, counts_stalled: bool) -> Count {
+        let Columns { motions, intents, journeys, .. } = self.agents;
+        let (bounds, mut count) = (Bounds::around(motions[slot].position, SURROUNDINGS), Count::default());
+        let (position, direction) =
+            (Vector::<V>::splat(motions[slot].position), Vector::splat(intents[slot].direction));
+        for row in self.grid.rows_of(bounds) {
+            let run = self.grid.slots_in(row, bounds);
+            for first in run.clone().step_by(V::WIDTH) {
+                let [x, y, ..] = V::columns_from(bytemuck::cast_slice(motions), first);
+                let is_near = (Vector::new(x, y) - position).length_squared().lt(V::splat(SURROUNDINGS * SURROUNDINGS));
+                let [x, y, ..] = V::columns_from(bytemuck::cast_slice(intents), first);
+                let (theirs, in_run) = (Vector::new(x, y), (1 << V::WIDTH.min(run.end - first)) - 1);
+                let walkers = (is_near & V::zero().lt(theirs.length_squared())).bits() & in_run;
+                let crossed = walkers & theirs.dot(direction).lt(V::splat(1.0 - 2.0 * CROSSED)).bits();
+                count.alike += (walkers - crossed).count_ones();
+                count.bound_another_way += crossed.count_ones();
+                if counts_stalled {
+                    let waits =
+                        each_lane(crossed).map(|lane| journeys[first + lane].seconds_without_progress(self.clock));
+                    count.stalled += waits.filter(|&seconds| seconds > PATIENCE).count() as u32;
+                }
             }
         }
         count

@@ -21,6 +21,8 @@ pub(super) enum Next {
     /// Its goal is within its cell, so it goes where it prefers.
     WalkFreely,
     Step(usize),
+    /// It asks for a cell that is held.
+    Refused,
     Trade(usize),
 }
 
@@ -34,14 +36,14 @@ impl Gliding<'_> {
             moves -= each_lane(moves).map(|way| u32::from(is_deadly(way)) << way).sum::<u32>();
         }
         let waited = f32::from(walker.lodging.cycles) * self.clock.dt;
-        let outlook = Outlook { lattice, lodgings, cell, moves, waited };
+        let outlook = Outlook { lattice, lodgings, cell, moves, free_moves: moves & lodgings.free_moves(cell), waited };
         let id = walker.body.id;
         let random = || Random::new(self.clock.seed, Purpose::Controller, id, self.clock.step);
         let choice = match self.by_the_route(&outlook, walker, rule) {
             Ok(choice) => choice.unwrap_or_else(|| outlook.along(*walker.preferred, random)),
             Err(next) => return next,
         };
-        if waited >= STAND_OFF && choice.way.is_none_or(|way| !lodgings.is_free(cell, way)) {
+        if waited >= STAND_OFF && choice.way.is_none_or(|way| !outlook.is_free(way)) {
             walker.lodging.trades = choice.helpful as u8;
             let facing = any_of(each_lane(choice.helpful).filter(|&it| lodgings.would_trade(cell, it)), random);
             if let Some(way) = facing.filter(|_| !self.setup.rules.is_strict) {
@@ -56,7 +58,7 @@ impl Gliding<'_> {
                 return aside.map_or(Next::Stay, Next::Step);
             }
         }
-        choice.way.map_or(Next::Stay, Next::Step)
+        choice.way.map_or(Next::Stay, |way| if outlook.is_free(way) { Next::Step(way) } else { Next::Refused })
     }
 
     /// A rule's choice; nothing if it must go by its heading; or, as an error, what it does instead of any step.

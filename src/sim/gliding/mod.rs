@@ -5,7 +5,7 @@ mod seating;
 
 use super::columns::{Body, Columns, batch_size};
 use super::goals::place::PlaceId;
-use super::journey::Journey;
+use super::journey::{Journey, Way};
 use super::nav::{Lattice, Navigator};
 use super::plans::Plans;
 use super::server::{Claim, Footing, Lodging, Lodgings, NO_CELL};
@@ -56,6 +56,7 @@ impl Gliding<'_> {
         let batches = (journeys.par_chunks_mut(size), column.par_chunks_mut(size), preferred.par_chunks_mut(size));
         let batches = batches.into_par_iter().enumerate().map(|(batch, (journeys, column, preferred))| {
             let mut claims = Claims::default();
+            self.read_ahead(lodgings, journeys, column);
             for (slot, ((journey, lodging), preferred)) in
                 (batch * size..).zip(journeys.iter_mut().zip(column).zip(preferred))
             {
@@ -78,6 +79,22 @@ impl Gliding<'_> {
             preferred[slot] = self.towards(lodging.seat - motions[slot].position, bodies[slot].speed);
         }
         refused.len() as u64 + batches.iter().map(|batch| batch.hopeless).sum::<u64>()
+    }
+
+    /// A large lattice is not in the cache. Read in one short loop, the misses overlap.
+    fn read_ahead(&self, lodgings: &Lodgings, journeys: &[Journey], column: &[Lodging]) {
+        let (lattice, mut flow) = (&*lodgings.lattice, None);
+        // Every other one is enough, as neighbours share lines of the cache.
+        for (journey, &Lodging { cell, .. }) in journeys.iter().zip(column).step_by(2) {
+            if journey.way == Way::Cells && cell != NO_CELL {
+                flow.take_if(|(place, _)| *place != journey.cursor);
+                let (_, flow) =
+                    flow.get_or_insert_with(|| (journey.cursor, self.navigator.flow(PlaceId(journey.cursor))));
+                let [north, south] = [1, 3].map(|way| lattice.next(cell, way));
+                let around = [north, south].map(|it| (flow.cost(it), lodgings.is_held(it)));
+                std::hint::black_box((around, flow.way(cell), lattice.allowed(cell), lattice.is_shifted(cell)));
+            }
+        }
     }
 
     #[inline]
@@ -104,11 +121,11 @@ impl Gliding<'_> {
         let (next, from) = (self.choose(lodgings, &mut walker, rule), walker.lodging.cell);
         let (way, origin) = match next {
             Next::WalkFreely => return,
-            Next::Step(way) if lodgings.is_free(from, way) => (way, from),
+            Next::Step(way) => (way, from),
             // Its own cell is the other's from now on.
             Next::Trade(way) => (way, NO_CELL),
-            Next::Step(_) | Next::Stay => {
-                claims.hopeless += u64::from(matches!(next, Next::Step(_)));
+            Next::Refused | Next::Stay => {
+                claims.hopeless += u64::from(matches!(next, Next::Refused));
                 return *walker.preferred = self.towards(offset, speed);
             }
         };

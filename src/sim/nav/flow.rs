@@ -67,8 +67,8 @@ impl Flow {
     /// Of some `moves`, those that lead to a cheaper cell.
     #[inline]
     pub fn downhill(&self, lattice: &Lattice, node: Node, moves: u32) -> u32 {
-        let is_lower = |way: usize| self.costs[lattice.next(node, way) as usize] < self.costs[node as usize];
-        each_lane(moves).map(|way| u32::from(is_lower(way)) << way).sum()
+        let own = self.costs[node as usize];
+        moves & lattice.moves_to(node, &self.costs, |&cost| cost < own)
     }
 
     /// The cells into which a fan of others flows, and more than into their successors, each with how many do.

@@ -75,6 +75,20 @@ impl Lattice {
         node.wrapping_add_signed(self.strides[way])
     }
 
+    /// The moves from a cell with room that lead to a cell whose value passes a test, as bits. It has no branches.
+    #[inline]
+    pub fn moves_to<T>(&self, node: Node, values: &[T], passes: impl Fn(&T) -> bool) -> u32 {
+        let [south, own, north] =
+            [-1, 0, 1].map(|y| &values[node.wrapping_add_signed(y * self.size.x - 1) as usize..][..3]);
+        let around = [&own[2], &north[1], &own[0], &south[1], &north[2], &north[0], &south[0], &south[2]];
+        (0..8).map(|way| u32::from(passes(around[way])) << way).sum()
+    }
+
+    #[inline]
+    pub fn is_shifted(&self, node: Node) -> bool {
+        self.shifts.get(node as usize).is_some_and(|&shift| shift != [0; 2])
+    }
+
     /// Where one stands in a cell.
     #[inline]
     pub fn position(&self, node: Node) -> Vec2 {

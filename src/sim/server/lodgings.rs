@@ -7,9 +7,12 @@
 
 use super::rank;
 use crate::sim::AgentId;
+use crate::sim::columns::LARGEST_BATCH;
 use crate::sim::nav::{Lattice, Node};
+use crate::sim::simd::each_lane;
 use crate::sim::simulation::Clock;
 use glam::Vec2;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -109,16 +112,18 @@ impl Lodgings {
         self.mark(self.lattice.next(cell, way)).is_some_and(|mark| mark >> (way ^ 2) & 1 == 1)
     }
 
-    /// Whether a step would be granted if nobody else made a claim.
+    /// The steps from a cell that would be granted if nobody else made a claim, as bits.
     #[inline]
-    pub fn is_free(&self, cell: Node, way: usize) -> bool {
-        !self.is_held(self.lattice.next(cell, way)) && !self.is_squeezed(cell, way, |side| self.is_held(side))
+    pub fn free_moves(&self, cell: Node) -> u32 {
+        self.moves_past(self.lattice.moves_to(cell, &self.marks, |mark| mark.load(Relaxed) >> 16 == self.stamp))
     }
 
+    /// The moves that are left if those to some cells are `taken`.
     #[inline]
-    fn is_squeezed(&self, cell: Node, way: usize, is_taken: impl Fn(Node) -> bool) -> bool {
-        let [left, right] = [way % 4, (way + 1) % 4].map(|side| self.lattice.next(cell, side));
-        way >= 4 && if self.is_tight { is_taken(left) || is_taken(right) } else { is_taken(left) && is_taken(right) }
+    fn moves_past(&self, taken: u32) -> u32 {
+        let (right, left) = (taken & 0b1111, (taken >> 1 & 0b111) | (taken & 1) << 3);
+        let squeezed = if self.is_tight { left | right } else { left & right };
+        !(taken | squeezed << 4) & 0xff
     }
 
     /// The numbers of the claims that are refused. Each is for a free step, or is an offer to trade.
@@ -139,12 +144,17 @@ impl Lodgings {
         }
         let is_refused = |claim: &Claim| match goal(&self.lattice, claim) {
             cell if self.is_held(cell) => !offers.contains(&(cell, claim.from)),
-            cell => {
-                let is_taken = |side| self.is_held(side) || is_outranked_at(&self.bids, claim, side);
-                is_outranked_at(&self.bids, claim, cell) || self.is_squeezed(claim.from, claim.way.into(), is_taken)
+            _ => {
+                let way = usize::from(claim.way);
+                let is_taken = |cell| self.is_held(cell) || is_outranked_at(&self.bids, claim, cell);
+                let in_the_way = if way < 4 { 1 << way } else { 1 << way | 1 << (way % 4) | 1 << ((way + 1) % 4) };
+                let taken =
+                    each_lane(in_the_way).map(|way| u32::from(is_taken(self.lattice.next(claim.from, way))) << way);
+                self.moves_past(taken.sum()) >> way & 1 == 0
             }
         };
-        let refused = (0..claims.len()).filter(|&number| is_refused(&claims[number])).collect();
+        let numbers = (0..claims.len()).into_par_iter().with_min_len(LARGEST_BATCH);
+        let refused = numbers.filter(|&number| is_refused(&claims[number])).collect();
         claims.iter().for_each(|claim| self.bids[goal(&self.lattice, claim) as usize] = 0);
         refused
     }

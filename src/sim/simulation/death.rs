@@ -29,7 +29,7 @@ impl Simulation {
             let facing = if slot < self.preferred.len() { self.facing(slot) } else { Vec2::ZERO };
             let hash = agent_hash(body.id, motion);
             self.corpses.push(Corpse { body, position: motion.position, facing });
-            self.departures.push(Departure { id: body.id, plan: journey.plan, exit: None, hash });
+            self.departures.push(Departure { id: body.id, plan: journey.plan, slot, exit: None, hash });
             self.agents.journeys[slot].way = Way::Left;
             self.hash_of_the_departed = self.hash_of_the_departed.wrapping_add(hash);
             self.groups.note_departure(body.id, None);

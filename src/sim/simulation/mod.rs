@@ -293,12 +293,12 @@ impl Simulation {
         (self.departures, stride) =
             commit(&mut self.agents, &self.proposed, self.clock.dt, &self.plans, &self.navigator);
         self.grid.note_moves(stride);
-        for &Departure { id, exit, hash, .. } in &self.departures {
+        for &Departure { id, slot, exit, hash, .. } in &self.departures {
             *exit.map_or(&mut self.tally.vanished, |exit| &mut self.tally.left_by_exit[exit]) += 1;
             self.hash_of_the_departed = self.hash_of_the_departed.wrapping_add(hash);
             self.groups.note_departure(id, exit);
             self.registrar.forget(id, None);
-            self.grid.note_change();
+            self.grid.note_departure(slot);
         }
         self.clock.step += 1;
     }

@@ -32,7 +32,7 @@ impl Layered {
         if self.is_local && !costs.are_plain() {
             return self.multiply_layers(outlook, flow, costs);
         }
-        if let Some(best) = flow.way(cell).filter(|&way| moves >> way & 1 == 1 && outlook.lodgings.is_free(cell, way)) {
+        if let Some(best) = flow.way(cell).filter(|&way| outlook.is_free(way)) {
             return Choice { way: Some(best), helpful: 1 << best };
         }
         let helpful = flow.downhill(lattice, cell, moves);

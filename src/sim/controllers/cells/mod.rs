@@ -52,6 +52,8 @@ pub(crate) struct Outlook<'a> {
     pub cell: Node,
     /// The moves that no wall and no hazard forbids, as bits.
     pub moves: u32,
+    /// Those of them that nobody is in the way of.
+    pub free_moves: u32,
     /// How long it has stood, in seconds.
     pub waited: f32,
 }
@@ -67,7 +69,12 @@ pub(crate) struct Choice {
 impl Outlook<'_> {
     #[inline]
     pub fn free(&self, moves: u32) -> impl Iterator<Item = usize> {
-        each_lane(moves).filter(|&way| self.lodgings.is_free(self.cell, way))
+        each_lane(moves & self.free_moves)
+    }
+
+    #[inline]
+    pub fn is_free(&self, way: usize) -> bool {
+        self.free_moves >> way & 1 == 1
     }
 
     /// For those with no field: the free step that is most like a `heading`, or after a while any to the side.
