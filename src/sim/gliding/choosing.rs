@@ -76,7 +76,8 @@ impl Gliding<'_> {
             Way::Cells => {
                 // Giving way, or a hazard, may have turned it aside.
                 let ahead = journey.target - *position;
-                if preferred.dot(ahead) < 0.5 * (preferred.length_squared() * ahead.length_squared()).sqrt() {
+                let along = preferred.dot(ahead);
+                if along * along.abs() < 0.25 * preferred.length_squared() * ahead.length_squared() {
                     return Ok(None);
                 }
                 PlaceId(journey.cursor)

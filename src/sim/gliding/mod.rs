@@ -3,18 +3,19 @@
 mod choosing;
 mod seating;
 
-use super::columns::{Body, Columns, batch_size};
+use super::columns::{Body, Columns, Motion, batch_size};
 use super::goals::place::PlaceId;
 use super::journey::{Journey, Way};
-use super::nav::{Lattice, Navigator};
+use super::nav::{Lattice, Navigator, Node};
 use super::plans::Plans;
-use super::server::{Claim, Footing, Lodging, Lodgings, NO_CELL};
+use super::server::{Claim, Footing, Lodging, Lodgings, NO_CELL, Ticket};
 use super::setup::Setup;
 use super::simulation::Clock;
 use super::terrain::Dangers;
 use choosing::Next;
 use glam::Vec2;
 use rayon::prelude::*;
+use std::hint::select_unpredictable;
 
 /// One whose glide takes this much longer than it should, in seconds, is in somebody's way and turns back.
 const OVERDUE: f32 = 1.5;
@@ -55,15 +56,15 @@ impl Gliding<'_> {
         let Columns { motions, bodies, journeys, tickets, lodgings: column, .. } = agents;
         let batches = (journeys.par_chunks_mut(size), column.par_chunks_mut(size), preferred.par_chunks_mut(size));
         let batches = batches.into_par_iter().enumerate().map(|(batch, (journeys, column, preferred))| {
-            let mut claims = Claims::default();
-            self.read_ahead(lodgings, journeys, column);
-            for (slot, ((journey, lodging), preferred)) in
-                (batch * size..).zip(journeys.iter_mut().zip(column).zip(preferred))
-            {
-                if tickets.get(slot).is_none_or(|ticket| !ticket.is_passed_over) {
-                    let (position, body) = (motions[slot].position, &bodies[slot]);
-                    self.walk(lodgings, slot, Walker { position, body, journey, lodging, preferred }, &mut claims);
-                }
+            let (first, mut claims) = (batch * size, Claims::default());
+            let (motions, bodies, tickets) =
+                (&motions[first..], &bodies[first..], tickets.get(first..).unwrap_or_default());
+            let undecided = self.glide_on(&lodgings.lattice, (motions, bodies, tickets), column, preferred);
+            self.read_ahead(lodgings, undecided.iter().map(|&place| (&journeys[place], &column[place])));
+            for place in undecided {
+                let (journey, lodging, preferred) = (&mut journeys[place], &mut column[place], &mut preferred[place]);
+                let (position, body) = (motions[place].position, &bodies[place]);
+                self.walk(lodgings, first + place, Walker { position, body, journey, lodging, preferred }, &mut claims);
             }
             claims
         });
@@ -81,19 +82,54 @@ impl Gliding<'_> {
         refused.len() as u64 + batches.iter().map(|batch| batch.hopeless).sum::<u64>()
     }
 
-    /// A large lattice is not in the cache. Read in one short loop, the misses overlap.
-    fn read_ahead(&self, lodgings: &Lodgings, journeys: &[Journey], column: &[Lodging]) {
-        let (lattice, mut flow) = (&*lodgings.lattice, None);
-        // Every other one is enough, as neighbours share lines of the cache.
-        for (journey, &Lodging { cell, .. }) in journeys.iter().zip(column).step_by(2) {
-            if journey.way == Way::Cells && cell != NO_CELL {
-                flow.take_if(|(place, _)| *place != journey.cursor);
-                let (_, flow) =
-                    flow.get_or_insert_with(|| (journey.cursor, self.navigator.flow(PlaceId(journey.cursor))));
-                let [north, south] = [1, 3].map(|way| lattice.next(cell, way));
-                let around = [north, south].map(|it| (flow.cost(it), lodgings.is_held(it)));
-                std::hint::black_box((around, flow.way(cell), lattice.allowed(cell), lattice.is_shifted(cell)));
+    /// Serves those who are on their way to a cell, and returns the places of the rest who walk on cells. No branch
+    /// tells the two apart, as none could be foreseen.
+    fn glide_on(
+        &self,
+        lattice: &Lattice,
+        (motions, bodies, tickets): (&[Motion], &[Body], &[Ticket]),
+        column: &mut [Lodging],
+        preferred: &mut [Vec2],
+    ) -> Vec<usize> {
+        let (mut undecided, mut count, dt) = (vec![0; column.len()], 0, self.clock.dt);
+        for (place, (((motion, body), lodging), preferred)) in
+            motions.iter().zip(bodies).zip(column).zip(preferred).enumerate()
+        {
+            if self.setup.cell_rule(body.controller).is_none() || tickets.get(place).is_some_and(|it| it.is_passed_over)
+            {
+                continue;
             }
+            (lodging.cycles, lodging.trades) = (lodging.cycles.saturating_add(1), 0);
+            let (offset, stride) = (lodging.seat - motion.position, body.speed * dt);
+            let glides =
+                (lodging.footing == Footing::Gliding) & (stride > 0.0) & (offset.length_squared() > stride * stride);
+            *preferred = select_unpredictable(glides, offset * (body.speed / offset.length()), *preferred);
+            undecided[count] = place;
+            count += usize::from(!glides);
+            if (f32::from(lodging.cycles) * dt - OVERDUE) * body.speed * f32::from(glides) > 3.0 * lattice.cell as f32 {
+                turn_back(lodging, lattice);
+            }
+        }
+        undecided.truncate(count);
+        undecided
+    }
+
+    /// A large lattice is not in the cache. Read in short loops, the misses overlap.
+    fn read_ahead<'a>(&self, lodgings: &Lodgings, walkers: impl Iterator<Item = (&'a Journey, &'a Lodging)>) {
+        fn touch(cells: &[(u32, Node)], read: impl Fn(Node) -> bool) {
+            std::hint::black_box(cells.iter().fold(false, |sum, &(_, cell)| sum ^ read(cell)));
+        }
+        let by_flow = walkers.filter(|(journey, lodging)| journey.way == Way::Cells && lodging.cell != NO_CELL);
+        let (cells, lattice) =
+            (Vec::from_iter(by_flow.map(|(journey, it)| (journey.cursor, it.cell))), &*lodgings.lattice);
+        let (north, south) = (|cell| lattice.next(cell, 1), |cell| lattice.next(cell, 3));
+        touch(&cells, |cell| (lattice.allowed(cell) == 0) ^ lattice.is_shifted(cell));
+        touch(&cells, |cell| lodgings.is_held(north(cell)) ^ lodgings.is_held(south(cell)));
+        for cells in cells.chunk_by(|a, b| a.0 == b.0) {
+            let flow = self.navigator.flow(PlaceId(cells[0].0));
+            touch(cells, |cell| {
+                flow.way(cell).is_some() ^ flow.cost(north(cell)).is_some() ^ flow.cost(south(cell)).is_some()
+            });
         }
     }
 
@@ -103,18 +139,10 @@ impl Gliding<'_> {
         let (lattice, speed) = (&*lodgings.lattice, walker.body.speed);
         let (offset, stride) = (walker.lodging.seat - walker.position, speed * self.clock.dt);
         let lodging = &mut *walker.lodging;
-        (lodging.cycles, lodging.trades) = (lodging.cycles.saturating_add(1), 0);
         match lodging.footing {
             Footing::Astray => return,
             Footing::Waiting => return *walker.preferred = Vec2::ZERO,
             _ if speed == 0.0 => return,
-            Footing::Gliding if offset.length_squared() > stride * stride => {
-                *walker.preferred = offset * (speed / offset.length());
-                if (f32::from(lodging.cycles) * self.clock.dt - OVERDUE) * speed > 3.0 * lattice.cell as f32 {
-                    turn_back(lodging, lattice);
-                }
-                return;
-            }
             Footing::Gliding => (lodging.footing, lodging.origin, lodging.cycles) = (Footing::Standing, NO_CELL, 0),
             Footing::Standing => {}
         }
