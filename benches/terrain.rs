@@ -48,21 +48,25 @@ fn field(folder: &std::path::Path) -> Result<()> {
 }
 
 fn crowds(folder: &std::path::Path) -> Result<()> {
-    println!("| `layered` people | times real time, one thread | two threads | ns an agent-step, one thread |");
-    println!("|---|---|---|---|");
-    for count in [10_000, 100_000, 1_000_000] {
+    println!("| People | Step, ms | Times real time, one thread | Two threads | ns an agent-step, one thread |");
+    println!("|---|---|---|---|---|");
+    for (count, milliseconds) in [(10_000, 50), (100_000, 50), (1_000_000, 50), (1_000_000, 100)] {
         let (side, scenario) = ((f64::from(count) / 2.0).sqrt().round(), folder.join("crowd.toml"));
         let text = format!(
-            "duration = 10\nroom.area = [0, 0, {side}, {side}]\nexit.area = [0, 0, 1, {side}]
+            "duration = 10\nstep = {milliseconds}e-3\nroom.area = [0, 0, {side}, {side}]\nexit.area = [0, 0, 1, {side}]
              crowd = {{ count = {count}, controller = 'layered', goals.exit = 'nearest' }}"
         );
         std::fs::write(&scenario, text)?;
-        let run = |threads| {
-            let result = support::throng(&["run", &scenario.to_string_lossy(), "--threads", threads])?;
-            result["wall_seconds"].as_f64().zip(result["agent_steps"].as_f64()).context("no figures")
-        };
-        let ((one, steps), (two, _)) = (run("1")?, run("2")?);
-        println!("| {count} | {:.1} | {:.1} | {:.0} |", 10.0 / one, 10.0 / two, 1e9 * one / steps);
+        let (mut best, mut steps) = ([f64::MAX; 2], 0.0);
+        for _ in 0..ROUNDS {
+            for (best, threads) in best.iter_mut().zip(["1", "2"]) {
+                let result = support::throng(&["run", &scenario.to_string_lossy(), "--threads", threads])?;
+                *best = best.min(result["wall_seconds"].as_f64().context("no time")?);
+                steps = result["agent_steps"].as_f64().context("no agent_steps")?;
+            }
+        }
+        let [one, two] = best;
+        println!("| {count} | {milliseconds} | {:.1} | {:.1} | {:.0} |", 10.0 / one, 10.0 / two, 1e9 * one / steps);
     }
     Ok(())
 }
