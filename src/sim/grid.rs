@@ -222,3 +222,37 @@ impl Grid {
         &order[..agents.len()]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::Random;
+    use crate::sim::columns::Body;
+    use crate::sim::journey::Journey;
+
+    #[test]
+    fn those_who_stay_are_found_with_their_own_memory_after_others_leave() {
+        let (mut random, mut agents) = (Random::for_test(1), Columns::default());
+        agents.memory_stride = 2;
+        for id in 0..300 {
+            let position = Vec2::new(random.between(-9.0, 9.0), random.between(-9.0, 9.0));
+            let slot = agents.push(position, Body { id, ..Body::default() }, Journey::new(0, id));
+            agents.memory[2 * slot..].copy_from_slice(&position.to_array());
+        }
+        let mut grid = Grid::new(Bounds::around(Vec2::ZERO, 10.0));
+        grid.update(&mut agents);
+        while agents.len() > 0 {
+            let (leaving, staying): (Vec<_>, Vec<_>) = (0..agents.len()).partition(|_| random.share() < 0.3);
+            let ids = Vec::from_iter(staying.iter().map(|&slot| agents.bodies[slot].id));
+            leaving.into_iter().for_each(|slot| grid.note_departure(slot));
+            grid.update(&mut agents);
+            assert_eq!(Vec::from_iter(agents.bodies.iter().map(|body| body.id)), ids);
+            assert!(grid.slots_near(Bounds::around(Vec2::ZERO, 10.0)).eq(0..ids.len()));
+            for (slot, Motion { position, .. }) in agents.motions.iter().enumerate() {
+                assert!(grid.slots_near(Bounds::around(*position, 0.0)).any(|it| it == slot));
+                assert_eq!(agents.memory[2 * slot..][..2], position.to_array());
+                assert_eq!(agents.journeys[slot].plan, ids[slot]);
+            }
+        }
+    }
+}
