@@ -26,6 +26,8 @@ mod export;
 #[cfg(feature = "graphics")]
 mod film;
 mod input;
+#[cfg_attr(not(feature = "graphics"), expect(dead_code, reason = "the link is only for the window"))]
+mod net;
 #[cfg(feature = "graphics")]
 mod raster;
 mod record;

@@ -3,7 +3,9 @@
 use crate::anim::{self, AnimationController, AnimationKind};
 use crate::avatar::{CharacterRepresentation, RepresentationKind, representations};
 use crate::sim::controllers::cells::{k_paths, layered};
-use crate::sim::controllers::{orca, pedestrian, reynolds, social_force, speed_model, user, wander, wander_avoid};
+use crate::sim::controllers::{
+    orca, pedestrian, remote, reynolds, social_force, speed_model, user, wander, wander_avoid,
+};
 use crate::sim::nav::{astar, grid, navmesh};
 use crate::sim::registry::constructors;
 use crate::sim::{ControllerKind, GraphKind, HeuristicKind, Kind, Parameter, ParameterValues, PathfinderKind};
@@ -40,6 +42,7 @@ impl Default for Registry {
                 layered::kind(),
                 k_paths::kind(),
                 user::kind(),
+                remote::kind(),
             ],
             graphs: vec![navmesh::kind(), grid::kind()],
             pathfinders: astar::kinds(),

@@ -1,5 +1,7 @@
 //! The command line. `docs/command-line.md` describes it.
 
+#[cfg(feature = "graphics")]
+mod attach;
 mod compare;
 mod export;
 mod inspect;
@@ -8,10 +10,12 @@ mod measure;
 mod options;
 mod path;
 mod progress;
+mod ranks;
 #[cfg(feature = "graphics")]
 mod render;
 mod resume;
 mod run;
+mod serve;
 mod summary;
 mod validate;
 mod variants;
@@ -47,6 +51,11 @@ struct Arguments {
 enum Command {
     /// Simulate with no window
     Run(run::Arguments),
+    /// Run as the action server for client processes, in real time or in lock step
+    Serve(serve::Arguments),
+    /// Watch a run that is served elsewhere, by one process or a cluster
+    #[cfg(feature = "graphics")]
+    Attach(attach::Arguments),
     /// Run with several values and seeds, and give a table, CSV and plots
     Compare(compare::Arguments),
     /// Draw a picture or a film of a scenario, a recording or trajectories
@@ -78,6 +87,9 @@ pub fn main(registry: Registry) -> ExitCode {
             Err(InputError::new("arguments", "the command must come first, as in `throng run office --seed 3`").into())
         }
         Some(Command::Run(arguments)) => run::main(&arguments, registry),
+        Some(Command::Serve(arguments)) => serve::main(&arguments, registry),
+        #[cfg(feature = "graphics")]
+        Some(Command::Attach(arguments)) => attach::main(&arguments, registry),
         Some(Command::Compare(arguments)) => compare::main(&arguments, registry),
         #[cfg(feature = "graphics")]
         Some(Command::Render(arguments)) => render::main(&arguments, registry),

@@ -115,15 +115,18 @@ impl ScenarioOptions {
         crate::scenario::tree::Node::typed(self.duration.as_ref()?).number().filter(|seconds| *seconds >= 0.0)
     }
 
+    /// Starts so many threads, unless the user has said how many.
+    pub fn prefer_threads(&self, threads: Option<u16>) -> anyhow::Result<()> {
+        threads.filter(|_| self.threads.is_none()).map_or(Ok(()), start_threads)
+    }
+
     /// Starts the threads. A command may have some `settings` of its own, which `--set` can add to.
     pub fn loader<'a>(
         &self,
         registry: Registry,
         settings: impl IntoIterator<Item = (&'a str, &'a str)>,
     ) -> anyhow::Result<ScenarioLoader> {
-        if let Some(threads) = self.threads {
-            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?;
-        }
+        self.threads.map_or(Ok(()), start_threads)?;
         let loader = ScenarioLoader::new().registry(registry);
         let mut loader = settings.into_iter().fold(loader, |loader, (key, value)| loader.set(key, value));
         if let Some(plan) = &self.walls {
@@ -156,6 +159,10 @@ impl LookOptions {
     pub fn settings(&self) -> Option<(&str, &str)> {
         self.stereo.as_deref().map(|mode| ("render.stereo", mode))
     }
+}
+
+fn start_threads(threads: u16) -> anyhow::Result<()> {
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()?)
 }
 
 pub(super) fn open_and_warn(loader: &ScenarioLoader, path: &Path) -> anyhow::Result<Scenario> {

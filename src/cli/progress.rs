@@ -17,16 +17,29 @@ impl Bar {
         Ok(Self(ProgressBar::new(LENGTH).with_style(style).with_finish(ProgressFinish::AndClear)))
     }
 
-    /// The first Ctrl+C lets the work tidy up its files, and the second ends the process.
     pub fn interruptible() -> anyhow::Result<Self> {
-        // A program that is built on Throng may have a handler of its own.
-        drop(ctrlc::try_set_handler(|| {
-            if IS_INTERRUPTED.swap(true, Relaxed) {
-                std::process::exit(INTERRUPTED.into());
-            }
-        }));
+        catch_interrupts();
         Self::new()
     }
+
+    /// For work whose end nobody knows, or that says other things meanwhile.
+    pub fn hidden(self) -> Self {
+        Self(ProgressBar::hidden())
+    }
+}
+
+/// The first Ctrl+C lets the work tidy up its files, and the second ends the process.
+pub(super) fn catch_interrupts() {
+    // A program that is built on Throng may have a handler of its own.
+    drop(ctrlc::try_set_handler(|| {
+        if IS_INTERRUPTED.swap(true, Relaxed) {
+            std::process::exit(INTERRUPTED.into());
+        }
+    }));
+}
+
+pub(super) fn is_interrupted() -> bool {
+    IS_INTERRUPTED.load(Relaxed)
 }
 
 impl Watch for Bar {
@@ -39,6 +52,6 @@ impl Watch for Bar {
             self.0.set_message(doing());
             self.0.set_position(position);
         }
-        if IS_INTERRUPTED.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
+        if is_interrupted() { Err(Cancelled) } else { Ok(()) }
     }
 }

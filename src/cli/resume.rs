@@ -7,6 +7,7 @@ use crate::record::{OutputFile, Provenance, Recording, VERSION, checkpoint};
 use crate::scenario::{Production, ScenarioLoader};
 use crate::sim::Checkpoint;
 use crate::sim::Simulation;
+use crate::sim::cluster::Peers;
 use crate::sim::story::Playhead;
 use std::path::PathBuf;
 
@@ -38,11 +39,15 @@ impl CheckpointOptions {
         Ok(())
     }
 
-    /// The run that is `given`, or else that of the checkpoint; at its start, or at the checkpoint.
-    pub fn start(&self, given: Option<Production>, loader: &ScenarioLoader) -> anyhow::Result<(Production, Playhead)> {
+    /// The run that is `given`, or else that of the checkpoint; and the checkpoint, if there is one.
+    pub fn load(
+        &self,
+        given: Option<Production>,
+        loader: &ScenarioLoader,
+        peers: &Peers,
+    ) -> anyhow::Result<(Production, Option<Checkpoint>)> {
         let Some(path) = &self.resume else {
-            let production = given.expect("clap requires a scenario or a checkpoint");
-            return Ok((production.clone(), production.playhead()?));
+            return Ok((given.expect("clap requires a scenario or a checkpoint"), None));
         };
         let (provenance, checkpoint) = checkpoint::load(path)?;
         let production = given.map_or_else(|| Production::of_provenance(&provenance, loader, path), Ok)?;
@@ -52,19 +57,17 @@ impl CheckpointOptions {
                 "it is of a run that differs in {difference}; --resume needs no scenario, and only --duration"
             ));
         }
-        if checkpoint.workings.is_none() {
+        if checkpoint.workings.is_none() && peers.is_first() {
             let cause = match &provenance.throng {
                 theirs if theirs == VERSION => "the ground had changed under a search".into(),
                 theirs => format!("it is from Throng {theirs}"),
             };
             eprintln!("warning: {}: {cause}, so the run goes on alike but not to the bit", path.display());
         }
-        let mut playhead = production.playhead()?;
-        match playhead.take_mut().filter(|take| checkpoint.state.fits(take.setup_of(&checkpoint))) {
-            Some(take) => take.restore(checkpoint),
-            None => return refuse("its people do not fit its scenario; have its controllers changed?".into()),
+        if !production.journal().is_some_and(|it| checkpoint.state.fits(it.setup_at(&checkpoint), peers)) {
+            return refuse("its people do not fit its scenario; have its controllers changed?".into());
         }
-        Ok((production, playhead))
+        Ok((production, Some(checkpoint)))
     }
 }
 

@@ -1,19 +1,22 @@
 //! `throng run`: simulates with no window.
 
 use super::options::{OutputOptions, ScenarioOptions, open_and_warn};
-use super::progress::Bar;
+use super::progress::{Bar, catch_interrupts, is_interrupted};
+use super::ranks::{RankOptions, Ranks};
 use super::resume::{CheckpointOptions, Keeper};
+use super::serve::{self, DoorOptions, Timing};
 use super::summary::{as_json, as_text};
 use super::{people, print};
 use crate::Registry;
 use crate::analysis::{Meter, Report};
-use crate::export::play;
+use crate::export::{Cancelled, play};
 use crate::input::InputError;
-use crate::record::Mark;
+use crate::net::Host;
+use crate::record::{Mark, VERSION};
 use crate::scenario::replay::Source;
-use crate::scenario::{Production, Scenario, show_point};
-use crate::sim::story::{Playhead, Story};
-use crate::sim::{Simulation, Snapshot};
+use crate::scenario::{LONGEST_DURATION, Production, Scenario, show_point};
+use crate::sim::story::{Playhead, Story, Take};
+use crate::sim::{Checkpoint, Excerpt, Simulation, Snapshot};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -37,10 +40,14 @@ pub(super) struct Arguments {
     json: bool,
     #[command(flatten)]
     options: ScenarioOptions,
+    #[command(flatten)]
+    door: DoorOptions,
+    #[command(flatten)]
+    ranks: RankOptions,
 }
 
 pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<()> {
-    print(run(arguments, registry)?)
+    run(arguments, None, registry)?.map_or(Ok(()), print)
 }
 
 /// What `throng run FILE --json` prints.
@@ -52,7 +59,8 @@ pub(crate) fn json_of_run(file: &Path) -> Value {
         file,
         "--json".as_ref(),
     ]);
-    serde_json::from_str(&run(&Arguments::from_arg_matches(&matches).unwrap(), Registry::default()).unwrap()).unwrap()
+    let printed = run(&Arguments::from_arg_matches(&matches).unwrap(), None, Registry::default());
+    serde_json::from_str(&printed.unwrap().unwrap()).unwrap()
 }
 
 /// The run of a scenario, or that which a recording was made of.
@@ -72,7 +80,7 @@ fn simulation(playhead: &Playhead) -> &Simulation {
 }
 
 fn results(playhead: &Playhead, stepping: Duration, report: Option<Report>) -> Value {
-    let mut json = as_json(simulation(playhead), playhead.snapshot(), stepping);
+    let mut json = as_json(simulation(playhead), &simulation(playhead).excerpt(Excerpt::Stalled), stepping);
     report.iter().flat_map(Report::measures_as_json).for_each(|(key, value)| json[key] = value);
     json
 }
@@ -93,23 +101,63 @@ pub(super) fn figures(
     Ok(results(&playhead, stepping, Some(meter.finish()?)))
 }
 
-fn run(
-    Arguments { scenario, outputs, checkpoints, json, options }: &Arguments,
+/// Returns what to print; on any rank but the first, nothing. A run with a `timing` is served.
+pub(super) fn run(
+    arguments: &Arguments,
+    timing: Option<&Timing>,
     registry: Registry,
-) -> anyhow::Result<String> {
+) -> anyhow::Result<Option<String>> {
+    let ranks = arguments.ranks.join()?;
+    let loaded = ranks.agree(load(arguments, registry, &ranks), fingerprint)?;
+    let Some((production, checkpoint)) = loaded else { return Ok(None) };
+    let journal = production.journal().expect("it is a run").clone();
+    let mut take = Take::from_start(Simulation::among(ranks.peers.clone(), journal.setups[0].clone()), journal);
+    checkpoint.into_iter().for_each(|checkpoint| take.restore(checkpoint));
+    // All ranks hear of Ctrl+C, and the first ends the run for all.
+    catch_interrupts();
+    let baton = take.simulation.lead_or_follow();
+    baton.map(|_baton| lead(arguments, timing, &production, take.into())).transpose()
+}
+
+fn load(arguments: &Arguments, registry: Registry, ranks: &Ranks) -> anyhow::Result<(Production, Option<Checkpoint>)> {
+    let (Arguments { scenario, outputs, checkpoints, options, .. }, peers) = (arguments, &ranks.peers);
+    ranks.check_count()?;
     checkpoints.spare(outputs)?;
-    let loader = options.loader(registry, [])?;
-    let given = scenario.as_ref().map(|path| anyhow::Ok(run_of(&open_and_warn(&loader, path)?, path)?)).transpose()?;
-    let (production, mut playhead) = checkpoints.start(given, &loader)?;
+    options.prefer_threads(ranks.usual_threads())?;
+    let loader = options.loader(registry, [])?.for_ranks(peers.ranks());
+    let open = |path: &PathBuf| {
+        let scenario = if peers.is_first() { open_and_warn(&loader, path)? } else { loader.open(path)? };
+        anyhow::Ok(run_of(&scenario, path)?)
+    };
+    let (production, checkpoint) = checkpoints.load(scenario.as_ref().map(open).transpose()?, &loader, peers)?;
+    if peers.are_any() && production.stages.len() > 1 {
+        let cause = "its run was edited as it went, which only one process can repeat; leave out mpirun";
+        return Err(InputError::new(production.scenario().name(), cause).into());
+    }
+    Ok((production, checkpoint))
+}
+
+/// Of all that ranks must have alike.
+fn fingerprint((production, checkpoint): &(Production, Option<Checkpoint>)) -> u128 {
+    let essence = (VERSION, production.provenance().ok(), checkpoint.as_ref().map(|it| it.state.step));
+    twox_hash::XxHash3_128::oneshot(&rmp_serde::to_vec(&essence).unwrap_or_default())
+}
+
+fn lead(
+    Arguments { outputs, checkpoints, json, options, door, .. }: &Arguments,
+    timing: Option<&Timing>,
+    production: &Production,
+    mut playhead: Playhead,
+) -> anyhow::Result<String> {
     let scenario = production.scenario();
     let recorded = scenario.replay.as_ref().filter(|_| options.duration().is_none()).and_then(|it| match &it.source {
         Source::Recording(recording) => Some(recording.mark),
-        Source::Tracks(_) => None,
+        Source::Tracks(_) | Source::Server(_) => None,
     });
     let end = recorded
         .map(|mark| mark.steps as f64 * scenario.setup.step)
         .or(scenario.setup.duration)
-        .unwrap_or(DEFAULT_DURATION);
+        .unwrap_or(if timing.is_some() { LONGEST_DURATION } else { DEFAULT_DURATION });
     if playhead.time() > 0.0 && (playhead.is_over() || playhead.has_reached(end)) {
         eprintln!(
             "warning: the checkpoint is at {:.2} s, where the run ends; a longer --duration goes on",
@@ -117,24 +165,35 @@ fn run(
         );
     }
 
-    let (mut exports, mut keeper) = (outputs.exports(&production)?, Keeper::new(checkpoints, &production, &playhead)?);
+    let (mut exports, mut keeper) = (outputs.exports(production)?, Keeper::new(checkpoints, production, &playhead)?);
     let mut meter = (!scenario.gauges.is_empty()).then(|| Meter::new(production.survey(0.0..=f64::MAX), None));
-    let stepping = play(&mut playhead, end, &Bar::interruptible()?, |playhead| {
+    let mut host = door.host(timing, production)?;
+    let (bar, mut stepping) = (if timing.is_some() { Bar::new()?.hidden() } else { Bar::new()? }, Duration::ZERO);
+    let played = play(&mut playhead, end, &bar, |playhead| {
         exports.add(playhead)?;
         meter.iter_mut().try_for_each(|meter| meter.add(playhead.snapshot()))?;
-        keeper.iter_mut().try_for_each(|keeper| keeper.keep_up(playhead))
+        keeper.iter_mut().try_for_each(|keeper| keeper.keep_up(playhead))?;
+        host.iter_mut().try_for_each(|host| attend(host, playhead, end))
     });
+    drop(bar);
+    host.iter_mut().for_each(|host| host.close(simulation(&playhead)));
     let kept = keeper.iter_mut().try_for_each(|keeper| keeper.save(&mut playhead));
-    let stepping = match stepping {
-        Ok(stepping) => exports.finish(&playhead).and(kept).map(|()| stepping)?,
+    match played {
+        Ok(time) => exports.finish(&playhead).and(kept).map(|()| stepping = time)?,
+        // That is how a server's run ends.
+        Err(error) if error.is::<Cancelled>() && timing.is_some() => {
+            stepping = simulation(&playhead).stage_times().map(|(_, time)| time).sum();
+            exports.finish(&playhead).and(kept)?;
+        }
         Err(error) => {
             exports.abandon(&playhead);
             return Err(error);
         }
-    };
+    }
 
     let (simulation, report) = (simulation(&playhead), meter.map(Meter::finish).transpose()?);
-    warn_of_the_stalled(playhead.snapshot());
+    let (stalled, accounts) = (simulation.excerpt(Excerpt::Stalled), host.map(|host| host.accounts));
+    warn_of_the_stalled(&stalled);
     if simulation.longest_wait_for_a_path() > LONG_WAIT {
         eprintln!(
             "warning: people waited up to {:.0} s for a path; raise routing.budget from {} iterations a step",
@@ -149,12 +208,24 @@ fn run(
     if *json {
         let mut json = results(&playhead, stepping, report);
         recorded.inspect(|mark| json["recorded_state_hash"] = format!("{:016x}", mark.state_hash).into());
+        accounts.inspect(|accounts| json["clients"] = serve::as_json(accounts, scenario.setup.step));
         return Ok(json.to_string());
     }
-    let mut lines = vec![as_text(simulation, playhead.snapshot(), stepping)];
+    let mut lines = vec![as_text(simulation, &stalled, stepping)];
+    lines.extend(accounts.and_then(|accounts| serve::as_text(&accounts, scenario.setup.step)));
     lines.extend(report.iter().flat_map(Report::gauges_as_text));
     lines.extend((agrees == Some(true)).then(|| "it ends in the recorded state, bit for bit".into()));
     Ok(lines.join("\n"))
+}
+
+/// Between two steps.
+fn attend(host: &mut Host, playhead: &mut Playhead, end: f64) -> anyhow::Result<()> {
+    host.publish(simulation(playhead));
+    let goes_on = !playhead.is_over() && !playhead.has_reached(end);
+    if let Some(take) = playhead.take_mut().filter(|_| goes_on) {
+        host.attend(&mut take.simulation, is_interrupted);
+    }
+    if is_interrupted() { Err(Cancelled.into()) } else { Ok(()) }
 }
 
 fn warn_of_the_stalled(last: &Snapshot) {

@@ -1,19 +1,16 @@
 //! What is said of a finished run, as text and as JSON.
 
 use super::people;
-use crate::sim::{Answers, Simulation, Snapshot, Tally};
+use crate::sim::{Answers, Ledger, Simulation, Snapshot, Tally};
 use serde_json::{Map, Value, json};
 use std::time::Duration;
-
-fn stalled(last: &Snapshot) -> usize {
-    last.statuses.iter().filter(|status| status.is_stalled()).count()
-}
 
 fn exits(simulation: &Simulation) -> impl Iterator<Item = (&str, u64)> {
     simulation.setup().exits.iter().map(|exit| exit.name.as_str()).zip(simulation.tally().left_by_exit.iter().copied())
 }
 
-pub(super) fn as_json(simulation: &Simulation, last: &Snapshot, stepping: Duration) -> Value {
+/// `stalled` has only those who are.
+pub(super) fn as_json(simulation: &Simulation, stalled: &Snapshot, stepping: Duration) -> Value {
     let tally = simulation.tally();
     let stages = simulation.stage_times().map(|(stage, time)| (stage.into(), time.as_secs_f64().into()));
     let mut json = json!({
@@ -21,10 +18,10 @@ pub(super) fn as_json(simulation: &Simulation, last: &Snapshot, stepping: Durati
         "left": tally.left(),
         "dead": tally.dead,
         "remaining": tally.remaining(),
-        "stalled": stalled(last),
-        "stalls": Vec::from_iter(last.stalls().iter().map(|stall| json!({
+        "stalled": stalled.ids.len(),
+        "stalls": Vec::from_iter(stalled.stalls().iter().map(|stall| json!({
             "people": stall.people,
-            "at": ((last.origin + stall.at.as_dvec2()) * 100.0).round().to_array().map(|it| it / 100.0),
+            "at": ((stalled.origin + stall.at.as_dvec2()) * 100.0).round().to_array().map(|it| it / 100.0),
             "cause": if stall.lacks_route { "no route" } else { "no progress" },
         }))),
         "held_back": simulation.held_back(),
@@ -35,26 +32,48 @@ pub(super) fn as_json(simulation: &Simulation, last: &Snapshot, stepping: Durati
         "state_hash": format!("{:016x}", simulation.state_hash()),
         "exits": exits(simulation).map(|(name, count)| (name.into(), count.into())).collect::<Map<_, _>>(),
         "server": server_as_json(simulation),
-        "agents_per_rank": [tally.placed],
+        "agents_per_rank": match simulation.ledgers() {
+            [] => vec![tally.placed],
+            ledgers => ledgers.iter().map(|ledger| ledger.all.agents).collect(),
+        },
         "longest_step_seconds": simulation.longest_step().as_secs_f64(),
         "simd": simulation.setup().instruction_set.name(),
         "stage_seconds": stages.collect::<Map<_, _>>(),
     });
     if let Some(survey) = simulation.survey() {
-        let (mut means, totals) = (survey.partition.means, survey.totals);
-        let per_cycle = |sum: f64| sum / totals.cycles.max(1) as f64;
+        let mut means = survey.partition.means;
         json["partition"] = means.score.named().into_iter().map(|(key, value)| (key, *value)).collect();
         json["partition"]["most_migrations"] = means.most_migrations.into();
-        json["regions"] = json!({
-            "count": survey.efforts.len(),
-            "partitioner": survey.partition.name,
-            "slowest_ms": per_cycle(1000.0 * totals.slowest.as_secs_f64()),
-            "total_ms": per_cycle(1000.0 * totals.time.as_secs_f64()),
-            "strip_agents": per_cycle(totals.foreigners as f64),
-            "border_bytes": per_cycle(totals.bytes as f64),
-        });
+        json["regions"] = json!({ "count": survey.partition.loads.len(), "partitioner": survey.partition.name });
+        if let Some(totals) = survey.totals {
+            let sums = [
+                ("slowest_ms", 1000.0 * totals.slowest.as_secs_f64()),
+                ("total_ms", 1000.0 * totals.time.as_secs_f64()),
+                ("strip_agents", totals.foreigners as f64),
+                ("border_bytes", totals.bytes as f64),
+            ];
+            sums.into_iter().for_each(|(key, sum)| json["regions"][key] = (sum / totals.cycles.max(1) as f64).into());
+        }
+    }
+    if !simulation.ledgers().is_empty() {
+        json["ranks"] = simulation.ledgers().iter().map(rank_as_json).collect();
     }
     json
+}
+
+/// Means for a step, but for the most people that it had and saw.
+fn rank_as_json(&Ledger { all, steps, .. }: &Ledger) -> Value {
+    let mean = |sum: f64| sum / steps.max(1) as f64;
+    let milliseconds = |time: Duration| mean(1000.0 * time.as_secs_f64());
+    json!({
+        "agents": all.agents,
+        "strip_agents": all.foreigners,
+        "bytes": mean(all.bytes as f64),
+        "rounds": mean(all.rounds as f64),
+        "working_ms": milliseconds(all.working),
+        "waiting_ms": milliseconds(all.waiting),
+        "cpu_ms": milliseconds(all.processor),
+    })
 }
 
 fn server_as_json(simulation: &Simulation) -> Value {
@@ -86,22 +105,31 @@ fn server_as_text(simulation: &Simulation) -> Vec<String> {
         lines.extend(used.map(|(kind, it)| format!("  {kind}: {} of {}", it.accepted, it.requests)));
     }
     if let Some(survey) = simulation.survey() {
-        let (mean, cycles) = (survey.partition.means.score, survey.totals.cycles.max(1) as f64);
-        lines.push(format!("regions: {}, by {}", survey.efforts.len(), survey.partition.name));
+        let mean = survey.partition.means.score;
+        lines.push(format!("regions: {}, by {}", survey.partition.loads.len(), survey.partition.name));
         lines.push(format!(
             "  an update: fitness {:.0}, {:.0} border agents, loads up to {:.0}, {:.1} migrations, {:.2} ms",
             mean.fitness, mean.border_agents, mean.max_load, mean.migrations, mean.ms
         ));
+        lines.extend(survey.totals.map(|totals| {
+            let (slowest, cycles) = (1000.0 * totals.slowest.as_secs_f64(), totals.cycles.max(1) as f64);
+            let traffic = totals.bytes as f64 / 1000.0 / cycles;
+            format!("  a step: {:.2} ms in the slowest region, {traffic:.1} kB across the borders", slowest / cycles)
+        }));
+    }
+    for (rank, Ledger { all, steps, .. }) in simulation.ledgers().iter().enumerate() {
+        let [working, waiting, traffic] =
+            [1e3 * all.working.as_secs_f64(), 1e3 * all.waiting.as_secs_f64(), all.bytes as f64 / 1e3]
+                .map(|sum| sum / (*steps).max(1) as f64);
         lines.push(format!(
-            "  a step: {:.2} ms in the slowest region, {:.1} kB across the borders",
-            1000.0 * survey.totals.slowest.as_secs_f64() / cycles,
-            survey.totals.bytes as f64 / 1000.0 / cycles
+            "  rank {rank}: up to {}; a step: {working:.2} ms of work, {waiting:.2} ms of waiting, {traffic:.1} kB sent",
+            people(all.agents)
         ));
     }
     lines
 }
 
-pub(super) fn as_text(simulation: &Simulation, last: &Snapshot, stepping: Duration) -> String {
+pub(super) fn as_text(simulation: &Simulation, stalled: &Snapshot, stepping: Duration) -> String {
     let (tally, wall_seconds) = (simulation.tally(), stepping.as_secs_f64());
     let mut lines = vec![format!(
         "{} for {:.2} s: {} left, {} remaining, {} stalled",
@@ -109,7 +137,7 @@ pub(super) fn as_text(simulation: &Simulation, last: &Snapshot, stepping: Durati
         simulation.time(),
         tally.left(),
         tally.remaining(),
-        stalled(last)
+        stalled.ids.len()
     )];
     lines.extend(exits(simulation).map(|(name, count)| format!("  exit {name}: {count}")));
     lines.extend((tally.dead > 0).then(|| format!("  dead: {}", tally.dead)));

@@ -72,13 +72,17 @@ impl Document {
         progress: Progress,
     ) -> Result<Self, InputError> {
         let loader = if let Opening::Changed(_, own, _) = &opening { own } else { loader };
+        let mut reader = Rereader::new(loader.clone());
         let (path, is_saved_there, text) = match &opening {
+            Opening::Attached(link) => {
+                (format!("{}.toml", link.provenance.name).into(), false, reader.attach(link.clone())?)
+            }
             Opening::Empty => ("untitled.toml".into(), false, String::new()),
             Opening::File(path) | Opening::Changed(path, ..) => find(path, loader)?,
             Opening::Rescued(rescue) => (rescue.path.clone(), rescue.is_saved_there, rescue.text.clone()),
         };
         let on_disk = if is_saved_there { read_text(&path).unwrap_or_default() } else { String::new() };
-        let (mut text, mut reader) = (text.replace("\r\n", "\n"), Rereader::new(loader.clone()));
+        let mut text = text.replace("\r\n", "\n");
         if let Opening::Changed(_, _, avatar) = &opening {
             let (scenario, tree) = reader.read(&text, &path)?;
             text = with_settings(&text, &scenario, &tree, avatar.as_deref())?;
@@ -152,6 +156,7 @@ impl Document {
 
     /// A file that had Windows' line ends keeps them.
     pub fn save(&mut self, path: &Path) -> anyhow::Result<()> {
+        anyhow::ensure!(!self.present.scenario.is_attached(), "This scenario is the server's, so it is saved there.");
         let text = rebased(&self.present.scenario.text, self.present.folder(), path.parent().unwrap_or(Path::new("")))?;
         let written = if self.on_disk.contains("\r\n") { text.replace('\n', "\r\n") } else { text.clone() };
         OutputFile::save(path, written.as_bytes())?;
@@ -199,7 +204,8 @@ impl Document {
     }
 
     fn take_stock(&mut self) {
-        self.present.has_unsaved_changes = self.saved.as_ref() != Some(&self.present.scenario.text);
+        let scenario = &self.present.scenario;
+        self.present.has_unsaved_changes = self.saved.as_ref() != Some(&scenario.text) && !scenario.is_attached();
         self.present.steps = self.history.labels();
     }
 }

@@ -5,10 +5,12 @@ use super::paths::{Mover, as_written};
 use super::recovery::Rescue;
 use super::writing::Writer;
 use crate::input::{InputError, has_extension, read_text};
+use crate::net::Link;
 use crate::scenario::built_in::BUILT_IN;
 use crate::scenario::tree::{Node, Value};
 use crate::scenario::{Scenario, ScenarioLoader};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use toml_edit::visit_mut::VisitMut;
 
 /// Where a document comes from.
@@ -20,6 +22,8 @@ pub(crate) enum Opening {
     /// The same with a loader's settings, and an avatar for everyone. They become part of its text.
     Changed(PathBuf, Box<ScenarioLoader>, Option<PathBuf>),
     Rescued(Rescue),
+    /// A run that goes on elsewhere.
+    Attached(Arc<Link>),
 }
 
 /// The path of the scenario that `path` stands for, whether it is there, and its text.

@@ -34,7 +34,7 @@ pub(super) fn describe(production: &Production, frame_rate: f64) -> Value {
         json["read_from"] = replay.path.to_string_lossy().into();
         match &replay.source {
             Source::Recording(recording) => json["recorded_by"] = recording.provenance.throng.clone().into(),
-            Source::Tracks(_) => return json,
+            Source::Tracks(_) | Source::Server(_) => return json,
         }
     }
     let routing = &setup.routing;

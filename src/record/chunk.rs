@@ -4,10 +4,9 @@
 //! column by column, which is mostly nothing or a few millimetres.
 
 use super::Mark;
-use crate::sim::partition::Territories;
-use crate::sim::server::Whereabouts;
-use crate::sim::{AgentId, Hazard, Snapshot, Status, Tally};
-use glam::{DVec2, IVec3, Vec2};
+use crate::sim::packed::Facts;
+use crate::sim::{Snapshot, Status};
+use glam::{IVec3, Vec2};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use std::collections::BTreeMap;
@@ -27,30 +26,6 @@ type Row = [i32; COLUMNS.len()];
 const MILLIMETRES: f32 = 1000.0;
 /// They count from 1, and 0 is none.
 const DIRECTIONS: f32 = 128.0;
-/// A status is its place here.
-const STATUSES: [Status; 8] = {
-    use Status::*;
-    [Walking, Waiting, Searching, Arrived, NoRoute, Stuck, Left, Dead]
-};
-
-/// All that a frame has beside its rows.
-#[derive(Clone, Serialize, Deserialize)]
-struct Facts {
-    rows: usize,
-    step: u64,
-    stage: usize,
-    origin: DVec2,
-    tally: Tally,
-    shut_exits: Vec<bool>,
-    shut_doors: Vec<bool>,
-    hazards: Vec<Hazard>,
-    motors: Vec<(AgentId, Arc<str>)>,
-    exits_taken: Vec<(AgentId, usize)>,
-    has_regions: bool,
-    /// These are left out where they are as in the frame before.
-    objects: Option<Arc<Vec<Whereabouts>>>,
-    territories: Option<Arc<Territories>>,
-}
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Chunk {
@@ -110,21 +85,10 @@ impl Packer {
         let is_restarted = is_first || frame.origin != self.last.origin;
         let last = std::mem::replace(&mut self.last, frame.deserted());
         let is_divided_anew = |it: &Arc<_>| is_restarted || last.territories.iter().all(|last| !Arc::ptr_eq(it, last));
-        self.frames.push(Facts {
-            rows: frame.ids.len(),
-            step: frame.step,
-            stage: frame.stage,
-            origin: frame.origin,
-            tally: frame.tally.clone(),
-            shut_exits: frame.shut_exits.clone(),
-            shut_doors: frame.shut_doors.clone(),
-            hazards: frame.hazards.clone(),
-            motors: frame.motors.clone(),
-            exits_taken: frame.exits_taken.clone(),
-            has_regions: frame.territories.is_some(),
-            objects: (is_restarted || frame.objects != last.objects).then(|| frame.objects.clone().into()),
-            territories: frame.territories.clone().filter(is_divided_anew),
-        });
+        let mut facts = Facts::of(frame);
+        facts.objects.take_if(|_| !is_restarted && frame.objects == last.objects);
+        facts.territories.take_if(|it| !is_divided_anew(it));
+        self.frames.push(facts);
     }
 
     /// The next frame begins another.
@@ -149,7 +113,7 @@ fn row_of(frame: &Snapshot, index: usize) -> Row {
         y,
         z,
         if facing == Vec2::ZERO { 0 } else { 1 + direction },
-        STATUSES.iter().position(|&status| status == frame.statuses[index]).unwrap_or_default() as i32,
+        frame.statuses[index].code().into(),
         (frame.radii[index] * MILLIMETRES).round() as i32,
         frame.crowds[index].into(),
         frame.controllers[index].into(),
@@ -222,24 +186,12 @@ impl Unpacked {
             positions: rows.iter().map(|row| IVec3::from_slice(&row[X..]).as_vec3() / MILLIMETRES).collect(),
             velocities: rows.iter().map(|row| Vec2::new(row[DX] as f32, row[DY] as f32) * speed).collect(),
             facings: column(rows, "facing", |it| directions.get(it as usize).copied().unwrap_or_default()),
-            statuses: column(rows, "status", |it| STATUSES.get(it as usize).copied().unwrap_or(Status::Walking)),
+            statuses: column(rows, "status", |it| Status::of_code(it as usize)),
             radii: column(rows, "radius", |it| it as f32 / MILLIMETRES),
             crowds: column(rows, "crowd", |it| it as u16),
             controllers: column(rows, "controller", |it| it as u16),
             regions: column(if facts.has_regions { rows } else { &[] }, "region", |it| it as u8),
-            objects: facts.objects.map(Arc::unwrap_or_clone).unwrap_or_default(),
-            step: facts.step,
-            stage: facts.stage,
-            origin: facts.origin,
-            tally: facts.tally,
-            shut_exits: facts.shut_exits,
-            shut_doors: facts.shut_doors,
-            hazards: facts.hazards,
-            motors: facts.motors,
-            exits_taken: facts.exits_taken,
-            territories: facts.territories,
-            time,
-            dt,
+            ..facts.at(time, dt)
         }
     }
 }

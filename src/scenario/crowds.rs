@@ -9,6 +9,7 @@ use super::places::{Places, Visitors};
 use super::starts::{MOST_AGENTS, Start, read_source};
 use crate::Registry;
 use crate::input::InputError;
+use crate::sim::controllers::remote::REMOTE;
 use crate::sim::controllers::user::USER;
 use crate::sim::distribution::Distribution;
 use crate::sim::goals::Aim;
@@ -115,6 +116,7 @@ impl CrowdReader<'_> {
             ]),
             (None, Some(own)) => own,
             (None, None) if levels[0].name == USER => Reading::of_aim(Aim::Stay, "the user's"),
+            (None, None) if levels[0].name == REMOTE => Reading::of_aim(Aim::Stay, "a client's"),
             (None, None) => Reading::roaming(),
         };
         let mut crowd = Crowd {

@@ -28,7 +28,7 @@ const FORMAT: u64 = 1;
 const DEFAULT_SEED: u64 = 1;
 const DEFAULT_STEP: f64 = 0.05; // s
 /// Short enough that the count of the shortest steps fits in 32 bits, in seconds.
-pub(super) const LONGEST_DURATION: f64 = 4_000_000.0;
+pub(crate) const LONGEST_DURATION: f64 = 4_000_000.0;
 pub(super) const KEYS: [&str; 29] = [
     "format",
     "seed",
@@ -79,6 +79,8 @@ pub struct ScenarioLoader {
     instruction_set: Option<String>,
     /// Whether a scenario may lack a crowd and a floor.
     takes_drafts: bool,
+    /// How many the run will have, if it is more than one. Each needs a region.
+    ranks: Option<usize>,
 }
 
 impl ScenarioLoader {
@@ -110,6 +112,10 @@ impl ScenarioLoader {
     #[must_use]
     pub fn instruction_set(self, name: &str) -> Self {
         Self { instruction_set: Some(name.into()), ..self }
+    }
+
+    pub(crate) fn for_ranks(self, ranks: usize) -> Self {
+        Self { ranks: (ranks > 1).then_some(ranks), ..self }
     }
 
     /// Reads the text of a scenario. Paths in it are relative to the current folder.
@@ -240,7 +246,8 @@ impl ScenarioLoader {
         let crowd_reader =
             CrowdReader { first_world, places, events: names.iter().map(String::as_str).collect(), seed };
         let Population { crowds, controllers, places } = crowd_reader.read(root, &self.registry, folder, code)?;
-        let rules = server::read(root, &self.registry, schemes::read(root, objects::read(root, world, seed)?)?)?;
+        let rules =
+            server::read(root, &self.registry, self.ranks, schemes::read(root, objects::read(root, world, seed)?)?)?;
         let cell_rules = Vec::from_iter(controllers.built.iter().map(|controller| CellRule::of(&**controller)));
         let is_on_cells =
             |crowd: &&Crowd| crowd.levels.iter().any(|it| cell_rules[usize::from(it.controller)].is_some());

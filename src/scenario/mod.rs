@@ -47,6 +47,7 @@ pub(crate) use avatars::{USUAL_DETAIL, usual_detail};
 pub(crate) use bundle::PATH_KEYS;
 pub(crate) use ground::{NO_FLOOR, find_footing, show_point};
 pub(crate) use import::{is_character, written_area};
+pub(crate) use loader::LONGEST_DURATION;
 pub use loader::ScenarioLoader;
 pub(crate) use production::Production;
 pub(crate) use rereader::Rereader;
@@ -94,10 +95,18 @@ impl Scenario {
         Simulation::new(self.setup.clone())
     }
 
+    /// Whether it shows a run that goes on elsewhere.
+    pub(crate) fn is_attached(&self) -> bool {
+        matches!(self.replay, Some(replay::Replay { source: replay::Source::Server(_), .. }))
+    }
+
     /// Its recording or its trajectories, if it has any, or else a new run; paused, and on a thread of its own. That
     /// calls `changed` after each new snapshot.
     pub fn play(&self, changed: impl Fn() + Send + 'static) -> Result<LiveSimulation, crate::InputError> {
         match &self.replay {
+            Some(replay::Replay { source: replay::Source::Server(link), footage, .. }) => {
+                LiveSimulation::attach(link.clone(), footage.clone(), changed)
+            }
             Some(replay) => LiveSimulation::replay(replay.footage.clone(), changed),
             None => Ok(LiveSimulation::spawn(self.simulation(), changed)),
         }

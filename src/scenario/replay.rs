@@ -5,6 +5,7 @@ use super::field::Field;
 use super::tree::{Node, Value};
 use super::{Scenario, ScenarioLoader};
 use crate::input::{InputError, has_extension};
+use crate::net::Link;
 use crate::record::Recording;
 use crate::record::container::is_container;
 use crate::record::trajectories::{self, Columns, Reading, Tracks, TracksWithExits, Trajectories, UNITS};
@@ -25,6 +26,8 @@ const MARGIN: f32 = 1.5;
 pub(crate) enum Source {
     Recording(Arc<Recording>),
     Tracks(Arc<Tracks>),
+    /// A run that goes on elsewhere. No file can name one.
+    Server(Arc<Link>),
 }
 
 #[derive(Clone)]
@@ -94,6 +97,14 @@ impl Opened {
         }
         let Trajectories { tracks, walls, notes } = trajectories::read(&path, &read_reading(table)?)?;
         Ok(Self { source: Source::Tracks(tracks.into()), unbundled: None, staged: None, path, walls, notes })
+    }
+
+    pub fn of_server(link: Arc<Link>) -> Result<Self, InputError> {
+        let path = PathBuf::from(&link.address);
+        let mut unbundled = Unbundled::new(&link.provenance, &path)?;
+        unbundled.stages.iter_mut().for_each(thin_out);
+        let (source, unbundled) = (Source::Server(link), Some(unbundled));
+        Ok(Self { path, source, walls: None, notes: Vec::new(), unbundled, staged: None })
     }
 
     /// The tables that the scenario of a bare file starts with.
@@ -166,8 +177,10 @@ impl Opened {
     }
 
     fn stage(&mut self, tree: &Node, loader: &ScenarioLoader) -> Result<Replay, InputError> {
-        let (Source::Recording(recording), Some(unbundled)) = (&self.source, &self.unbundled) else {
-            unreachable!("trajectories have a scenario of their own")
+        let (reel, recording, unbundled): (Arc<dyn Reel>, _, _) = match (&self.source, &self.unbundled) {
+            (Source::Recording(recording), Some(unbundled)) => (recording.clone(), Some(recording), unbundled),
+            (Source::Server(link), Some(unbundled)) => (link.clone(), None, unbundled),
+            _ => unreachable!("trajectories have a scenario of their own"),
         };
         let laid_over = |mut loader: ScenarioLoader| {
             for (key, node) in LAID_OVER.iter().filter_map(|&key| Some((key, tree.get(key)?))) {
@@ -196,13 +209,22 @@ impl Opened {
             }
         };
         let setups = Vec::from_iter(stages.iter().map(|stage| stage.setup.clone()));
-        let journal = Journal {
+        let journal = recording.filter(|_| can_be_rerun).map(|recording| Journal {
             setups: setups.clone(),
             inputs: recording.provenance.inputs.clone(),
             steps: recording.mark.steps,
-        };
-        let footage = Footage { reel: recording.clone(), setups, journal: can_be_rerun.then_some(journal) }.into();
+        });
+        let footage = Footage { reel, setups, journal }.into();
         Ok(Replay { path: self.path.clone(), source: self.source.clone(), footage, has_walls: true, stages })
+    }
+}
+
+/// A server sends its people, so placing them here would only take time. One of each crowd stays, for others to follow.
+fn thin_out(scenario: &mut Node) {
+    for (number, crowd) in scenario.get("crowd").cloned().iter().flat_map(|it| it.items()).enumerate() {
+        if crowd.get("count").is_some_and(|count| count.number() != Some(0.0)) {
+            drop(scenario.set(&["crowd", &number.to_string(), "count"], &Node::typed("1")));
+        }
     }
 }
 

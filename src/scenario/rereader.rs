@@ -1,9 +1,11 @@
 //! Reads one version of a scenario after another, and keeps the work that an edit leaves untouched.
 
 use super::loader::Stages;
+use super::replay::Opened;
 use super::tree::Node;
 use super::{Scenario, ScenarioLoader};
 use crate::input::InputError;
+use crate::net::Link;
 use crate::sim::world::World;
 use std::path::Path;
 use std::sync::Arc;
@@ -27,6 +29,14 @@ pub(crate) struct Rereader {
 impl Rereader {
     pub fn new(loader: ScenarioLoader) -> Self {
         Self { loader: loader.for_drafts(), tree: None, stages: Stages::default() }
+    }
+
+    /// Returns the text of a scenario that shows a server's run. Only this reader can read it.
+    pub fn attach(&mut self, link: Arc<Link>) -> Result<String, InputError> {
+        let (address, opened) = (toml_edit::Value::from(&link.address), Opened::of_server(link)?);
+        let text = format!("[replay]\nfile = {address}\n\n{}", opened.usual_tables());
+        (self.tree, self.stages.footage) = (Some(Node::parse(&text, "")?.into()), Some(opened));
+        Ok(text)
     }
 
     /// From now on, the loader's settings are no longer laid over the text.

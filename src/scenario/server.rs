@@ -1,7 +1,8 @@
 //! The `[server]` table.
 
 use super::choice;
-use super::field::Field;
+use super::field::{Field, Source};
+use super::tree::Node;
 use crate::Registry;
 use crate::input::InputError;
 use crate::sim::partition::{DEFAULT_PARTITIONER, MOST_REGIONS, Partitioning};
@@ -26,17 +27,23 @@ pub(crate) const MEASURES: [Parameter; 4] = [
     Parameter::new("interval", "s", 0.001..=3600.0, 0.25, "the time from one partition to the next"),
 ];
 
-pub(super) fn read(root: &Field<'_>, registry: &Registry, catalogue: Catalogue) -> Result<Rules, InputError> {
-    let rules = Rules { catalogue: catalogue.into(), ..Rules::default() };
-    let Some(table) = root.get("server") else { return Ok(rules) };
+/// With several `ranks`, there are at least as many regions.
+pub(super) fn read(
+    root: &Field<'_>,
+    registry: &Registry,
+    ranks: Option<usize>,
+    catalogue: Catalogue,
+) -> Result<Rules, InputError> {
+    let (source, empty) = (Source { file: "", text: "", origins: &[] }, Node::typed("{}"));
+    let table = root.get("server").unwrap_or_else(|| Field::root(&source, &empty));
     let measures = MEASURES.each_ref().map(|it| it.name.to_string());
     let keys = ["collisions", "capacity", "regions", "partitioner"].into_iter().chain(measures.iter().map(|it| &**it));
     table.table(&Vec::from_iter(keys))?;
     let [area, border, balance, interval] = MEASURES
         .map(|it| Ok(table.optional(&it.name, |field| field.number(it.range, &it.unit))?.unwrap_or(it.default)));
-    let regions = table.optional("regions", |it| it.whole_number(1..=MOST_REGIONS as u64))?;
+    let regions = table.optional("regions", |it| Ok(it.whole_number(1..=MOST_REGIONS as u64)? as usize))?.max(ranks);
     let partitioning = Partitioning {
-        regions: regions.map_or(DEFAULT_REGIONS, |regions| regions as usize),
+        regions: regions.unwrap_or(DEFAULT_REGIONS),
         method: choice::read(Some(&table), "partitioner", &registry.partitioners, DEFAULT_PARTITIONER)?,
         fitness: Fitness { area_of_interest: area? as f32, border_weight: border?, balance_weight: balance? },
         interval: interval?,
@@ -46,6 +53,6 @@ pub(super) fn read(root: &Field<'_>, registry: &Registry, catalogue: Catalogue) 
         is_strict: table.optional("collisions", |it| it.choice("kind of check", &COLLISIONS))? == Some(1),
         capacity: table.optional("capacity", |it| Ok(it.whole_number(1..=u32::MAX.into())? as usize))?,
         partitioning: (regions.is_some() || table.get("partitioner").is_some()).then_some(partitioning),
-        ..rules
+        catalogue: catalogue.into(),
     })
 }

@@ -1,15 +1,12 @@
 //! What a script reads of the database, and the actions that it sends.
 
 use crate::input::{excerpt, suggestion};
-use crate::sim::server::{Action, Whereabouts};
+use crate::sim::server::{Action, LONGEST_TEXT, MOST_ACTIONS, Whereabouts};
 use crate::sim::{Agent, AgentId, Batch, Database, Entity, Hazard, HazardKind, Object, Value};
 use glam::Vec2;
 use mlua::{Error, Lua, Table, Variadic, Vector};
 use std::sync::Arc;
 
-/// In one call.
-const MOST_ACTIONS: usize = 64;
-const LONGEST_TEXT: usize = 1024; // bytes
 /// A script sees no more than the nearest so many objects.
 const MOST_OBJECTS: usize = 64;
 

@@ -3,8 +3,8 @@
 use super::AgentController;
 use super::controllers::Intent;
 use super::controllers::cells::CellRule;
-use super::journey::Journey;
-use super::server::{Lodging, Ticket};
+use super::journey::{Journey, Way};
+use super::server::{Lodging, Presence, Ticket};
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 use rayon::prelude::*;
@@ -77,6 +77,28 @@ impl Columns {
         self.bodies.len()
     }
 
+    /// Whether it is this rank's, and no copy of another's.
+    #[inline]
+    pub fn is_own(&self, slot: usize) -> bool {
+        self.presence(slot) != Presence::Foreign
+    }
+
+    #[inline]
+    pub fn presence(&self, slot: usize) -> Presence {
+        self.tickets.get(slot).map_or(Presence::Inland, |ticket| ticket.presence)
+    }
+
+    /// The slots of its own who have not left.
+    pub fn present(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.len()).filter(|&slot| self.journeys[slot].way != Way::Left && self.is_own(slot))
+    }
+
+    /// The same columns with nobody in them.
+    pub fn none_alike(&self) -> Self {
+        let Self { memory_stride, has_notes, has_tickets, has_lodgings, .. } = *self;
+        Self { memory_stride, has_notes, has_tickets, has_lodgings, ..Self::default() }
+    }
+
     pub fn for_controllers(controllers: &[Arc<dyn AgentController>], has_tickets: bool) -> Self {
         let memory_stride = controllers.iter().map(|controller| controller.memory()).fold(1, usize::max);
         let has_notes = controllers.iter().any(|it| it.keeps_notes());
@@ -101,6 +123,16 @@ impl Columns {
         self.tickets.extend(self.has_tickets.then(Ticket::default));
         self.lodgings.extend(self.has_lodgings.then(Lodging::default));
         self.len() - 1
+    }
+
+    /// Adds one of `source` whole, and returns their slot.
+    pub fn push_copy(&mut self, source: &Self, there: usize) -> usize {
+        let slot = self.push(Vec2::ZERO, source.bodies[there], source.journeys[there]);
+        self.motions[slot] = source.motions[there];
+        self.tickets.get_mut(slot).zip(source.tickets.get(there)).into_iter().for_each(|(own, it)| *own = *it);
+        self.lodgings.get_mut(slot).zip(source.lodgings.get(there)).into_iter().for_each(|(own, it)| *own = *it);
+        self.copy_mind(slot, source, there);
+        slot
     }
 
     /// Gives an agent another controller, which starts with nothing in mind.

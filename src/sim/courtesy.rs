@@ -3,8 +3,10 @@
 //! prefer to step out.
 
 use super::AgentId;
+use super::cluster::Peers;
 use super::columns::Columns;
 use super::controllers::pedestrian::takes_turns;
+use super::controllers::remote::REMOTE;
 use super::controllers::user::USER;
 use super::geometry::Bounds;
 use super::goals::Aim;
@@ -12,7 +14,7 @@ use super::grid::Grid;
 use super::journey::{REACHED, Way};
 use super::nav::{Navigator, wall_radius};
 use super::plans::Plans;
-use super::server::top_speed;
+use super::server::{Presence, top_speed};
 use super::setup::Crowd;
 use super::simulation::Clock;
 use glam::Vec2;
@@ -28,6 +30,8 @@ const CLAIMED: Vec2 = Vec2::new(0.8, 0.3);
 /// The room that those who give way need in turn.
 const PASSED_ON: Vec2 = Vec2::new(0.3, 0.0);
 const MOST_WHO_GIVE_WAY: usize = 24;
+/// Further than this from the claimant, in metres, nobody asks others for room. It bounds what a rank must see.
+const FARTHEST: f32 = 5.0;
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Claim {
@@ -40,6 +44,39 @@ struct Claim {
 /// By id, which is also their rank.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Claims(BTreeMap<AgentId, Claim>);
+
+impl Claims {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Those of some claimants.
+    pub fn of(&self, is_wanted: impl Fn(AgentId) -> bool) -> Self {
+        Self(self.0.iter().filter(|&(&id, _)| is_wanted(id)).map(|(&id, claim)| (id, claim.clone())).collect())
+    }
+
+    pub fn add(&mut self, others: Self) {
+        self.0.extend(others.0);
+    }
+}
+
+/// A claim's hold on one agent: the claimant, or someone who gives way. Vectors are bits, so that it has an order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Hold {
+    claimant: AgentId,
+    agent: AgentId,
+    position: [u32; 2],
+    preferred: [u32; 2],
+}
+
+/// What the claims so far have settled.
+#[derive(Default)]
+struct Ruling {
+    claims: Claims,
+    decided: HashSet<AgentId>,
+    /// Each with the slot of its agent.
+    holds: Vec<(usize, Hold)>,
+}
 
 pub(super) struct Courtesy<'a> {
     pub agents: &'a Columns,
@@ -63,44 +100,80 @@ struct Obstructor {
 }
 
 impl Courtesy<'_> {
+    /// How far from a claimant anyone can be who matters, in metres.
+    pub fn reach(largest_radius: f32) -> f32 {
+        FARTHEST + (CLAIMED + 2.0 * largest_radius).length()
+    }
+
     /// Takes new claims from those who are `held_up`, and changes the preferred velocities of those who give way.
-    pub fn give_way(&mut self, claims: &mut Claims, held_up: impl Iterator<Item = usize>) {
+    pub fn give_way(&mut self, claims: &mut Claims, held_up: impl Iterator<Item = usize>, peers: &Peers) {
         let Self { agents, clock, .. } = *self;
         for (slot, moves_walkers) in held_up.filter_map(|slot| Some((slot, self.grounds_for_claim(slot)?))) {
             let whereabouts = Bounds::around(agents.motions[slot].position, 0.0);
             let claim = Claim { whereabouts, since: clock.step, moves_walkers };
             claims.0.entry(agents.bodies[slot].id).or_insert(claim).moves_walkers |= moves_walkers;
         }
-        let mut decided = HashSet::new();
-        claims.0.retain(|&id, claim| {
-            let slot = self.grid.slots_near(claim.whereabouts).find(|&slot| agents.bodies[slot].id == id);
-            let goes_on =
-                |slot: usize| agents.journeys[slot].is_under_way() || agents.journeys[slot].way == Way::Searching;
-            let Some(slot) = slot.filter(|&slot| goes_on(slot) && decided.insert(slot)) else {
-                return false;
-            };
-            if self.clear_lane(slot, claim.moves_walkers, &mut decided) {
-                claim.since = clock.step;
-            }
-            let stride = top_speed(&agents.bodies[slot]) * clock.dt + 0.01;
-            claim.whereabouts = Bounds::around(agents.motions[slot].position, stride);
-            clock.seconds_since(claim.since) < CLAIM_TIME
+        let (ruling, foreign) = peers.first_come(|foreign| {
+            let ruling = self.rule(claims, foreign);
+            let felt = ruling.holds.iter().filter(|(slot, _)| agents.presence(*slot) != Presence::Inland);
+            let felt = felt.map(|&(_, hold)| hold).collect();
+            (ruling, felt)
         });
+        let find =
+            |hold: Hold| Some((self.find(hold.agent, Bounds::around(bytemuck::cast(hold.position), 0.0))?, hold));
+        let holds = Vec::from_iter(foreign.into_iter().filter_map(find).chain(ruling.holds));
+        holds.into_iter().for_each(|(slot, hold)| self.preferred[slot] = bytemuck::cast(hold.preferred));
+        *claims = ruling.claims;
     }
 
-    /// Whether walkers too must give way to an agent; nothing if nobody must, as it only waits its turn in a queue.
-    fn grounds_for_claim(&self, slot: usize) -> Option<bool> {
-        let (journey, ahead) = (&self.agents.journeys[slot], self.preferred[slot].try_normalize()?);
+    /// Serves the claims in the order of their ids, with those of other ranks in between.
+    fn rule(&self, claims: &Claims, foreign: &[Hold]) -> Ruling {
+        let Self { agents, clock, .. } = *self;
+        let (mut ruling, mut foreign) = (Ruling::default(), foreign.iter().peekable());
+        let goes_on =
+            |&slot: &usize| agents.journeys[slot].is_under_way() || agents.journeys[slot].way == Way::Searching;
+        for (&id, claim) in &claims.0 {
+            ruling.decided.extend(std::iter::from_fn(|| Some(foreign.next_if(|hold| hold.claimant < id)?.agent)));
+            let Some(slot) = self.find(id, claim.whereabouts).filter(|it| goes_on(it) && ruling.decided.insert(id))
+            else {
+                continue;
+            };
+            ruling.holds.push(self.hold(slot, slot, self.preferred[slot]));
+            let since = if self.clear_lane(slot, claim.moves_walkers, &mut ruling) { clock.step } else { claim.since };
+            if clock.seconds_since(since) < CLAIM_TIME {
+                let stride = top_speed(&agents.bodies[slot]) * clock.dt + 0.01;
+                let whereabouts = Bounds::around(agents.motions[slot].position, stride);
+                ruling.claims.0.insert(id, Claim { whereabouts, since, ..*claim });
+            }
+        }
+        ruling
+    }
+
+    fn find(&self, id: AgentId, whereabouts: Bounds) -> Option<usize> {
+        self.grid.slots_near(whereabouts).find(|&slot| self.agents.bodies[slot].id == id)
+    }
+
+    fn hold(&self, claimant: usize, slot: usize, preferred: Vec2) -> (usize, Hold) {
+        let [claimant, agent] = [claimant, slot].map(|slot| self.agents.bodies[slot].id);
+        let [position, preferred] = [self.agents.motions[slot].position, preferred].map(bytemuck::cast);
+        (slot, Hold { claimant, agent, position, preferred })
+    }
+
+    /// Whether one who is held up has reason to look at those ahead, and if so, whether walkers too must give way.
+    pub fn plea(&self, slot: usize) -> Option<bool> {
         // Those on cells squeeze past each other, and whoever only roams would rather go elsewhere. Among those who
         // take turns, a second order of precedence would undo the first.
-        let (setup, body) = (self.navigator.setup(), &self.agents.bodies[slot]);
+        let (setup, body, journey) = (self.navigator.setup(), &self.agents.bodies[slot], &self.agents.journeys[slot]);
         let moves_walkers = journey.delay(body.speed, self.clock) > STAND_OFF
             && (setup.rules.is_strict || setup.cell_rule(body.controller).is_none())
             && !setup.controllers.get(usize::from(body.controller)).is_some_and(|it| takes_turns(&**it))
             && self.plans[journey].task.aim != Aim::Anywhere;
-        if !journey.is_under_way() || !(moves_walkers || self.may_anyone_stand) {
-            return None;
-        }
+        (journey.is_under_way() && (moves_walkers || self.may_anyone_stand)).then_some(moves_walkers)
+    }
+
+    /// Whether walkers too must give way to an agent; nothing if nobody must, as it only waits its turn in a queue.
+    fn grounds_for_claim(&self, slot: usize) -> Option<bool> {
+        let (ahead, moves_walkers) = (self.preferred[slot].try_normalize()?, self.plea(slot)?);
         let turn = |slot: usize| {
             let left = self.agents.journeys[slot].distance_left(self.agents.motions[slot].position);
             (left.unwrap_or(f32::MAX), self.agents.bodies[slot].id)
@@ -120,7 +193,7 @@ impl Courtesy<'_> {
     }
 
     /// Returns whether the claim is still needed: someone stood there, or comes the other way with no room to pass.
-    fn clear_lane(&mut self, claimant: usize, moves_walkers: bool, decided: &mut HashSet<usize>) -> bool {
+    fn clear_lane(&self, claimant: usize, moves_walkers: bool, ruling: &mut Ruling) -> bool {
         let (ahead, mut is_needed) = (self.preferred[claimant].normalize_or_zero(), false);
         let (mut movers, mut next) = (vec![(claimant, ahead)], 0);
         while let Some(&(mover, direction)) = movers.get(next).filter(|_| next < MOST_WHO_GIVE_WAY) {
@@ -134,14 +207,16 @@ impl Courtesy<'_> {
                     true => !self.has_taken_its_stop(slot, claimant),
                     false => moves_walkers && (is_oncoming || mover == claimant),
                 };
-                if must && !self.is_users(slot) && decided.insert(slot) {
+                if must && !self.is_steered_by_hand(slot) && ruling.decided.insert(self.agents.bodies[slot].id) {
                     let choices = match mover == claimant {
                         true => [side + 0.3 * ahead, side - ahead, ahead, ahead - side],
                         false => [direction, direction + side, side, -side],
                     };
                     let way_out = self.first_clear(slot, choices);
-                    self.preferred[slot] = self.preferred[slot].lerp(way_out * self.agents.bodies[slot].speed, depth);
-                    movers.extend((depth == 1.0).then_some((slot, way_out)));
+                    let preferred = self.preferred[slot].lerp(way_out * self.agents.bodies[slot].speed, depth);
+                    ruling.holds.push(self.hold(claimant, slot, preferred));
+                    let distance = self.agents.motions[slot].position.distance(self.agents.motions[claimant].position);
+                    movers.extend((depth == 1.0 && distance < FARTHEST).then_some((slot, way_out)));
                     is_needed |= is_standing || is_oncoming && way_out != choices[0].normalize_or_zero();
                 }
             }
@@ -191,8 +266,10 @@ impl Courtesy<'_> {
         is_there && theirs.is_at_rest() && self.plans[own].task.stops
     }
 
-    fn is_users(&self, slot: usize) -> bool {
+    fn is_steered_by_hand(&self, slot: usize) -> bool {
         let levels = &self.crowds[usize::from(self.agents.bodies[slot].crowd)].levels;
-        levels.get(usize::from(self.agents.journeys[slot].level)).is_none_or(|level| level.name == USER)
+        levels
+            .get(usize::from(self.agents.journeys[slot].level))
+            .is_none_or(|level| [USER, REMOTE].contains(&level.name))
     }
 }

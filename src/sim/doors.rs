@@ -1,5 +1,6 @@
 //! Doors. One that shuts is closed to routes at once, and becomes a wall as soon as nobody stands in it.
 
+use super::cluster::Peers;
 use super::columns::Columns;
 use super::geometry::Segment;
 use super::goals::place::Patch;
@@ -85,7 +86,7 @@ impl Doors {
         doors: &[Door],
         open: &Arc<World>,
         navigator: &Navigator,
-        (agents, grid): (&Columns, &Grid),
+        (agents, grid, peers): (&Columns, &Grid, &Peers),
     ) -> Vec<(usize, Vec2)> {
         let mut in_the_way = Vec::new();
         for (door, state) in doors.iter().zip(&mut self.states).filter(|(_, state)| **state == State::Closing) {
@@ -96,13 +97,14 @@ impl Doors {
                     in_the_way.push((slot, way_out(position, reach, &navigator.world, &self.solid)));
                 }
             }
-            if in_the_way.len() == before {
+            if !peers.any(in_the_way[before..].iter().any(|&(slot, _)| agents.is_own(slot))) {
                 (*state, self.is_solid_outdated) = (State::Shut, true);
             }
         }
         if std::mem::take(&mut self.is_solid_outdated) {
             let shut = doors.iter().zip(&self.states).filter(|(_, state)| **state == State::Shut).map(|(door, _)| door);
-            self.solid = if in_the_way.is_empty() { navigator.world.clone() } else { world_without(open, shut) };
+            let is_any_closing = self.states.contains(&State::Closing);
+            self.solid = if is_any_closing { world_without(open, shut) } else { navigator.world.clone() };
         }
         in_the_way
     }

@@ -78,6 +78,11 @@ impl Timeline {
         }
     }
 
+    pub(super) fn add_reactions(&mut self, reactions: impl IntoIterator<Item = (u32, AgentId)>) {
+        self.reactions.extend(reactions);
+        self.reactions.sort_by(|a, b| b.cmp(a));
+    }
+
     pub fn has_happened(&self, name: u32) -> bool {
         self.names[name as usize].1.is_some()
     }

@@ -20,7 +20,7 @@ const MOST_CELLS_PER_AGENT: usize = 2;
 /// The rows are fitted to the crowd again after this many sorts. Whoever strays counts to a row's outermost cell.
 const SORTS_PER_LAYOUT: u32 = 8;
 /// Up to this drift, in metres, looking that much further costs less than sorting again.
-const MOST_DRIFT: f32 = 0.4;
+pub(super) const MOST_DRIFT: f32 = 0.4;
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Row {
@@ -168,8 +168,28 @@ impl Grid {
         self.gone.push(slot);
     }
 
+    /// Whether the next update sorts.
+    pub fn is_due(&self) -> bool {
+        self.has_changed || self.drift > MOST_DRIFT
+    }
+
+    /// The slots of those who have come since the last sort, and so are in no cell.
+    pub fn newcomers(&self, agents: &Columns) -> Range<usize> {
+        self.starts[self.layout.cells] as usize..agents.len()
+    }
+
+    /// Sorts now, and takes the `preferred` velocities along. Returns the new slot of each old one that stays.
+    pub fn sort_along(&mut self, agents: &mut Columns, preferred: &mut Vec<Vec2>) -> Vec<u32> {
+        let mut new_slots = vec![0; agents.len()];
+        preferred.resize(agents.len(), Vec2::ZERO);
+        let order = self.sort(agents);
+        *preferred = order.iter().map(|&old| preferred[old as usize]).collect();
+        order.iter().zip(0..).for_each(|(&old, new)| new_slots[old as usize] = new);
+        new_slots
+    }
+
     pub fn update(&mut self, agents: &mut Columns) {
-        if self.has_changed || self.drift > MOST_DRIFT {
+        if self.is_due() {
             self.sort(agents);
         } else if !self.gone.is_empty() {
             self.close_gaps(agents);

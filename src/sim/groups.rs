@@ -3,6 +3,7 @@
 //! Members know each other only through summaries by id, which no order of the agents changes.
 
 use super::AgentId;
+use super::cluster::Peers;
 use super::columns::Columns;
 use super::geometry::Bounds;
 use super::goals::Aim;
@@ -12,7 +13,7 @@ use super::plans::{Plan, Plans, Tie};
 use glam::Vec2;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// A member within this distance of its family's middle, in metres, is with it.
 const TOGETHER: f32 = 2.5;
@@ -40,6 +41,16 @@ pub(super) struct Family {
 }
 
 impl Family {
+    fn add(&mut self, other: &Self) {
+        self.bounds = self.bounds.union(other.bounds);
+        (self.members, self.most_tasks) = (self.members + other.members, self.most_tasks.max(other.most_tasks));
+        if let Some((their_tasks, left)) = other.last
+            && self.last.is_none_or(|(tasks, farthest)| (their_tasks, farthest) < (tasks, left))
+        {
+            self.last = other.last;
+        }
+    }
+
     pub fn middle(&self) -> Vec2 {
         self.bounds.middle()
     }
@@ -64,11 +75,32 @@ pub(super) struct Groups {
     leaders: HashMap<AgentId, Lead>,
     families: HashMap<AgentId, Family>,
     pub are_any: bool,
+    /// The families of whom someone has come to this rank or gone from it, and those that may be on several.
+    #[serde(skip)]
+    moved: Vec<AgentId>,
+    #[serde(skip)]
+    parted: HashSet<AgentId>,
 }
 
 impl Groups {
     pub fn enrol(&mut self, tie: Tie) {
         self.are_any |= tie != Tie::Alone;
+    }
+
+    /// Someone has come to this rank, or gone to another.
+    pub fn note_move(&mut self, tie: Tie) {
+        if let Tie::Family(first) = tie {
+            self.moved.push(first);
+        }
+    }
+
+    pub fn add_families(&mut self, families: Vec<(AgentId, Family)>) {
+        self.families.extend(families);
+    }
+
+    /// A copy that knows of the leaders alone.
+    pub fn without_families(&self) -> Self {
+        Self { leaders: self.leaders.clone(), are_any: self.are_any, ..Self::default() }
     }
 
     pub fn add_leader(&mut self, id: AgentId) {
@@ -90,27 +122,25 @@ impl Groups {
     }
 
     /// Sums up every group, and returns the slots of those whose family has gone on to its next task.
-    pub fn survey(&mut self, agents: &Columns, plans: &Plans, navigator: &Navigator) -> Vec<usize> {
+    pub fn survey(&mut self, agents: &Columns, plans: &Plans, navigator: &Navigator, peers: &Peers) -> Vec<usize> {
         if !self.are_any {
             return Vec::new();
         }
         self.families.clear();
-        for ((motion, body), journey) in agents.motions.iter().zip(&agents.bodies).zip(&agents.journeys) {
-            let (position, plan) = (motion.position, &plans[journey]);
-            if let Some(lead) = self.leaders.get_mut(&body.id) {
-                *lead = Lead::Present(Leader { position, radius: body.radius, speed: body.speed });
+        let mut leaders = Vec::new();
+        for slot in (0..agents.len()).filter(|&slot| agents.is_own(slot)) {
+            let (position, body, journey) =
+                (agents.motions[slot].position, agents.bodies[slot], &agents.journeys[slot]);
+            if self.leaders.contains_key(&body.id) {
+                leaders.push((body.id, Leader { position, radius: body.radius, speed: body.speed }));
             }
-            let Tie::Family(first) = plan.tie else { continue };
-            let family = self.families.entry(first);
-            let family = family.or_insert(Family { bounds: Bounds::EMPTY, members: 0, most_tasks: 0, last: None });
-            family.bounds = family.bounds.union(Bounds::around(position, 0.0));
-            (family.members, family.most_tasks) = (family.members + 1, family.most_tasks.max(plan.tasks));
-            if let Some(left) = journey.distance_left(position)
-                && family.last.is_none_or(|(tasks, farthest)| (plan.tasks, farthest) < (tasks, left))
-            {
-                family.last = Some((plan.tasks, left));
-            }
+            let Plan { tie: Tie::Family(first), tasks, .. } = plans[journey] else { continue };
+            let last = journey.distance_left(position).map(|left| (tasks, left));
+            let member = Family { bounds: Bounds::around(position, 0.0), members: 1, most_tasks: tasks, last };
+            self.families.entry(first).and_modify(|family| family.add(&member)).or_insert(member);
         }
+        self.leaders.extend(peers.pool(leaders).into_iter().map(|(id, leader)| (id, Lead::Present(leader))));
+        self.join_the_parted(peers);
         let is_behind = |&slot: &usize| {
             let plan = &plans[&agents.journeys[slot]];
             // A random point is not worth a straggler's going on alone.
@@ -121,6 +151,25 @@ impl Groups {
                 && !matches!(plan.task.aim, Aim::Place(place) if navigator.place(place).is_exit())
         };
         (0..agents.len()).filter(is_behind).collect()
+    }
+
+    /// Only the families that may be on several ranks are spoken of, until they turn out to be on one.
+    fn join_the_parted(&mut self, peers: &Peers) {
+        let moved = std::mem::take(&mut self.moved);
+        if !peers.are_any() {
+            return;
+        }
+        self.parted.extend(peers.pool(moved));
+        let own = self.parted.drain().filter_map(|first| Some((first, self.families.get(&first)?.clone()))).collect();
+        let mut wholes = HashMap::<AgentId, Family>::new();
+        for (first, part) in peers.pool(own) {
+            let whole = wholes.entry(first).and_modify(|whole| {
+                whole.add(&part);
+                self.parted.insert(first);
+            });
+            whole.or_insert(part);
+        }
+        self.families.extend(wholes);
     }
 
     pub fn family(&self, plan: &Plan) -> Option<&Family> {

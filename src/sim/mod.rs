@@ -4,7 +4,7 @@
 
 mod agent;
 mod buckets;
-mod cluster;
+pub(crate) mod cluster;
 mod columns;
 mod command;
 mod commit;
@@ -26,6 +26,7 @@ pub(crate) mod matching;
 pub(crate) mod nav;
 pub(crate) mod occupancy;
 pub(crate) mod pace;
+pub(crate) mod packed;
 mod parameters;
 pub(crate) mod partition;
 mod planner;
@@ -68,6 +69,6 @@ pub use snapshot::{Answers, Snapshot, Status, Tally};
 pub use terrain::{Hazard, HazardKind, Layer};
 
 pub(crate) use debug_draw::{Badge, BadgeKind, Fill, Line};
-pub(crate) use live::{Probe, Sample, Winding};
+pub(crate) use live::{Feed, Probe, Sample, Winding};
 pub(crate) use nav::{free_space, wall_radius};
-pub(crate) use simulation::{Checkpoint, Dossier, Overlay};
+pub(crate) use simulation::{Baton, Checkpoint, Dossier, Entry, Excerpt, Ledger, Overlay, Shift};

@@ -1,5 +1,6 @@
 //! The plan stage: those who are done get their next task, and those who need a path join the queue for one.
 
+use super::cluster::Peers;
 use super::columns::Columns;
 use super::geometry::Bounds;
 use super::goals::place::{PlaceId, Target};
@@ -19,6 +20,7 @@ pub(super) struct Planner<'a> {
     pub plans: &'a mut Plans,
     pub groups: &'a Groups,
     pub navigator: &'a Navigator,
+    pub peers: &'a Peers,
     pub clock: Clock,
 }
 
@@ -30,13 +32,14 @@ impl Planner<'_> {
             _ => need != Need::Passage,
         });
         needs.sort_unstable_by_key(|&(slot, _)| self.agents.bodies[slot].id);
+        let mut asks = Vec::new();
         for (slot, need) in needs {
             match need {
                 Need::NextTask => self.next_task(slot),
                 Need::Search => {
                     let journey = &self.agents.journeys[slot];
                     self.plans[journey].asked_at = self.agents.motions[slot].position;
-                    searches.ask(self.request(slot), journey.plan, self.plans, self.clock.step);
+                    asks.push((self.agents.bodies[slot].id, self.request(slot), journey.plan));
                 }
                 Need::Passage => {}
                 Need::WayBack => self.send_back(slot),
@@ -47,7 +50,8 @@ impl Planner<'_> {
                 }
             }
         }
-        searches.serve(self.navigator, self.plans, iterations, self.clock.step);
+        searches.ask(asks, self.plans, self.peers, self.clock.step);
+        searches.serve(self.navigator, self.plans, self.peers, iterations, self.clock.step);
     }
 
     pub fn set_goal(&mut self, slot: usize, goal: Arc<dyn Goal>) {

@@ -1,6 +1,7 @@
 //! Sources add people at a rate, and hold them back while their spot is full or deadly.
 
 use super::AgentId;
+use super::cluster::Peers;
 use super::columns::Columns;
 use super::geometry::Bounds;
 use super::grid::Grid;
@@ -104,7 +105,7 @@ impl Sources {
         &mut self,
         setup: &Setup,
         dangers: &Dangers,
-        (agents, grid): (&Columns, &Grid),
+        (agents, grid, peers): (&Columns, &Grid, &Peers),
         clock: Clock,
     ) -> Vec<Newcomer> {
         let (mut newcomers, sources) = (Vec::new(), self.inflows.len() as u64);
@@ -113,11 +114,12 @@ impl Sources {
             let is_in_the_way = |slot: usize| {
                 agents.motions[slot].position.distance(spot) < radius + agents.bodies[slot].radius
                     && agents.journeys[slot].way != Way::Left
+                    && agents.is_own(slot)
             };
             dangers.world.walls.nearest(spot, radius).is_none()
                 && dangers.world.contains(spot)
                 && !dangers.cover(spot, OWN_MARGIN)
-                && !grid.slots_near(Bounds::around(spot, radius + self.largest_radius)).any(is_in_the_way)
+                && !peers.any(grid.slots_near(Bounds::around(spot, radius + self.largest_radius)).any(is_in_the_way))
         };
         for (number, inflow) in (0..).zip(&mut self.inflows) {
             let (crowd, due) = (&setup.crowds[inflow.crowd], inflow.due(setup, clock));

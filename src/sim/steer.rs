@@ -47,7 +47,7 @@ pub(super) fn steer(
     }
     // Memory and notes are taken out of the scene, so that they can be written.
     let (mut memory, mut notes) = (std::mem::take(&mut agents.memory), std::mem::take(&mut agents.notes));
-    let Setting { walls, timeline, origin, clock, common_radius, clearance, instruction_set, .. } = *setting;
+    let Setting { walls, timeline, orders, origin, clock, common_radius, clearance, instruction_set, .. } = *setting;
     let scene = Scene {
         agents,
         preferred,
@@ -55,6 +55,7 @@ pub(super) fn steer(
         database,
         walls,
         timeline,
+        orders,
         origin,
         clock,
         common_radius,

@@ -129,7 +129,9 @@ impl App {
             .exact_size(STATUS_HEIGHT)
             .show(ui, |ui| ui.horizontal_centered(|ui| bars::status_line(ui, desk)));
         let timeline = Panel::bottom("timeline").frame(frame).exact_size(TIMELINE_HEIGHT);
-        timeline.show(ui, |ui| ui.horizontal_centered(|ui| bars::timeline(ui, desk, files)));
+        if !desk.is_attached() {
+            timeline.show(ui, |ui| ui.horizontal_centered(|ui| bars::timeline(ui, desk, files)));
+        }
         let rail = Panel::left("tools").frame(frame.inner_margin(4)).resizable(false).exact_size(RAIL_WIDTH);
         rail.show(ui, |ui| tools.rail(ui, desk));
         preferences.layout.ui(ui, desk, tools, viewport, panels);

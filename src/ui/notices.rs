@@ -57,7 +57,9 @@ impl Notices {
             let faults = [
                 (
                     desk.fault(),
-                    if desk.is_replay() {
+                    if desk.is_attached() {
+                        "This is the last picture. `throng attach` connects again."
+                    } else if desk.is_replay() {
                         "Other parts of it may still play."
                     } else {
                         "The run is paused, and goes on when the script is mended."

@@ -51,6 +51,7 @@ pub(super) fn replay(scenario: &Scenario, Replay { path, source, footage, .. }: 
                 facts,
             )
         }
+        Source::Server(_) => unreachable!("no file names a server"),
         Source::Tracks(tracks) => ("trajectories", format!("rows: {}", tracks.rows), json!({ "rows": tracks.rows })),
     };
     json["kind"] = kind.into();

@@ -4,6 +4,7 @@
 
 use crate::sim::geometry::Bounds;
 use glam::{UVec2, Vec2};
+use serde::{Deserialize, Serialize};
 
 /// Cells are half the reach wide, unless that makes more than this many for each agent.
 const MOST_CELLS_PER_AGENT: f32 = 8.0;
@@ -23,6 +24,25 @@ pub(super) struct Footprint {
     cells_per_metre: f32,
     size: UVec2,
     cells: Vec<Cell>,
+}
+
+/// The same in a size that goes with the length of its edge: the cells as runs, which are far and near by turns.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Outline {
+    bounds: Bounds,
+    cells_per_metre: f32,
+    size: UVec2,
+    runs: Vec<usize>,
+}
+
+impl From<Outline> for Footprint {
+    fn from(Outline { bounds, cells_per_metre, size, runs }: Outline) -> Self {
+        let mut cells = Vec::with_capacity(size.element_product() as usize);
+        for (run, cell) in runs.into_iter().zip([Cell::Far, Cell::Near].into_iter().cycle()) {
+            cells.resize(cells.len() + run, cell);
+        }
+        Self { bounds, cells_per_metre, size, cells }
+    }
 }
 
 impl Footprint {
@@ -48,6 +68,12 @@ impl Footprint {
             }
         }
         Some(this)
+    }
+
+    pub fn outline(&self) -> Outline {
+        let runs = self.cells.chunk_by(|a, b| (*a == Cell::Far) == (*b == Cell::Far)).map(<[_]>::len);
+        let runs = (self.cells[0] != Cell::Far).then_some(0).into_iter().chain(runs).collect();
+        Outline { bounds: self.bounds, cells_per_metre: self.cells_per_metre, size: self.size, runs }
     }
 
     #[inline]

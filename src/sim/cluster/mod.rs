@@ -2,12 +2,21 @@
 //!
 //! The simulation is their one client. It plans goals and routes on its replica of the crowd, which their verdicts
 //! keep current, and it keeps the one queue that actions on the database must go through.
+//!
+//! Across processes there is no such client: each rank is a simulation of its own regions' people, which sees the others
+//! through its [`Strips`] and speaks to them as [`Peers`].
 
 mod exchange;
 mod footprint;
+#[cfg(feature = "mpi")]
+pub(crate) mod mpi;
+mod peers;
 mod region;
+mod strips;
 
+pub(crate) use peers::{Peers, Postage, Wire};
 pub(crate) use region::Effort;
+pub(super) use strips::Strips;
 
 use super::AgentId;
 use super::columns::Columns;

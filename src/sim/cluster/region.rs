@@ -190,12 +190,9 @@ impl RegionServer {
 
     /// Sorts the columns into the grid, and follows everyone to their new slots.
     fn sort(&mut self) {
-        let mut new_slots = vec![0; self.agents.len()];
-        let order = self.grid.sort(&mut self.agents);
-        self.preferred = order.iter().map(|&old| self.preferred[old as usize]).collect();
-        order.iter().enumerate().for_each(|(new, &old)| new_slots[old as usize] = new);
+        let new_slots = self.grid.sort_along(&mut self.agents, &mut self.preferred);
         let lists = self.shown.iter_mut().map(|(_, slots)| slots).chain([&mut self.roll, &mut self.foreigners]);
-        lists.flatten().for_each(|slot| *slot = new_slots[*slot]);
+        lists.flatten().for_each(|slot| *slot = new_slots[*slot] as usize);
         self.roll.sort_unstable();
     }
 }

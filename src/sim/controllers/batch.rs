@@ -1,5 +1,6 @@
 //! What a controller reads.
 
+use super::remote::Orders;
 use crate::sim::columns::Columns;
 use crate::sim::events::Timeline;
 use crate::sim::geometry::{Bounds, Segment};
@@ -18,6 +19,7 @@ pub(crate) struct Setting<'a> {
     pub controllers: &'a [Arc<dyn AgentController>],
     pub walls: &'a Walls,
     pub timeline: &'a Timeline,
+    pub orders: &'a Orders,
     pub origin: DVec2,
     pub clock: Clock,
     pub common_radius: Option<f32>,
@@ -36,6 +38,7 @@ pub(crate) struct Scene<'a> {
     pub database: &'a Arc<Database>,
     pub walls: &'a Walls,
     pub timeline: &'a Timeline,
+    pub orders: &'a Orders,
     pub origin: DVec2,
     pub clock: Clock,
     /// The radius of all agents, if they have the same.

@@ -2,6 +2,7 @@
 
 use super::patience::{SURROUNDINGS, impatient};
 use super::pedestrian::takes_turns;
+use super::remote::Remote;
 use super::user::User;
 use super::{AgentController, Setting};
 use crate::sim::columns::{Columns, batch_size};
@@ -25,7 +26,7 @@ pub(crate) struct Intent {
 }
 
 impl Intent {
-    /// The turn of those whom the user steers. They mind nobody.
+    /// The turn of those whom the user or a client steers. They may mind nobody.
     pub const HEEDLESS: f32 = 0.0;
     /// The turn of those who walk with no goal of their own, and of those who are where they want to be.
     const AIMLESS: f32 = 1e6;
@@ -38,7 +39,8 @@ impl Intent {
 
     /// Fills the column of intents.
     pub fn show(agents: &mut Columns, preferred: &[Vec2], grid: &Grid, setting: &Setting<'_>) {
-        let is_users = Vec::from_iter(setting.controllers.iter().map(|it| (&**it as &dyn Any).is::<User>()));
+        let controllers = setting.controllers.iter().map(|controller| &**controller as &dyn Any);
+        let is_heedless = Vec::from_iter(controllers.map(|it| it.is::<User>() || it.is::<Remote>()));
         let Columns { motions, bodies, journeys, intents, .. } = agents;
         let size = batch_size(bodies.len());
         intents.resize(bodies.len(), Self::default());
@@ -47,7 +49,7 @@ impl Intent {
             let people = motions[first..].iter().zip(&bodies[first..]).zip(&journeys[first..]).zip(&preferred[first..]);
             for (intent, (((motion, body), journey), wish)) in intents.iter_mut().zip(people) {
                 *intent = Self::new(body.id, motion.position, journey, *wish);
-                if is_users[usize::from(body.controller)] {
+                if is_heedless[usize::from(body.controller)] {
                     intent.turn = Self::HEEDLESS;
                 }
             }

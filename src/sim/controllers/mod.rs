@@ -16,6 +16,7 @@ mod nearest;
 pub(crate) mod orca;
 mod patience;
 pub(crate) mod pedestrian;
+pub(crate) mod remote;
 pub(crate) mod reynolds;
 mod senses;
 pub(crate) mod social_force;

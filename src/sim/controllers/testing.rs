@@ -84,6 +84,7 @@ impl<'a> Trial<'a> {
         grid.sort(&mut agents);
         let preferred: Vec<Vec2> = agents.bodies.iter().map(|body| crowd[body.id as usize].preferred).collect();
         let setting = Setting {
+            orders: &Default::default(),
             controllers: &controllers,
             view: None,
             walls: &world.walls,

@@ -3,12 +3,13 @@
 mod choosing;
 mod seating;
 
+use super::cluster::Peers;
 use super::columns::{Body, Columns, Motion, batch_size};
 use super::goals::place::PlaceId;
 use super::journey::{Journey, Way};
 use super::nav::{Lattice, Navigator, Node};
 use super::plans::Plans;
-use super::server::{Claim, Footing, Lodging, Lodgings, NO_CELL, Ticket};
+use super::server::{Claim, Footing, Lodging, Lodgings, NO_CELL, Presence, Ticket};
 use super::setup::Setup;
 use super::simulation::Clock;
 use super::terrain::Dangers;
@@ -27,6 +28,7 @@ pub(super) struct Gliding<'a> {
     pub dangers: &'a Dangers,
     /// Those to weigh.
     pub exits: Vec<PlaceId>,
+    pub peers: &'a Peers,
     pub clock: Clock,
 }
 
@@ -69,8 +71,17 @@ impl Gliding<'_> {
             claims
         });
         let batches: Vec<Claims> = batches.collect();
-        let claims = Vec::from_iter(batches.iter().flat_map(|batch| &batch.claims).copied());
-        let refused = lodgings.settle(&claims, self.clock);
+        let mut claims = Vec::from_iter(batches.iter().flat_map(|batch| &batch.claims).copied());
+        let own = claims.len();
+        if self.peers.are_any() {
+            let claimants = claims.iter().zip(batches.iter().flat_map(|batch| &batch.fallbacks));
+            let shown = claimants.filter(|(_, (slot, _))| tickets[*slot].presence == Presence::Shown);
+            let mut all = self.peers.gather(Vec::from_iter(shown.map(|(claim, _)| *claim)));
+            all.swap_remove(self.peers.rank());
+            claims.extend(all.into_iter().flatten());
+        }
+        let mut refused = lodgings.settle(&claims, self.clock);
+        refused.retain(|&number| number < own);
         let (mut fallbacks, mut passed) = (batches.iter().flat_map(|batch| &batch.fallbacks), 0);
         for &number in &refused {
             let Some(&(slot, lodging)) = fallbacks.nth(number - std::mem::replace(&mut passed, number + 1)) else {

@@ -1,10 +1,11 @@
 //! Finds out who holds which cell, and gives one to those who have none.
 
 use super::Gliding;
+use crate::sim::AgentId;
 use crate::sim::columns::{Columns, batch_size};
 use crate::sim::journey::Way;
 use crate::sim::nav::Node;
-use crate::sim::server::{Footing, Lodging, Lodgings, NO_CELL};
+use crate::sim::server::{Footing, Lodging, Lodgings, NO_CELL, Presence};
 use crate::sim::terrain::OWN_MARGIN;
 use glam::Vec2;
 use rayon::prelude::*;
@@ -14,6 +15,18 @@ const RINGS_AT_THE_START: i32 = 4;
 const RINGS: i32 = 1;
 
 impl Gliding<'_> {
+    /// How far off someone can be who matters to another's seat or step, in metres.
+    pub fn reach(&self, agents: &Columns, is_start: bool) -> f32 {
+        let diagonal = std::f32::consts::SQRT_2 * self.navigator.lattice().cell as f32;
+        let rings = if is_start { RINGS_AT_THE_START } else { RINGS };
+        let seated = agents.present().filter(|&slot| agents.lodgings[slot].cell != NO_CELL);
+        let off_seat = seated.map(|slot| agents.lodgings[slot].seat.distance(agents.motions[slot].position));
+        let off_seat = self.peers.max(off_seat.fold((rings + 1) as f32 * diagonal, f32::max));
+        // One who glides also holds the cell behind.
+        let cells = self.setup.cell_rules.iter().flatten().map(|rule| rule.sight()).max().unwrap_or_default() + 1;
+        2.0 * off_seat + cells as f32 * diagonal
+    }
+
     /// Puts everyone on a cell of their own, if there is one close by.
     pub fn start_on_cells(&self, lodgings: &mut Lodgings, agents: &mut Columns) {
         self.take_stock(lodgings, agents, RINGS_AT_THE_START);
@@ -53,11 +66,34 @@ impl Gliding<'_> {
                 lodgings.hold(&Lodging { cell, ..Lodging::default() });
             }
         }
+        unseated.retain(|&slot| agents.is_own(slot));
         unseated.sort_unstable_by_key(|&slot| agents.bodies[slot].id);
-        for slot in unseated {
-            agents.lodgings[slot] = self.find_seat(lodgings, agents.motions[slot].position, rings);
-            lodgings.hold(&agents.lodgings[slot]);
-        }
+        self.seat_in_turn(lodgings, agents, &unseated, rings);
+    }
+
+    /// In the order of the ids, with those of other ranks in between.
+    fn seat_in_turn(&self, lodgings: &Lodgings, agents: &mut Columns, unseated: &[usize], rings: i32) {
+        let mut taken = Vec::new();
+        self.peers.first_come(|foreign: &[(AgentId, Node)]| {
+            taken.drain(..).for_each(|cell| lodgings.release(cell));
+            let mut take = |cell| {
+                if !lodgings.is_held(cell) {
+                    lodgings.hold(&Lodging { cell, ..Lodging::default() });
+                    taken.push(cell);
+                }
+            };
+            let (mut foreign, mut felt) = (foreign.iter().peekable(), Vec::new());
+            for &slot in unseated {
+                let id = agents.bodies[slot].id;
+                std::iter::from_fn(|| foreign.next_if(|it| it.0 < id)).for_each(|&(_, cell)| take(cell));
+                agents.lodgings[slot] = self.find_seat(lodgings, agents.motions[slot].position, rings);
+                let cell = agents.lodgings[slot].cell;
+                take(cell);
+                felt.extend((agents.presence(slot) == Presence::Shown && cell != NO_CELL).then_some((id, cell)));
+            }
+            foreign.for_each(|&(_, cell)| take(cell));
+            ((), felt)
+        });
     }
 
     fn find_seat(&self, lodgings: &Lodgings, position: Vec2, rings: i32) -> Lodging {

@@ -1,6 +1,8 @@
 //! The recent past of the server's figures, for plots.
 
-use crate::sim::{Score, Simulation, Tally};
+use crate::sim::{Score, Shift, Simulation, Tally};
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,8 +11,12 @@ use std::time::Duration;
 const INTERVAL: f64 = 0.25;
 const SAMPLES: usize = 480;
 
+/// A window elsewhere is sent these.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Sample {
     pub time: f64,
+    pub step_cost: Duration,
     /// Since the sample before.
     pub ack_share: f64,
     pub response_cycles: f64,
@@ -22,10 +28,13 @@ pub(crate) struct Sample {
     pub border_bytes: usize,
     /// Of the method in use, and then of its rivals.
     pub methods: Vec<Rating>,
+    /// The last step of each rank, if there are several.
+    pub ranks: Vec<Shift>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Rating {
-    pub name: &'static str,
+    pub name: Cow<'static, str>,
     pub now: Score,
     pub mean: Score,
 }
@@ -46,24 +55,43 @@ impl Chart {
         {
             *self = Self::default();
         }
-        let [ack_share, response_cycles] = match self.samples.back().filter(|last| time - last.time < INTERVAL - 1e-6) {
+        let service = match self.samples.back().filter(|last| time - last.time < INTERVAL - 1e-6) {
             Some(_) if !is_news => return,
             Some(last) => [last.ack_share, last.response_cycles],
             None => tally.service_since(&std::mem::replace(&mut self.tally, tally.clone())),
         };
+        self.push(Sample::new(simulation, service));
+    }
+
+    /// Takes one from elsewhere, if it is due.
+    pub(super) fn add(&mut self, sample: Sample) {
+        if self.samples.back().is_none_or(|last| sample.time - last.time >= INTERVAL - 1e-6) {
+            self.push(sample);
+        }
+    }
+
+    fn push(&mut self, sample: Sample) {
+        self.samples.push_back(sample.into());
+        self.samples.drain(..self.samples.len().saturating_sub(SAMPLES));
+    }
+}
+
+impl Sample {
+    pub fn new(simulation: &Simulation, [ack_share, response_cycles]: [f64; 2]) -> Self {
         let survey = simulation.survey();
         let (efforts, survey) = (survey.iter().flat_map(|survey| &survey.efforts), survey.as_ref());
         let methods = survey.into_iter().flat_map(|survey| [survey.partition].into_iter().chain(survey.rivals));
-        self.samples.push_back(Arc::new(Sample {
-            time,
+        Self {
+            time: simulation.time(),
+            step_cost: simulation.timings().0.0.iter().map(|timing| timing.recent).sum(),
             ack_share,
             response_cycles,
             deferred: simulation.deferred(),
             loads: survey.map(|survey| survey.partition.loads.clone()).unwrap_or_default(),
             region_times: efforts.clone().map(|effort| effort.time).collect(),
             border_bytes: efforts.map(|effort| effort.bytes).sum(),
-            methods: methods.map(|it| Rating { name: it.name, now: it.score, mean: it.means.score }).collect(),
-        }));
-        self.samples.drain(..self.samples.len().saturating_sub(SAMPLES));
+            methods: methods.map(|it| Rating { name: it.name.into(), now: it.score, mean: it.means.score }).collect(),
+            ranks: simulation.ledgers().iter().map(|ledger| ledger.last).collect(),
+        }
     }
 }

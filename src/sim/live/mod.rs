@@ -5,9 +5,11 @@ mod lane;
 mod player;
 mod probe;
 mod runner;
+mod viewer;
 
 pub(crate) use chart::Sample;
 pub(crate) use probe::Probe;
+pub(crate) use viewer::Feed;
 
 use super::setup::Setup;
 use super::story::{Footage, Journal};
@@ -20,6 +22,7 @@ use runner::Runner;
 use std::sync::mpsc::{Receiver, Sender, SyncSender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
+use viewer::Viewer;
 
 /// What to show now.
 #[derive(Clone)]
@@ -89,6 +92,19 @@ struct Published {
     lasts: Duration,
 }
 
+impl Published {
+    fn new(moment: Moment) -> Arc<Mutex<Self>> {
+        Arc::new(Mutex::new(Self { moment, since: Instant::now(), lasts: Duration::ZERO }))
+    }
+
+    /// With no time that it `lasts`, it takes the place of the last moment, and the clock runs on.
+    fn replace(shared: &Mutex<Self>, moment: Moment, lasts: Option<Duration>) {
+        let mut this = shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let (since, lasts) = lasts.map_or((this.since, this.lasts), |lasts| (Instant::now(), lasts));
+        *this = Self { moment, since, lasts };
+    }
+}
+
 /// Runs a [`Simulation`] in the background, so that a slow step never holds up its viewer. It starts paused, at the
 /// speed of real time, and ends when this handle is dropped.
 pub struct LiveSimulation {
@@ -100,8 +116,7 @@ impl LiveSimulation {
     /// Starts the thread. It calls `changed` after each new snapshot.
     pub fn spawn(simulation: Simulation, changed: impl Fn() + Send + 'static) -> Self {
         let ((requests, inbox), mut lane) = (channel(), Lane::new(simulation));
-        let moment = lane.moment(&Probe::default());
-        let published = Arc::new(Mutex::new(Published { moment, since: Instant::now(), lasts: Duration::ZERO }));
+        let published = Published::new(lane.moment(&Probe::default()));
         let runner = Runner::new(lane, published.clone(), Box::new(changed));
         std::thread::spawn(move || runner.run(&inbox));
         Self { requests, published }
@@ -110,12 +125,29 @@ impl LiveSimulation {
     /// Plays footage in place of a simulation. It takes no commands.
     pub(crate) fn replay(footage: Arc<Footage>, changed: impl Fn() + Send + 'static) -> Result<Self, InputError> {
         let ((requests, inbox), mut player) = (channel(), Player::new(footage)?);
-        let published = Published { moment: player.moment(), since: Instant::now(), lasts: Duration::ZERO };
-        let published = Arc::new(Mutex::new(published));
+        let published = Published::new(player.moment());
         let shared = published.clone();
         std::thread::spawn(move || {
             player.run(&inbox, |moment| {
-                shared.lock().unwrap_or_else(PoisonError::into_inner).moment = moment;
+                Published::replace(&shared, moment, None);
+                changed();
+            })
+        });
+        Ok(Self { requests, published })
+    }
+
+    /// Shows a run that goes on elsewhere. The reel of the footage has the feed's latest frame.
+    pub(crate) fn attach(
+        feed: Arc<dyn Feed>,
+        footage: Arc<Footage>,
+        changed: impl Fn() + Send + 'static,
+    ) -> Result<Self, InputError> {
+        let ((requests, inbox), mut viewer) = (channel(), Viewer::new(feed, footage)?);
+        let published = Published::new(viewer.moment());
+        let shared = published.clone();
+        std::thread::spawn(move || {
+            viewer.run(&inbox, |moment, lasts| {
+                Published::replace(&shared, moment, lasts);
                 changed();
             })
         });

@@ -6,7 +6,7 @@ use super::{Moment, Published, Request, Tap};
 use crate::sim::Simulation;
 use crate::sim::setup::Setup;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 /// A simulation that falls further behind than this gives up catching up, and just runs as fast as it can.
@@ -144,15 +144,11 @@ impl Runner {
         self.tap.take_if(|tap| tap.send(news()).is_err());
     }
 
-    /// With no time that it `lasts`, it takes the place of the last moment, and the clock runs on.
     fn publish(&mut self, lasts: Option<Duration>) {
         let probe = Probe { counts_overlaps: self.lanes.len() > 1, ..self.probe.clone() };
         let twin = self.lanes.get_mut(1).map(|lane| Arc::new(lane.moment(&probe)));
         let moment = Moment { twin, ..self.lanes[0].moment(&probe) };
-        let mut published = self.published.lock().unwrap_or_else(PoisonError::into_inner);
-        let (since, lasts) = lasts.map_or((published.since, published.lasts), |lasts| (Instant::now(), lasts));
-        *published = Published { moment, since, lasts };
-        drop(published);
+        Published::replace(&self.published, moment, lasts);
         (self.changed)();
     }
 }

@@ -1,9 +1,13 @@
 //! The queue of path searches, which share a budget of iterations in each step.
+//!
+//! Every rank has the whole queue and makes every search, so that each path comes in the step that it would on one.
 
 use super::detours::Detours;
 use super::graph::Graph;
 use super::pathfinder::{Ends, Heuristic, Outcome, Pathfinder, Problem};
 use super::{Destination, Navigator};
+use crate::sim::AgentId;
+use crate::sim::cluster::Peers;
 use crate::sim::plans::{Path, Plan, Plans};
 use crate::sim::terrain::PETTY_TOLL;
 use glam::Vec2;
@@ -26,6 +30,7 @@ pub(crate) struct Request {
 struct Ticket {
     request: Request,
     number: u32,
+    /// On another rank than the asker's, this is no plan, or one that has not asked.
     plan: u32,
     step: u32,
 }
@@ -71,11 +76,26 @@ impl Searches {
         self.backlog.spent.is_none() || self.edition == navigator.costs.edition
     }
 
-    /// Requests are served in the order in which they are made.
-    pub fn ask(&mut self, request: Request, plan: u32, plans: &mut Plans, step: u32) {
-        self.backlog.asked = self.backlog.asked.wrapping_add(1);
-        plans.all[plan as usize].path = Path::Asked(self.backlog.asked);
-        self.backlog.queue.push_back(Ticket { request, number: self.backlog.asked, plan, step });
+    /// Requests are served in the order of their steps and their askers' ids. Each comes with the asker's plan.
+    pub fn ask(&mut self, own: Vec<(AgentId, Request, u32)>, plans: &mut Plans, peers: &Peers, step: u32) {
+        let all = peers.gather(own).into_iter().enumerate();
+        let mut all = Vec::from_iter(all.flat_map(|(rank, asks)| asks.into_iter().map(move |ask| (ask, rank))));
+        all.sort_by_key(|&((id, ..), _)| id);
+        for ((_, request, plan), rank) in all {
+            self.backlog.asked = self.backlog.asked.wrapping_add(1);
+            if rank == peers.rank() {
+                plans.all[plan as usize].path = Path::Asked(self.backlog.asked);
+            }
+            self.backlog.queue.push_back(Ticket { request, number: self.backlog.asked, plan, step });
+        }
+    }
+
+    /// For a plan that has come from another rank.
+    pub fn relink(&mut self, plan: u32, plans: &Plans) {
+        if let (Path::Asked(number), Some(first)) = (&plans.all[plan as usize].path, self.backlog.queue.front()) {
+            let place = number.wrapping_sub(first.number) as usize;
+            self.backlog.queue.get_mut(place).into_iter().for_each(|ticket| ticket.plan = plan);
+        }
     }
 
     /// Starts the present search again, as its graph or its ends have changed.
@@ -84,16 +104,19 @@ impl Searches {
     }
 
     /// Spends up to `iterations`, and puts the paths that it finds in their plans.
-    pub fn serve(&mut self, navigator: &Navigator, plans: &mut Plans, mut iterations: u32, now: u32) {
+    pub fn serve(&mut self, navigator: &Navigator, plans: &mut Plans, peers: &Peers, mut iterations: u32, now: u32) {
         while let Some(&Ticket { request, number, plan, step }) = self.backlog.queue.front()
             && iterations > 0
         {
-            let Plan { path, resolve, .. } = &mut plans.all[plan as usize];
-            if matches!(path, Path::Asked(latest) if *latest == number) {
+            let asker =
+                plans.all.get_mut(plan as usize).filter(|it| matches!(it.path, Path::Asked(it) if it == number));
+            if peers.any(asker.is_some()) {
                 self.backlog.longest_wait = self.backlog.longest_wait.max(now - step);
                 let Some(waypoints) = self.work_on(navigator, request, &mut iterations) else { return };
-                resolve.toll = navigator.costs.toll_along(request.from, &waypoints).min(f32::MAX);
-                *path = Path::Found(waypoints.into());
+                if let Some(Plan { path, resolve, .. }) = asker {
+                    resolve.toll = navigator.costs.toll_along(request.from, &waypoints).min(f32::MAX);
+                    *path = Path::Found(waypoints.into());
+                }
             }
             self.backlog.queue.pop_front();
             self.restart();

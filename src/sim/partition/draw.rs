@@ -1,7 +1,7 @@
 //! The `regions` overlay.
 
-use super::Partition;
 use super::shape::Shape;
+use super::{Partition, Standing};
 use crate::sim::{AgentId, BadgeKind, DebugDraw, Snapshot};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -25,7 +25,7 @@ pub(crate) struct Territories {
     migrants: Vec<AgentId>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Territory {
     corners: Vec<Vec2>,
     centre: Vec2,
@@ -33,6 +33,15 @@ struct Territory {
 }
 
 impl Territories {
+    /// The regions of the first, with the people of all.
+    pub fn joined<'a>(parts: impl Iterator<Item = &'a Self> + Clone) -> Option<Self> {
+        Some(Self {
+            regions: parts.clone().next()?.regions.clone(),
+            border_agents: parts.clone().flat_map(|part| &part.border_agents).copied().collect(),
+            migrants: parts.flat_map(|part| &part.migrants).copied().collect(),
+        })
+    }
+
     /// Each region's shape, centre and load, with the ground that two share darkened.
     pub fn draw(&self, crowd: &Snapshot, drawing: &mut DebugDraw) {
         for (ids, kind, colour) in
@@ -58,14 +67,17 @@ impl Territories {
 
 impl Partition {
     pub fn territories(&self) -> Territories {
+        self.territories_with(self.ids.iter().copied().zip(self.standings.iter().copied()))
+    }
+
+    pub fn territories_with(&self, standings: impl Iterator<Item = (AgentId, Standing)> + Clone) -> Territories {
         let regions = self.shapes.iter().zip(&self.centres).zip(&self.loads);
-        let standings = || self.ids.iter().zip(&self.standings);
         Territories {
             regions: regions
                 .map(|((it, &centre), &load)| Territory { corners: it.corners.clone(), centre, load })
                 .collect(),
-            border_agents: standings().filter(|(_, it)| it.is_border).map(|(&id, _)| id).collect(),
-            migrants: standings().filter(|(_, it)| it.has_migrated).map(|(&id, _)| id).collect(),
+            border_agents: standings.clone().filter(|(_, it)| it.is_border).map(|(id, _)| id).collect(),
+            migrants: standings.filter(|(_, it)| it.has_migrated).map(|(id, _)| id).collect(),
         }
     }
 

@@ -24,7 +24,8 @@ impl Default for Fitness {
 }
 
 /// How good one update of a partition was, or the means over many.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Score {
     /// See [`Fitness`].
@@ -107,17 +108,16 @@ impl Fitness {
         positions.iter().zip(regions).zip(before).map(standing).collect()
     }
 
-    pub(super) fn score(&self, standings: &[Standing], loads: &[usize], time: Duration) -> Score {
+    pub(super) fn score(&self, [border_agents, migrations]: [usize; 2], loads: &[usize], time: Duration) -> Score {
         const ENOUGH_FOR_EACH: f64 = 100.0;
-        let border_agents = standings.iter().filter(|it| it.is_border).count();
-        let mean_load = standings.len() as f64 / loads.len() as f64;
+        let mean_load = loads.iter().sum::<usize>() as f64 / loads.len() as f64;
         Score {
             fitness: self.of(border_agents, loads),
             border_agents: border_agents as f64,
             load_sd: spread(loads),
             max_load: loads.iter().copied().max().unwrap_or_default() as f64,
             mean_load,
-            migrations: standings.iter().filter(|it| it.has_migrated).count() as f64,
+            migrations: migrations as f64,
             empty_regions: loads.iter().filter(|&&load| load == 0 && mean_load >= ENOUGH_FOR_EACH).count() as f64,
             ms: 1000.0 * time.as_secs_f64(),
         }

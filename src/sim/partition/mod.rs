@@ -1,6 +1,7 @@
 //! Divides a crowd among regions. Each method is one file or folder here, and one line in the registry.
 
 mod bisection;
+mod census;
 mod division;
 mod draw;
 mod fitness;
@@ -12,6 +13,7 @@ mod shape;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use census::Census;
 pub use division::Division;
 pub(crate) use draw::{REGION_COLOURS, Territories, colour_of_region};
 pub use fitness::{Fitness, Score};
@@ -25,7 +27,7 @@ use super::registry::Chosen;
 use super::{AgentId, DebugDraw, PartitionerKind, Random};
 use glam::Vec2;
 use shape::Shape;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 pub(crate) const MOST_REGIONS: usize = 64;
 pub(crate) const DEFAULT_PARTITIONER: &str = "bisection";
@@ -112,13 +114,34 @@ impl Partition {
     }
 
     pub fn update(&mut self, crowd: Headcount<'_>, fitness: Fitness) {
-        let (Headcount { ids, positions, ground, .. }, count) = (crowd, self.loads.len());
-        if ids.is_empty() {
-            (self.ids, self.positions, self.standings, self.shapes, self.score) = Default::default();
-            return self.loads.fill(0);
+        if crowd.ids.is_empty() {
+            return self.clear();
         }
-        let mut random = Random::new(crowd.seed, Purpose::Partition, 0, crowd.step);
-        let ((before, strides), is_first) = (self.recall(ids, positions), self.means.updates == 0);
+        let (before, strides) = self.recall(crowd.ids, crowd.positions);
+        let time = self.divide(crowd, &before, &strides, fitness);
+        let count = |is_so: fn(&&Standing) -> bool| self.standings.iter().filter(is_so).count();
+        self.account(self.loads.clone(), [count(|it| it.is_border), count(|it| it.has_migrated)], time, fitness);
+        crowd.ids.clone_into(&mut self.ids);
+        crowd.positions.clone_into(&mut self.positions);
+    }
+
+    /// For an empty world.
+    fn clear(&mut self) {
+        (self.ids, self.positions, self.standings, self.shapes, self.score) = Default::default();
+        self.loads.fill(0);
+    }
+
+    /// Scores an update, which has left so many on the border, and made so many migrate.
+    fn account(&mut self, loads: Vec<usize>, counts: [usize; 2], time: Duration, fitness: Fitness) {
+        (self.score, self.loads) = (fitness.score(counts, &loads, time), loads);
+        self.means.add(self.score);
+    }
+
+    /// Runs the method on some who were `before` in these regions, and returns the time that it took.
+    fn divide(&mut self, crowd: Headcount<'_>, before: &[Option<u8>], strides: &[Vec2], fitness: Fitness) -> Duration {
+        let (Headcount { ids, positions, ground, .. }, count) = (crowd, self.loads.len());
+        let (mut random, is_first) =
+            (Random::new(crowd.seed, Purpose::Partition, 0, crowd.step), self.means.updates == 0);
         if is_first {
             kmeans::seed(&mut self.centres, count, positions, &mut random);
         }
@@ -133,7 +156,7 @@ impl Partition {
         let mut division = Division {
             ids,
             positions,
-            strides: &strides,
+            strides,
             regions: &mut regions,
             centres: &self.centres,
             ground: [ground.min, ground.max],
@@ -147,12 +170,9 @@ impl Partition {
         let time = start.elapsed();
 
         kmeans::move_centres(&mut self.centres, positions, &regions);
-        self.standings = fitness.standings(positions, &regions, &before, &self.shapes);
+        self.standings = fitness.standings(positions, &regions, before, &self.shapes);
         self.loads = fitness::loads(&regions, count);
-        self.score = fitness.score(&self.standings, &self.loads, time);
-        self.means.add(self.score);
-        ids.clone_into(&mut self.ids);
-        positions.clone_into(&mut self.positions);
+        time
     }
 
     /// Each one's last region, unless they have come since the last update, and their stride since then.

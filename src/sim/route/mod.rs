@@ -12,6 +12,7 @@ use super::groups::Groups;
 use super::journey::{GRACE, Journey, REACHED, Way};
 use super::nav::{Navigator, wall_radius};
 use super::plans::{Plan, Plans, Tie};
+use super::server::{Presence, Ticket};
 use super::simulation::Clock;
 use super::terrain::{Costs, PETTY_TOLL};
 use super::walls::Walls;
@@ -83,7 +84,8 @@ impl Router<'_> {
         );
         let needs =
             batches.into_par_iter().enumerate().flat_map_iter(|(batch, (motions, bodies, journeys, preferred))| {
-                let needs = self.route_batch(motions, bodies, journeys, preferred);
+                let tickets = agents.tickets.get(batch * size..).unwrap_or_default();
+                let needs = self.route_batch((motions, bodies, tickets), journeys, preferred);
                 needs.into_iter().map(move |(place, need)| (batch * size + place, need))
             });
         needs.collect()
@@ -92,8 +94,7 @@ impl Router<'_> {
     #[inline(never)]
     fn route_batch(
         &self,
-        motions: &[Motion],
-        bodies: &[Body],
+        (motions, bodies, tickets): (&[Motion], &[Body], &[Ticket]),
         journeys: &mut [Journey],
         preferred: &mut [Vec2],
     ) -> Vec<(usize, Need)> {
@@ -112,7 +113,7 @@ impl Router<'_> {
                 *preferred = offset * (body.speed / distance);
             } else if journey.way == Way::Cells && self.is_gliding_along(journey, body, distance) {
                 *preferred = offset * (body.speed / distance.max(1e-6));
-            } else {
+            } else if tickets.get(place).is_none_or(|ticket| ticket.presence != Presence::Foreign) {
                 undecided.push((place, is_looking));
             }
         }

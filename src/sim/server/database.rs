@@ -184,6 +184,15 @@ impl Database {
         described.chain(self.mail.keys().copied()).chain(self.carried.iter().map(|&(id, _)| id))
     }
 
+    /// What makes an empty one into this, but for the mail.
+    pub(crate) fn as_updates(&self) -> impl Iterator<Item = Update> {
+        let places = (0..).zip(&self.whereabouts).map(|(object, &to)| Update::Move { object, to });
+        let attributes = self.attributes.iter().flat_map(|(&entity, all)| {
+            all.iter().map(move |(key, value)| Update::Set { entity, key: key.clone(), value: Some(value.clone()) })
+        });
+        places.chain(attributes)
+    }
+
     pub(super) fn carried_by(&self, id: AgentId) -> impl Iterator<Item = u32> {
         self.carried.range((id, 0)..=(id, u32::MAX)).map(|&(_, object)| object)
     }

@@ -47,7 +47,7 @@ pub(crate) struct Lodging {
     pub footing: Footing,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Claim {
     pub id: AgentId,
     pub from: Node,
@@ -99,6 +99,10 @@ impl Lodgings {
             cycles.store(lodging.cycles.min(u8::MAX.into()) as u8, Relaxed);
             trades.store(lodging.trades, Relaxed);
         }
+    }
+
+    pub fn release(&self, cell: Node) {
+        self.marks[cell as usize].store(0, Relaxed);
     }
 
     #[inline]

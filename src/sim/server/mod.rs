@@ -16,8 +16,9 @@ mod strips;
 mod value;
 
 pub use database::{Answer, Database, Object};
-pub(crate) use database::{ON, Update, Whereabouts};
+pub(crate) use database::{Mail, ON, Update, Whereabouts};
 pub(crate) use lodgings::{Claim, Footing, Lodging, Lodgings, NO_CELL};
+pub(crate) use motion::UNCHANGED;
 pub(super) use referee::Referee;
 pub(super) use registrar::Registrar;
 pub(crate) use registrar::{Action, Request};
@@ -32,6 +33,10 @@ use super::simulation::Clock;
 use catalogue::Catalogue;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
+
+/// What a script or a client may ask for one agent in a cycle, and the bytes of a text in that.
+pub(crate) const MOST_ACTIONS: usize = 64;
+pub(crate) const LONGEST_TEXT: usize = 1024;
 
 /// What a scenario says of its server.
 #[derive(Clone, Default)]
@@ -68,6 +73,26 @@ pub(crate) struct Ticket {
     /// Whether a region's server has it.
     pub is_hosted: bool,
     pub standing: Standing,
+    #[serde(skip)]
+    pub presence: Presence,
+}
+
+/// Which ranks have an agent in their columns.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Presence {
+    /// Only this one.
+    #[default]
+    Inland,
+    /// It is this one's, and others see it.
+    Shown,
+    /// It is another's.
+    Foreign,
+}
+
+impl Ticket {
+    pub fn is_deferred(&self) -> bool {
+        self.is_passed_over && self.presence != Presence::Foreign
+    }
 }
 
 /// The fastest that an agent can move, whatever its controller asks. The factor is Helbing and Molnár's (1995).

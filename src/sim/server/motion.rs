@@ -13,7 +13,7 @@ use glam::{Vec2, Vec4, Vec4Swizzles};
 /// However rounding adds up, no centre gets closer to a wall than this, in metres.
 const LAST_GAP: f32 = 0.005;
 /// A change below this, in m/s, is rounding.
-pub(super) const UNCHANGED: f32 = 0.001;
+pub(crate) const UNCHANGED: f32 = 0.001;
 
 /// The moves `m` with `away · m >= -gap`.
 #[derive(Clone, Copy)]

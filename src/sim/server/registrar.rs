@@ -3,7 +3,8 @@
 use super::catalogue::Catalogue;
 use super::database::{MOTOR, Mail};
 use super::strips::Attempt;
-use super::{Answer, Database, Entity, ON, Update, Value, Whereabouts, rank};
+use super::{Answer, Database, Entity, ON, Presence, Update, Value, Whereabouts, rank};
+use crate::sim::cluster::Peers;
 use crate::sim::columns::Columns;
 use crate::sim::simulation::Clock;
 use crate::sim::{AgentId, Hazard, Tally};
@@ -59,18 +60,42 @@ impl Registrar {
     }
 
     /// Shares out a cycle's `capacity`. Those whose moves must wait are not steered either, so the queue stays short.
-    pub fn ration(&mut self, capacity: Option<usize>, agents: &mut Columns, clock: Clock) {
+    pub fn ration(&mut self, capacity: Option<usize>, agents: &mut Columns, peers: &Peers, clock: Clock) {
         self.quota = capacity;
         let Some(capacity) = capacity else { return };
         let turn = |id, waited: u32| (clock.step - waited, false, rank(clock, id));
         self.turns.clear();
-        self.turns.extend(agents.bodies.iter().zip(&agents.tickets).map(|(body, ticket)| turn(body.id, ticket.waited)));
+        self.turns.extend(agents.present().map(|slot| turn(agents.bodies[slot].id, agents.tickets[slot].waited)));
+        if peers.are_any() {
+            // Nobody can be among the first of all who is not among the first of their rank.
+            if self.turns.len() > capacity + 1 {
+                self.turns.select_nth_unstable(capacity);
+                self.turns.truncate(capacity + 1);
+            }
+            self.turns = peers.pool(std::mem::take(&mut self.turns));
+        }
         self.turns.extend(self.queue.iter().map(|request| request.turn(clock)));
         let last = (self.turns.len() > capacity).then(|| *self.turns.select_nth_unstable(capacity - 1).1);
         for (body, ticket) in agents.bodies.iter().zip(&mut agents.tickets) {
-            ticket.is_passed_over = last.is_some_and(|last| turn(body.id, ticket.waited) > last);
+            ticket.is_passed_over =
+                ticket.presence == Presence::Foreign || last.is_some_and(|last| turn(body.id, ticket.waited) > last);
         }
-        self.quota = Some(capacity - agents.tickets.iter().filter(|ticket| !ticket.is_passed_over).count());
+        let moves = self.turns.iter().filter(|turn| !turn.1 && last.is_none_or(|last| **turn <= last));
+        self.quota = Some(capacity - moves.count());
+    }
+
+    /// The agents that [`Self::serve`] is sure to ask about.
+    pub fn named(&self) -> impl Iterator<Item = AgentId> {
+        let others = self.queue.iter().flat_map(|request| {
+            let (receiver, arguments) = match &request.action {
+                Action::Message { to, .. } => (Some(*to), &[][..]),
+                Action::Strips { arguments, .. } => (None, &arguments[..]),
+                _ => (None, &[][..]),
+            };
+            let agents = arguments.iter().filter_map(|it| if let Entity::Agent(id) = it { Some(*id) } else { None });
+            agents.chain(receiver).chain([request.agent])
+        });
+        others.chain(self.database.mail.keys().copied())
     }
 
     pub fn is_idle(&self) -> bool {

@@ -93,10 +93,13 @@ impl Simulation {
     }
 
     fn hand_over(&mut self, id: AgentId, is_taken: bool) {
-        let Some(slot) = self.slot_of(id) else { return };
-        let (crowd, users) = (usize::from(self.agents.bodies[slot].crowd), self.setup.controllers.len());
-        if is_taken {
+        let (slot, users) = (self.slot_of(id), self.setup.controllers.len());
+        if self.peers.any(is_taken && slot.is_some()) {
             self.controllers.resize_with(users + 1, || Arc::new(User::default()));
+        }
+        let Some(slot) = slot else { return };
+        let crowd = usize::from(self.agents.bodies[slot].crowd);
+        if is_taken {
             self.agents.hand_over(slot, IN_USERS_HANDS, users as u16);
             self.send_alone(id, Arc::new(Task::new(Aim::Stay)));
         } else if self.agents.journeys[slot].level == IN_USERS_HANDS {
@@ -112,13 +115,13 @@ impl Simulation {
         if self.setup.exits.is_empty() {
             return;
         }
-        for (body, journey) in self.agents.bodies.iter().zip(&self.agents.journeys) {
-            let key = self.plans[journey].key(body.id);
+        let reactions = self.agents.present().map(|slot| {
+            let id = self.agents.bodies[slot].id;
+            let key = self.plans[&self.agents.journeys[slot]].key(id);
             let seconds = reaction.draw(&mut Random::new(self.clock.seed, Purpose::Reaction, key, self.clock.step));
-            let step = self.clock.step.saturating_add((seconds / self.setup.step).round() as u32);
-            self.timeline.reactions.push((step, body.id));
-        }
-        self.timeline.reactions.sort_unstable_by(|a, b| b.cmp(a));
+            (self.clock.step.saturating_add((seconds / self.setup.step).round() as u32), id)
+        });
+        self.timeline.add_reactions(reactions);
     }
 
     /// An edit can add an alarm for a time that has just passed, as the run goes on while the edit is read.

@@ -2,7 +2,10 @@
 //! them with `#[serde(default)]`, and rename none.
 
 use super::Simulation;
+use super::conduct::Cue;
 use super::death::Corpse;
+use super::migration::{LARGEST_PARTY, Party};
+use crate::sim::cluster::Peers;
 use crate::sim::columns::Columns;
 use crate::sim::commit::Departure;
 use crate::sim::controllers::user::User;
@@ -13,7 +16,7 @@ use crate::sim::grid::Grid;
 use crate::sim::groups::Groups;
 use crate::sim::journey::Way;
 use crate::sim::nav::{Backlog, Bearings, Navigator, Searches};
-use crate::sim::plans::Plans;
+use crate::sim::plans::{Plan, Plans};
 use crate::sim::roster::Roster;
 use crate::sim::server::{Registrar, Request};
 use crate::sim::setup::Setup;
@@ -63,6 +66,23 @@ pub(crate) struct State {
     corpses: Vec<Corpse>,
     tally: Tally,
     hash_of_the_departed: u64,
+    /// From a cluster, everyone is in these and not in the above, so that no rank has to unpack them all.
+    #[serde(default)]
+    parts: Vec<Part>,
+}
+
+/// A [`Party`] as MessagePack with named fields, compressed by LZ4.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Part(ByteBuf);
+
+impl Part {
+    fn of(party: &Party) -> Self {
+        Self(lz4_flex::compress_prepend_size(&rmp_serde::to_vec_named(party).expect("a party is plain data")).into())
+    }
+
+    fn unpack(&self) -> Option<Party> {
+        rmp_serde::from_slice(&lz4_flex::decompress_size_prepended(&self.0).ok()?).ok()
+    }
 }
 
 /// What holds only for the meshes and methods of the version that wrote it.
@@ -75,22 +95,49 @@ pub(crate) struct Workings {
     has_lodgings: bool,
 }
 
+/// A goal by name.
 #[derive(Clone, Serialize, Deserialize)]
-enum Wish {
+pub(super) enum Wish {
     OfCrowd(u16),
     Task(Task),
 }
 
-impl State {
-    /// Whether all its numbers mean something in a setup.
-    pub fn fits(&self, setup: &Setup) -> bool {
-        let (agents, controllers) = (&self.agents, setup.controllers.len() + usize::from(self.has_user));
-        let is_crowd = |crowd: u16| usize::from(crowd) < setup.crowds.len();
-        agents.memory_stride == Columns::for_controllers(&setup.controllers, false).memory_stride
-            && (self.doors.len(), self.shut_exits.len()) == (setup.doors.len(), setup.exits.len())
-            && agents.bodies.iter().all(|body| is_crowd(body.crowd) && usize::from(body.controller) < controllers)
-            && self.goals.iter().all(|goal| !matches!(goal, &Wish::OfCrowd(crowd) if !is_crowd(crowd)))
+impl Wish {
+    pub fn of_all(plans: &[Plan], setup: &Setup) -> Vec<Self> {
+        let address = |goal: &Arc<dyn Goal>| Arc::as_ptr(goal).addr();
+        let crowds = HashMap::<_, _>::from_iter(setup.crowds.iter().map(|it| address(&it.goal)).zip(0..=u16::MAX));
+        let wish =
+            |goal| crowds.get(&address(goal)).map_or_else(|| Self::Task(Task::of(&**goal)), |&it| Self::OfCrowd(it));
+        plans.iter().map(|plan| wish(&plan.goal)).collect()
     }
+
+    pub fn goal(self, setup: &Setup) -> Arc<dyn Goal> {
+        match self {
+            Self::OfCrowd(crowd) => setup.crowds[usize::from(crowd)].goal.clone(),
+            Self::Task(task) => Arc::new(task),
+        }
+    }
+}
+
+impl State {
+    /// Whether all its numbers mean something in a setup, as far as one rank takes them up.
+    pub fn fits(&self, setup: &Setup, peers: &Peers) -> bool {
+        let controllers = setup.controllers.len() + usize::from(self.has_user);
+        let is_crowd = |crowd: u16| usize::from(crowd) < setup.crowds.len();
+        let fit = |agents: &Columns, goals: &[Wish]| {
+            agents.memory_stride == Columns::for_controllers(&setup.controllers, false).memory_stride
+                && agents.bodies.iter().all(|body| is_crowd(body.crowd) && usize::from(body.controller) < controllers)
+                && goals.iter().all(|goal| !matches!(goal, &Wish::OfCrowd(crowd) if !is_crowd(crowd)))
+        };
+        (self.doors.len(), self.shut_exits.len()) == (setup.doors.len(), setup.exits.len())
+            && fit(&self.agents, &self.goals)
+            && share_of(&self.parts, peers).all(|party| party.is_some_and(|it| fit(&it.agents, &it.goals)))
+    }
+}
+
+/// Ranks take the parts in turn. People then go where the first partition sends them.
+fn share_of(parts: &[Part], peers: &Peers) -> impl Iterator<Item = Option<Party>> {
+    parts.iter().skip(peers.rank()).step_by(peers.ranks()).map(Part::unpack)
 }
 
 impl Simulation {
@@ -105,16 +152,12 @@ impl Simulation {
             return None;
         }
         self.recall_minds();
-        let address = |goal: &Arc<dyn Goal>| Arc::as_ptr(goal).addr();
-        let crowds = HashMap::<_, _>::from_iter(self.setup.crowds.iter().map(|it| address(&it.goal)).zip(0..=u16::MAX));
-        let wish =
-            |goal| crowds.get(&address(goal)).map_or_else(|| Wish::Task(Task::of(&**goal)), |&it| Wish::OfCrowd(it));
-        let state = State {
+        let mut state = State {
             step: self.clock.step,
-            agents: self.agents.clone(),
-            preferred: self.preferred.clone(),
-            plans: self.plans.clone(),
-            goals: self.plans.all.iter().map(|plan| wish(&plan.goal)).collect(),
+            agents: self.agents.none_alike(),
+            preferred: Vec::new(),
+            plans: Plans::default(),
+            goals: Vec::new(),
             roster: self.roster.clone(),
             has_user: self.controllers.len() > self.setup.controllers.len(),
             common_radius: self.common_radius,
@@ -125,20 +168,22 @@ impl Simulation {
             new_hazards: self.registrar.hazards.clone(),
             outbreaks: self.outbreaks.clone(),
             layers: self.navigator.costs.layers.iter().map(|(_, layer)| layer.save().into()).collect(),
-            groups: self.groups.clone(),
-            claims: self.claims.clone(),
+            groups: self.groups.without_families(),
+            claims: Claims::default(),
             sources: self.sources.clone(),
             doors: self.doors.states.clone(),
             shut_exits: self.navigator.shut_exits.clone(),
             timeline: self.timeline.clone(),
             focus: self.focus,
-            departures: self.departures.clone(),
-            corpses: self.corpses.clone(),
+            departures: Vec::new(),
+            corpses: Vec::new(),
             tally: self.tally.clone(),
             hash_of_the_departed: self.hash_of_the_departed,
+            parts: Vec::new(),
         };
+        self.put_people_into(&mut state);
         let workings = Workings {
-            grid: self.grid.lean_copy(),
+            grid: if self.peers.are_any() { Grid::new(self.setup.world.bounds) } else { self.grid.lean_copy() },
             bearings: self.navigator.bearings(),
             terrain: self.terrain.clone(),
             searches: self.searches.backlog.clone(),
@@ -147,14 +192,33 @@ impl Simulation {
         Some(Checkpoint { state, workings: self.searches.can_be_resumed(&self.navigator).then_some(workings) })
     }
 
+    fn put_people_into(&self, state: &mut State) {
+        if self.peers.are_any() {
+            self.peers.announce(&Cue::Checkpoint);
+            state.timeline.reactions.clear();
+            for (parts, corpses) in self.collect_parts() {
+                state.parts.extend(parts);
+                state.corpses.extend(corpses);
+            }
+            return;
+        }
+        (state.agents, state.preferred) = (self.agents.clone(), self.preferred.clone());
+        (state.plans, state.goals) = (self.plans.clone(), Wish::of_all(&self.plans.all, &self.setup));
+        (state.groups, state.claims) = (self.groups.clone(), self.claims.clone());
+        (state.departures, state.corpses) = (self.departures.clone(), self.corpses.clone());
+    }
+
+    pub(super) fn collect_parts(&self) -> Vec<(Vec<Part>, Vec<Corpse>)> {
+        let slots = Vec::from_iter(self.agents.present());
+        let parts = slots.chunks(LARGEST_PARTY).map(|slots| Part::of(&self.party_of(slots)));
+        self.peers.collect((parts.collect(), self.corpses.clone()))
+    }
+
     /// Becomes what a checkpoint of a run of `setup` holds. Its regions are divided anew.
     pub(crate) fn restore(&mut self, setup: &Arc<Setup>, Checkpoint { mut state, workings }: Checkpoint) {
         self.restore_routes(setup, &state, workings.is_some());
         for (plan, wish) in state.plans.all.iter_mut().zip(state.goals) {
-            plan.goal = match wish {
-                Wish::OfCrowd(crowd) => setup.crowds[usize::from(crowd)].goal.clone(),
-                Wish::Task(task) => Arc::new(task),
-            };
+            plan.goal = wish.goal(setup);
         }
         state.agents.reissue_tickets(setup.rules.needs_tickets());
         Arc::make_mut(&mut state.database).catalogue = setup.rules.catalogue.clone();
@@ -171,11 +235,37 @@ impl Simulation {
         (self.focus, self.departures, self.corpses) = (state.focus, state.departures, state.corpses);
         (self.tally, self.hash_of_the_departed) = (state.tally, state.hash_of_the_departed);
         (self.roll, self.regions, self.commands, self.fault, self.lodgings, self.refused_steps) = Default::default();
+        let is_exact = workings.is_some();
         match workings {
             Some(workings) => self.take_up(workings),
-            None => self.start_afresh(),
+            None => self.forget_workings(),
+        }
+        self.take_share(&state.parts);
+        if is_exact {
+            self.prepare_routes()
+        } else {
+            self.start_afresh()
         }
         self.found_regions(None);
+    }
+
+    /// Keeps this rank's share of the people, wherever in the checkpoint they were.
+    fn take_share(&mut self, parts: &[Part]) {
+        if self.agents.len() > 0 && !self.peers.are_any() {
+            return;
+        }
+        let (rank, ranks) = (self.peers.rank(), self.peers.ranks());
+        let all = self.agents.len();
+        self.let_go(&Vec::from_iter(self.agents.present().filter(|slot| slot * ranks / all != rank)));
+        share_of(parts, &self.peers.clone()).flatten().for_each(|party| self.welcome(party));
+        self.agents.reissue_tickets(self.setup.rules.needs_tickets());
+        self.corpses.retain(|_| rank == 0);
+        self.sort_corpses();
+        self.departures.drain(..).for_each(|departure| self.plans.remove(departure.plan));
+        self.grid.sort_along(&mut self.agents, &mut self.preferred);
+        self.found_station();
+        self.take_census();
+        self.index();
     }
 
     /// Meshes and plain fields are kept if they still hold, which makes rewinding quick.
@@ -201,12 +291,14 @@ impl Simulation {
         self.terrain.settle_in(&self.navigator);
         self.searches = Searches::resumed(searches, &self.navigator);
         self.lodgings = has_lodgings.then(|| self.new_lodgings());
-        self.prepare_routes();
+    }
+
+    fn forget_workings(&mut self) {
+        (self.grid, self.terrain) = (Grid::new(self.setup.world.bounds), Terrain::new(&self.navigator));
+        self.searches = Searches::new(self.setup.routing.pathfinder.build());
     }
 
     fn start_afresh(&mut self) {
-        (self.grid, self.terrain) = (Grid::new(self.setup.world.bounds), Terrain::new(&self.navigator));
-        self.searches = Searches::new(self.setup.routing.pathfinder.build());
         for journey in self.agents.journeys.iter_mut().filter(|it| !it.is_at_rest() && it.way != Way::Left) {
             self.plans[journey].forget_way();
             journey.restart(self.clock.step);

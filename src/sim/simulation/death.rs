@@ -5,7 +5,7 @@ use crate::sim::columns::Body;
 use crate::sim::commit::{Departure, agent_hash};
 use crate::sim::geometry::Area;
 use crate::sim::journey::Way;
-use crate::sim::{Snapshot, Status};
+use crate::sim::{AgentId, Snapshot, Status};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -17,27 +17,36 @@ pub(super) struct Corpse {
 }
 
 impl Simulation {
-    /// Only in the apply stage: the index stage then drops them from the columns.
+    /// Only in the apply stage, and on all ranks at once: the index stage then drops them from the columns.
     pub(super) fn kill(&mut self, slots: Vec<usize>) {
+        let mut fallen = Vec::new();
         for slot in slots {
             let (body, motion, journey) =
                 (self.agents.bodies[slot], self.agents.motions[slot], self.agents.journeys[slot]);
-            if journey.way == Way::Left {
+            if journey.way == Way::Left || !self.agents.is_own(slot) {
                 continue;
             }
             // Before the first step, nobody has a preferred velocity to face along.
             let facing = if slot < self.preferred.len() { self.facing(slot) } else { Vec2::ZERO };
             let hash = agent_hash(body.id, motion);
             self.corpses.push(Corpse { body, position: motion.position, facing });
-            self.departures.push(Departure { id: body.id, plan: journey.plan, slot, exit: None, hash });
+            fallen.push((Departure { id: body.id, plan: journey.plan, slot, exit: None, hash }, motion.position));
             self.agents.journeys[slot].way = Way::Left;
-            self.hash_of_the_departed = self.hash_of_the_departed.wrapping_add(hash);
-            self.groups.note_departure(body.id, None);
-            self.registrar.forget(body.id, Some(motion.position));
-            self.grid.note_change();
+        }
+        self.departures.extend(fallen.iter().map(|(departure, _)| departure.clone()));
+        for (departure, position) in self.peers.pool(fallen) {
+            self.see_off(&departure, Some(position));
             self.tally.dead += 1;
         }
+        self.sort_corpses();
+    }
+
+    pub(super) fn sort_corpses(&mut self) {
         self.corpses.sort_by_key(|corpse| corpse.body.id);
+    }
+
+    pub(super) fn places_of_the_dead(&self) -> impl Iterator<Item = Vec2> {
+        self.corpses.iter().map(|corpse| corpse.position)
     }
 
     pub(super) fn kill_within(&mut self, area: &Area) {
@@ -55,7 +64,7 @@ impl Simulation {
     }
 
     /// Puts the dead among the living, in the order of the ids.
-    pub(super) fn with_the_dead(&self, mut snapshot: Snapshot) -> Snapshot {
+    pub(super) fn with_the_dead(&self, mut snapshot: Snapshot, is_kept: impl Fn(AgentId, Vec2) -> bool) -> Snapshot {
         fn merge<T: Copy>(column: &mut Vec<T>, dead: &[(usize, &Corpse)], value: impl Fn(&Corpse) -> T) {
             let (living, mut taken) = (std::mem::take(column), 0);
             for &(before, corpse) in dead {
@@ -68,7 +77,8 @@ impl Simulation {
             return snapshot;
         }
         let Snapshot { ids, positions, velocities, facings, statuses, radii, crowds, controllers, .. } = &mut snapshot;
-        let dead = Vec::from_iter(self.corpses.iter().map(|it| (ids.partition_point(|&id| id < it.body.id), it)));
+        let kept = self.corpses.iter().filter(|corpse| is_kept(corpse.body.id, corpse.position));
+        let dead = Vec::from_iter(kept.map(|it| (ids.partition_point(|&id| id < it.body.id), it)));
         merge(ids, &dead, |it| it.body.id);
         merge(positions, &dead, |it| it.position.extend(0.0));
         merge(velocities, &dead, |_| Vec2::ZERO);
@@ -77,7 +87,7 @@ impl Simulation {
         merge(radii, &dead, |it| it.body.radius);
         merge(crowds, &dead, |it| it.body.crowd);
         merge(controllers, &dead, |it| it.body.controller);
-        if self.regions.is_some() {
+        if snapshot.territories.is_some() {
             merge(&mut snapshot.regions, &dead, |_| u8::MAX);
         }
         snapshot

@@ -18,6 +18,7 @@ macro_rules! gliding {
             plans: &$this.plans,
             dangers: &$this.terrain.dangers,
             exits: $this.navigator.exits_to_weigh().collect(),
+            peers: &$this.peers,
             clock: $this.clock,
         }
     };
@@ -30,29 +31,31 @@ impl Simulation {
         self.terrain.face(&self.outbreaks.present, &self.navigator);
         let mut caught = Vec::new();
         for hazard in &self.outbreaks.present {
-            caught.extend(self.grid.slots_near(Bounds::around(hazard.at, hazard.inner)).filter(|&slot| {
+            let near = self.grid.slots_near(Bounds::around(hazard.at, hazard.inner));
+            caught.extend(near.chain(self.grid.newcomers(&self.agents)).filter(|&slot| {
                 let position = self.agents.motions[slot].position;
                 position.distance(hazard.at) < hazard.inner && self.doors.solid.walls.is_clear(hazard.at, position, 0.0)
             }));
         }
-        if !caught.is_empty() {
+        if !self.outbreaks.present.is_empty() && self.peers.any(!caught.is_empty()) {
             self.kill(caught);
         }
     }
 
     pub(super) fn mind_the_terrain(&mut self, snapshot: Option<Snapshot>) {
-        let Self { terrain, navigator, agents, plans, grid, groups, outbreaks, .. } = self;
-        terrain.step(navigator, Crowd { agents, plans, grid, groups, snapshot }, &outbreaks.present, self.clock);
+        let Self { terrain, navigator, agents, plans, grid, groups, outbreaks, peers, .. } = self;
+        terrain.step(navigator, Crowd { agents, plans, grid, groups, peers, snapshot }, &outbreaks.present, self.clock);
     }
 
     pub(super) fn solve_the_terrain(&mut self) {
-        let Self { terrain, navigator, agents, plans, grid, groups, outbreaks, .. } = self;
-        let crowd = Crowd { agents, plans, grid, groups, snapshot: None };
+        let Self { terrain, navigator, agents, plans, grid, groups, outbreaks, peers, .. } = self;
+        let crowd = Crowd { agents, plans, grid, groups, peers, snapshot: None };
         terrain.solve_at_once(navigator, crowd, &outbreaks.present, self.clock);
     }
 
     pub(super) fn start_on_cells(&mut self) {
         let mut lodgings = self.take_lodgings();
+        self.look_across_cells(true);
         gliding!(self).start_on_cells(&mut lodgings, &mut self.agents);
         self.lodgings = Some(lodgings);
         self.grid.note_change();
@@ -60,8 +63,16 @@ impl Simulation {
 
     pub(super) fn glide(&mut self) {
         let mut lodgings = self.take_lodgings();
+        self.look_across_cells(false);
         self.refused_steps = gliding!(self).step(&mut lodgings, &mut self.agents, &mut self.preferred);
         self.lodgings = Some(lodgings);
+    }
+
+    fn look_across_cells(&mut self, is_start: bool) {
+        if self.peers.are_any() {
+            let reach = gliding!(self).reach(&self.agents, is_start);
+            self.look_across(reach, std::iter::empty());
+        }
     }
 
     /// On a new lattice, everyone needs a new cell.

@@ -3,45 +3,52 @@
 mod apply;
 mod carry;
 mod checkpoint;
+mod conduct;
 mod death;
 mod dossier;
+mod excerpt;
 mod ground;
 mod layers;
+mod migration;
 mod overlays;
 mod population;
 mod regions;
 mod report;
 mod revise;
+mod routes;
 mod serve;
+mod station;
 
 pub(crate) use checkpoint::Checkpoint;
+pub(crate) use conduct::Baton;
 pub(crate) use dossier::Dossier;
+pub(crate) use excerpt::{Entry, Excerpt};
 pub(crate) use overlays::{MOST_PEOPLE, Overlay};
+pub(crate) use station::{Ledger, Shift};
 
+use super::cluster::Peers;
 use super::columns::Columns;
 use super::commit::{Departure, commit};
-use super::courtesy::{Claims, Courtesy};
+use super::controllers::remote::Orders;
+use super::courtesy::Claims;
 use super::doors::Doors;
 use super::events::Timeline;
 use super::grid::Grid;
 use super::groups::Groups;
 use super::nav::{Navigator, Searches};
-use super::planner::Planner;
 use super::plans::Plans;
 use super::roster::Roster;
-use super::route::{Need, Router};
 use super::server::{Lodgings, Referee, Registrar};
 use super::setup::Setup;
 use super::sources::Sources;
 use super::terrain::{Outbreaks, Terrain};
 use super::timings::Timings;
-use super::{AgentController, AgentId, Command, DebugDraw, Tally, pace};
+use super::{AgentController, AgentId, Command, DebugDraw, Tally};
+use conduct::Cue;
+use cpu_time::ProcessTime;
 use glam::Vec2;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
-
-/// Before the first step, searches get the budget of this many steps, so that a crowd sets out together.
-const HEAD_START: u32 = 400;
 
 /// What every stage knows about the step.
 #[derive(Clone, Copy)]
@@ -59,8 +66,8 @@ impl Clock {
     }
 }
 
-/// A crowd in its world. The same scenario, seed and commands give the same bits, with any number of threads or
-/// regions.
+/// A crowd in its world. The same scenario, seed and commands give the same bits, with any number of threads,
+/// regions or ranks.
 ///
 /// A step spreads its work over the rayon thread pool that it is called in.
 pub struct Simulation {
@@ -81,6 +88,8 @@ pub struct Simulation {
     referee: Referee,
     registrar: Registrar,
     regions: Option<regions::Regions>,
+    peers: Peers,
+    station: Option<station::Station>,
     /// How wide the regions' border strips are in this step, in metres.
     reach: f32,
     navigator: Navigator,
@@ -98,6 +107,8 @@ pub struct Simulation {
     /// None if no crowd has levels of detail.
     focus: Option<Vec2>,
     commands: Vec<Command>,
+    /// What outside clients ask for the next step.
+    orders: Arc<Orders>,
     /// Those of the last step, who are still in the columns.
     departures: Vec<Departure>,
     /// By id.
@@ -114,6 +125,11 @@ pub struct Simulation {
 
 impl Simulation {
     pub(crate) fn new(setup: Arc<Setup>) -> Self {
+        Self::among(Peers::default(), setup)
+    }
+
+    /// One rank of a run. The setup has at least as many regions as there are ranks.
+    pub(crate) fn among(peers: Peers, setup: Arc<Setup>) -> Self {
         let [smallest, largest] = setup.radius_span();
         let radii = Setup::size_classes(setup.radii());
         let mut navigator = Navigator::new(setup.clone(), setup.first_world.clone(), &radii, largest);
@@ -132,6 +148,8 @@ impl Simulation {
             referee: Referee::default(),
             registrar: Registrar::new(setup.rules.catalogue.clone()),
             regions: None,
+            peers,
+            station: None,
             reach: 0.0,
             terrain: Terrain::new(&navigator),
             navigator,
@@ -146,6 +164,7 @@ impl Simulation {
             timeline: Timeline::new(&setup),
             focus: setup.has_levels().then_some(setup.focus),
             commands: Vec::new(),
+            orders: Arc::default(),
             departures: Vec::new(),
             corpses: Vec::new(),
             fault: None,
@@ -157,6 +176,7 @@ impl Simulation {
             longest_step: Duration::ZERO,
             setup,
         };
+        simulation.found_station();
         simulation.populate();
         simulation.apply();
         simulation.index();
@@ -169,23 +189,18 @@ impl Simulation {
         simulation
     }
 
-    /// Finds everyone's way, so that the next snapshot knows who faces where, and who has no route.
-    fn set_out(&mut self) {
-        self.prepare_routes();
-        if self.clock.step == 0 {
-            self.solve_the_terrain();
-        }
-        for budget in [self.setup.routing.budget.saturating_mul(HEAD_START), 0] {
-            let needs = self.route();
-            self.plan(needs, budget);
-        }
-    }
-
     /// Advances the crowd by one step, unless a controller fails: see [`Self::fault`].
     pub fn step(&mut self) {
+        self.peers.announce(&Cue::Step(self.commands.iter().map(|it| it.0.clone()).collect(), self.orders.clone()));
+        self.take_step();
+    }
+
+    fn take_step(&mut self) {
         let (start, budget) = (Instant::now(), self.setup.routing.budget);
+        let processor = self.station.as_ref().map(|_| ProcessTime::now());
+        self.peers.take_postage();
         self.registrar.updates.clear();
-        let snapshot = self.terrain.wants_snapshot(&self.navigator, self.clock).then(|| self.snapshot());
+        let snapshot = self.terrain.wants_snapshot(&self.navigator, self.clock).then(|| self.shared_snapshot());
         self.timed("apply", Self::apply);
         self.timed("index", Self::index);
         if self.terrain.is_astir(&self.navigator, self.clock) {
@@ -199,7 +214,7 @@ impl Simulation {
         if self.setup.has_cells() {
             self.timed("cells", Self::glide);
         }
-        if self.regions.is_some() {
+        if self.setup.rules.partitioning.is_some() {
             self.timed("exchange", Self::exchange);
         }
         // Everyone chooses before anyone moves, so no agent reacts to a half-moved crowd.
@@ -208,10 +223,11 @@ impl Simulation {
             self.timed("check", Self::check);
             self.timed("commit", Self::commit);
             self.timed("admit", Self::admit);
-            if self.regions.is_some() {
+            if self.setup.rules.partitioning.is_some() {
                 self.timed("partition", Self::partition);
             }
         }
+        processor.inspect(|&processor| self.clock_out(start, processor));
         self.longest_step = self.longest_step.max(start.elapsed());
     }
 
@@ -241,65 +257,33 @@ impl Simulation {
 
     fn index(&mut self) {
         self.departures.drain(..).for_each(|departure| self.plans.remove(departure.plan));
+        self.index_with_strips();
         self.grid.update(&mut self.agents);
         self.roll.take();
-    }
-
-    fn route(&mut self) -> Vec<(usize, Need)> {
-        for slot in self.groups.survey(&self.agents, &self.plans, &self.navigator) {
-            self.planner().next_task(slot);
-        }
-        let Self { setup, agents, plans, groups, navigator, timeline, preferred, grid, terrain, .. } = self;
-        pace::set_speeds(agents, plans, &setup.zones, groups, self.clock);
-        let router = Router { navigator, plans, groups, timeline, clock: self.clock, may_anyone_stand: false.into() };
-        let mut needs = router.route(agents, preferred);
-        let may_anyone_stand = router.may_anyone_stand.into_inner();
-        groups.draw_together(agents, plans, navigator, preferred);
-        if setup.routing.gives_way {
-            let held_up = needs.iter().filter(|(_, need)| matches!(need, Need::Room | Need::Passage));
-            Courtesy {
-                agents,
-                plans,
-                crowds: &setup.crowds,
-                grid,
-                navigator,
-                preferred,
-                clock: self.clock,
-                may_anyone_stand,
-            }
-            .give_way(&mut self.claims, held_up.map(|&(slot, _)| slot));
-        }
-        for (slot, way_out) in self.doors.close(&setup.doors, &setup.world, navigator, (agents, grid)) {
-            preferred[slot] = way_out * agents.bodies[slot].speed;
-            agents.journeys[slot].restart(self.clock.step);
-            needs.retain(|&(other, need)| other != slot || need == Need::NextTask);
-        }
-        terrain.recoil(agents, grid, preferred);
-        needs
-    }
-
-    fn planner(&mut self) -> Planner<'_> {
-        let Self { agents, plans, groups, navigator, .. } = self;
-        Planner { agents, plans, groups, navigator, clock: self.clock }
-    }
-
-    fn plan(&mut self, needs: Vec<(usize, Need)>, budget: u32) {
-        let Self { agents, plans, groups, navigator, grid, searches, .. } = self;
-        Planner { agents, plans, groups, navigator, clock: self.clock }.serve(needs, grid, searches, budget);
     }
 
     fn commit(&mut self) {
         let stride;
         (self.departures, stride) =
             commit(&mut self.agents, &self.proposed, self.clock.dt, &self.plans, &self.navigator);
-        self.grid.note_moves(stride);
-        for &Departure { id, slot, exit, hash, .. } in &self.departures {
-            *exit.map_or(&mut self.tally.vanished, |exit| &mut self.tally.left_by_exit[exit]) += 1;
-            self.hash_of_the_departed = self.hash_of_the_departed.wrapping_add(hash);
-            self.groups.note_departure(id, exit);
-            self.registrar.forget(id, None);
-            self.grid.note_departure(slot);
+        self.departures.iter().for_each(|departure| self.grid.note_departure(departure.slot));
+        let reports = self.peers.gather((self.departures.clone(), stride));
+        self.grid.note_moves(reports.iter().map(|&(_, stride)| stride).fold(0.0, f32::max));
+        for departure in reports.into_iter().flat_map(|(departures, _)| departures) {
+            *departure.exit.map_or(&mut self.tally.vanished, |exit| &mut self.tally.left_by_exit[exit]) += 1;
+            self.see_off(&departure, None);
         }
         self.clock.step += 1;
+    }
+
+    /// What every rank does for anyone who leaves, or has fallen at some spot.
+    fn see_off(&mut self, &Departure { id, exit, hash, .. }: &Departure, fallen_at: Option<Vec2>) {
+        self.hash_of_the_departed = self.hash_of_the_departed.wrapping_add(hash);
+        self.groups.note_departure(id, exit);
+        self.registrar.forget(id, fallen_at);
+        // Strips go by slots, which closing up would shift.
+        if fallen_at.is_some() || self.peers.are_any() {
+            self.grid.note_change();
+        }
     }
 }

@@ -14,8 +14,10 @@ impl Simulation {
     pub(super) fn populate(&mut self) {
         let setup = self.setup.clone();
         self.enrol_leaders();
-        self.plans.all.reserve(setup.people().count());
+        self.take_first_census();
+        self.plans.all.reserve(setup.people().count() / self.peers.ranks());
         (1..).zip(setup.people()).for_each(|(id, (crowd, &person))| self.add(Newcomer { id, crowd, person }));
+        self.enforce_census();
         self.grid.update(&mut self.agents);
         self.admit();
     }
@@ -28,8 +30,12 @@ impl Simulation {
 
     pub(super) fn admit(&mut self) {
         if !self.sources.are_spent() {
-            let newcomers =
-                self.sources.admit(&self.setup, &self.terrain.dangers, (&self.agents, &self.grid), self.clock);
+            let newcomers = self.sources.admit(
+                &self.setup,
+                &self.terrain.dangers,
+                (&self.agents, &self.grid, &self.peers),
+                self.clock,
+            );
             for mut newcomer in newcomers {
                 if let tie @ Tie::Follower { .. } = &mut newcomer.person.tie {
                     *tie = self.roster.translate(*tie);
@@ -55,20 +61,24 @@ impl Simulation {
         (level, levels[usize::from(level)].controller)
     }
 
+    /// Every rank counts them, and one has them.
     pub(super) fn add(&mut self, Newcomer { id, crowd, person }: Newcomer) {
+        self.groups.enrol(person.tie);
+        self.tally.placed += 1;
+        self.grid.note_change();
+        let region = self.region_at(person.position);
+        if region.is_some_and(|region| self.rank_of(region) != self.peers.rank()) {
+            return;
+        }
         let plan = self.plans.add(Plan::new(self.usual_goal(crowd), person.speed, person.tie));
         let (level, controller) = self.first_level(crowd, person.position);
         let body = Body { radius: person.radius, speed: person.speed, id, crowd: crowd as u16, controller };
         let mut journey = Journey::new(self.navigator.size_class(person.radius), plan);
         journey.level = level;
         let slot = self.agents.push(person.position, body, journey);
-        if let Some(regions) = &self.regions {
-            self.agents.tickets[slot].standing.region = regions.partition.region_at(person.position);
-        }
-        self.groups.enrol(person.tie);
+        region.inspect(|&region| self.agents.tickets[slot].standing.region = region);
+        self.groups.note_move(person.tie);
         self.planner().next_task(slot);
-        self.tally.placed += 1;
-        self.grid.note_change();
         self.roll.take();
     }
 }

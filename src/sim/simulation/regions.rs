@@ -1,12 +1,12 @@
 //! The partition stage, and what a simulation with regions tells of them.
 
 use super::Simulation;
-use crate::sim::Score;
 use crate::sim::cluster::{Cluster, Effort, Totals};
 use crate::sim::columns::Columns;
 use crate::sim::journey::Way;
 use crate::sim::partition::{Headcount, Partition, Partitioning, Territories};
 use crate::sim::setup::Setup;
+use crate::sim::{AgentId, Score};
 use glam::Vec2;
 use std::sync::Arc;
 
@@ -22,9 +22,9 @@ pub(super) struct Regions {
 pub(crate) struct Survey<'a> {
     pub partition: &'a Partition,
     pub rivals: &'a [Partition],
-    /// Of each server, in the last cycle.
+    /// Of each server in the last cycle, and of all so far. On a cluster the ranks have ledgers instead.
     pub efforts: Vec<Effort>,
-    pub totals: &'a Totals,
+    pub totals: Option<&'a Totals>,
 }
 
 impl Simulation {
@@ -32,7 +32,8 @@ impl Simulation {
     pub(super) fn found_regions(&mut self, before: Option<&Setup>) {
         let (old, setup) = (self.regions.take(), self.setup.clone());
         self.registrar.unsent = None;
-        let Some(Partitioning { regions, method, fitness, .. }) = &setup.rules.partitioning else { return };
+        let partitioning = setup.rules.partitioning.as_ref().filter(|_| !self.peers.are_any());
+        let Some(Partitioning { regions, method, fitness, .. }) = partitioning else { return };
         let cluster = Cluster::new(*regions, &setup, self.database());
         let shift = before.map_or(Vec2::ZERO, |before| (before.world.origin - setup.world.origin).as_vec2());
         let was = before.and_then(|it| it.rules.partitioning.as_ref());
@@ -75,8 +76,21 @@ impl Simulation {
     pub(super) fn partition(&mut self) {
         let interval = self.setup.rules.partitioning.as_ref().map_or(0.0, |it| it.interval);
         if self.clock.step.is_multiple_of(((interval / self.setup.step).round() as u32).max(1)) {
-            self.divide();
+            if self.peers.are_any() { self.take_census() } else { self.divide() }
         }
+    }
+
+    /// That for a newcomer, if there are regions.
+    pub(super) fn region_at(&self, point: Vec2) -> Option<u8> {
+        let of_a_rank = self.station.as_ref().map(|station| station.census.districts.region_at(point));
+        of_a_rank.or_else(|| Some(self.regions.as_ref()?.partition.region_at(point)))
+    }
+
+    /// On a cluster, they mark only those of a `roll`.
+    pub(super) fn territories(&self, roll: &[(AgentId, u32)]) -> Option<Arc<Territories>> {
+        let standings = roll.iter().map(|&(id, slot)| (id, self.agents.tickets[slot as usize].standing));
+        let of_a_rank = self.station.as_ref().map(|it| it.census.partition.territories_with(standings).into());
+        of_a_rank.or_else(|| Some(self.regions.as_ref()?.territories.clone()))
     }
 
     /// The servers hand over in the next step.
@@ -107,12 +121,20 @@ impl Simulation {
 
     /// The means over the partition's updates so far, if the scenario has regions.
     pub fn partition_score(&self) -> Option<Score> {
-        Some(self.regions.as_ref()?.partition.means.score)
+        Some(self.survey()?.partition.means.score)
     }
 
     pub(crate) fn survey(&self) -> Option<Survey<'_>> {
+        if let Some(station) = &self.station {
+            return Some(Survey {
+                partition: &station.census.partition,
+                rivals: &[],
+                efforts: Vec::new(),
+                totals: None,
+            });
+        }
         let Regions { cluster, partition, rivals, .. } = self.regions.as_ref()?;
-        Some(Survey { partition, rivals, efforts: cluster.efforts().collect(), totals: &cluster.totals })
+        Some(Survey { partition, rivals, efforts: cluster.efforts().collect(), totals: Some(&cluster.totals) })
     }
 }
 

@@ -1,14 +1,14 @@
 //! What a simulation tells of itself.
 
 use super::Simulation;
-use crate::sim::columns::Columns;
+use super::conduct::Cue;
 use crate::sim::commit::agent_hash;
 use crate::sim::goals::Aim;
 use crate::sim::journey::{PATIENCE, Way};
 use crate::sim::roster::Roster;
 use crate::sim::setup::Setup;
 use crate::sim::timings::Timings;
-use crate::sim::{Agent, AgentId, Snapshot, Status, Tally};
+use crate::sim::{Agent, AgentId, Status, Tally};
 use glam::{DVec2, Vec2};
 use std::sync::Arc;
 use std::time::Duration;
@@ -85,49 +85,15 @@ impl Simulation {
 
     /// A hash of every agent's position and velocity, now or when it left.
     pub fn state_hash(&self) -> u64 {
-        let Columns { motions, bodies, journeys, .. } = &self.agents;
-        let present = (0..self.agents.len()).filter(|&slot| journeys[slot].way != Way::Left);
-        present
-            .map(|slot| agent_hash(bodies[slot].id, motions[slot]))
-            .fold(self.hash_of_the_departed, u64::wrapping_add)
+        self.peers.announce(&Cue::Hash);
+        self.sum_hashes()
     }
 
-    /// A copy of the crowd as it is now.
-    pub fn snapshot(&self) -> Snapshot {
-        let slots = || self.roll().iter().map(|&(_, slot)| slot as usize);
-        let motions = || slots().map(|slot| self.agents.motions[slot]);
-        let mut exits_taken = Vec::from_iter(self.departures.iter().filter_map(|it| Some((it.id, it.exit?))));
-        exits_taken.sort_unstable();
-        let living = Snapshot {
-            step: self.steps(),
-            time: self.time(),
-            dt: self.setup.step,
-            origin: self.origin(),
-            tally: self.tally.clone(),
-            shut_exits: self.navigator.shut_exits.clone(),
-            shut_doors: self.doors.are_shut().collect(),
-            hazards: self.outbreaks.present.clone(),
-            ids: self.roll().iter().map(|&(id, _)| id).collect(),
-            positions: motions().map(|motion| motion.position.extend(0.0)).collect(),
-            velocities: motions().map(|motion| motion.velocity).collect(),
-            facings: slots().map(|slot| self.facing(slot)).collect(),
-            statuses: slots().map(|slot| self.status(slot)).collect(),
-            radii: slots().map(|slot| self.agents.bodies[slot].radius).collect(),
-            crowds: slots().map(|slot| self.agents.bodies[slot].crowd).collect(),
-            controllers: slots().map(|slot| self.agents.bodies[slot].controller).collect(),
-            regions: self
-                .regions
-                .iter()
-                .flat_map(|_| slots())
-                .map(|it| self.agents.tickets[it].standing.region)
-                .collect(),
-            motors: self.database().motors().collect(),
-            objects: self.database().whereabouts.clone(),
-            territories: self.regions.as_ref().map(|regions| regions.territories.clone()),
-            stage: 0,
-            exits_taken,
-        };
-        self.with_the_dead(living)
+    pub(super) fn sum_hashes(&self) -> u64 {
+        let hashes =
+            self.agents.present().map(|slot| agent_hash(self.agents.bodies[slot].id, self.agents.motions[slot]));
+        let [present] = self.peers.sum([hashes.fold(0, u64::wrapping_add)]);
+        present.wrapping_add(self.hash_of_the_departed)
     }
 
     pub(crate) fn setup(&self) -> &Arc<Setup> {
@@ -142,9 +108,9 @@ impl Simulation {
     /// Ids that lie close together go straight to their places. Only the rest, from sources, are sorted.
     pub(super) fn roll(&self) -> &[(AgentId, u32)] {
         self.roll.get_or_init(|| {
-            let dense = self.agents.len() * 3 / 2 + 1;
+            let dense = self.agents.len() * self.peers.ranks().min(4) * 3 / 2 + 1;
             let mut roll = vec![(0, 0); dense];
-            for (slot, body) in (0..).zip(&self.agents.bodies) {
+            for (slot, body) in (0..).zip(&self.agents.bodies).filter(|&(slot, _)| self.agents.is_own(slot as usize)) {
                 match body.id as usize {
                     place if place < dense => roll[place] = (body.id, slot),
                     _ => roll.push((body.id, slot)),
@@ -169,7 +135,7 @@ impl Simulation {
         }
     }
 
-    fn status(&self, slot: usize) -> Status {
+    pub(super) fn status(&self, slot: usize) -> Status {
         let journey = &self.agents.journeys[slot];
         match journey.way {
             Way::Left => Status::Left,

@@ -2,13 +2,17 @@
 
 use super::Simulation;
 use crate::sim::cluster::Cycle;
+use crate::sim::controllers::remote::Orders;
 use crate::sim::controllers::user::USER;
 use crate::sim::controllers::{Intent, Setting};
 use crate::sim::journey::Way;
-use crate::sim::server::Referee;
+use crate::sim::server::{Referee, Registrar, Update};
 use crate::sim::steer::steer;
-use crate::sim::{Database, Replica, UpdateList, detail};
+use crate::sim::{AgentId, Database, Replica, UpdateList, detail};
 use glam::Vec2;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::sync::Arc;
 
 /// A macro, as a method would borrow the whole simulation.
 macro_rules! cycle {
@@ -18,6 +22,7 @@ macro_rules! cycle {
                 controllers: &$this.controllers,
                 walls: &$this.doors.solid.walls,
                 timeline: &$this.timeline,
+                orders: &$this.orders,
                 origin: $this.setup.world.origin,
                 clock: $this.clock,
                 common_radius: $this.common_radius,
@@ -36,13 +41,17 @@ impl Simulation {
     /// Settles who is steered in this step, and by which controller.
     pub(super) fn assign_controllers(&mut self) {
         self.focus.inspect(|&focus| detail::update(&mut self.agents, &self.setup.crowds, focus));
-        self.registrar.ration(self.setup.rules.capacity, &mut self.agents, self.clock);
+        self.registrar.ration(self.setup.rules.capacity, &mut self.agents, &self.peers, self.clock);
     }
 
     pub(super) fn exchange(&mut self) {
         let for_the_check = Referee::reach(&self.setup.rules, &self.agents, self.clock.dt);
+        let for_the_check = if self.setup.rules.is_strict { self.peers.max(for_the_check) } else { for_the_check };
         self.reach =
             self.controllers.iter().map(|controller| Intent::reach(&**controller)).fold(for_the_check, f32::max);
+        if self.peers.are_any() {
+            return self.look_across(self.reach, std::iter::empty());
+        }
         let (cycle, updates) = (cycle!(self), self.registrar.unsent.replace(Vec::new()).unwrap_or_default());
         if let Some(regions) = &mut self.regions {
             regions.cluster.brief(cycle, &mut self.agents, &self.preferred, updates.into());
@@ -59,8 +68,12 @@ impl Simulation {
         self.drawing = outcome.drawing;
         let names = self.setup.controller_names.iter().copied().chain([USER]);
         self.controller_timings.add_turn(names.zip(outcome.times.iter().copied()));
-        self.registrar.queue.extend(outcome.requests.into_iter().filter(|_| outcome.fault.is_none()));
-        outcome.fault.map(|(_, message)| message)
+        let (requests, faults): (Vec<_>, Vec<_>) =
+            self.peers.gather((outcome.requests, outcome.fault)).into_iter().unzip();
+        let (orders, fault) = (std::mem::take(&mut self.orders), faults.into_iter().flatten().min());
+        let requests = requests.into_iter().flatten().chain(orders.requests.iter().cloned());
+        self.registrar.queue.extend(requests.filter(|_| fault.is_none()));
+        fault.map(|(_, message)| message)
     }
 
     pub(super) fn check(&mut self) {
@@ -70,21 +83,29 @@ impl Simulation {
             Some(regions) => regions.cluster.check(cycle, agents, proposed),
             None => {
                 referee.trim(cycle.rules, agents, &self.grid, &cycle.setting, proposed);
+                if let Some(station) = self.station.as_ref().filter(|_| cycle.rules.is_strict) {
+                    let foreign = station.strips.swap(&self.peers, |slot| proposed[slot]);
+                    foreign.into_iter().for_each(|(slot, velocity)| proposed[slot] = velocity);
+                }
                 referee.decide(cycle.rules, agents, &self.grid, self.clock, proposed)
             }
         };
         let changed = changed + self.terrain.balk(agents, &self.grid, self.clock.dt, proposed);
-        let mut answered = agents.len() as u64;
+        let own = (agents.len() - self.station.as_ref().map_or(0, |station| station.strips.foreigners())) as u64;
+        let (mut deferred, mut waited) = (0, 0);
         for ticket in agents.tickets.iter_mut().filter(|_| cycle.rules.capacity.is_some()) {
-            if ticket.is_passed_over {
-                (ticket.waited, answered) = (ticket.waited + 1, answered - 1);
+            if ticket.is_deferred() {
+                (ticket.waited, deferred) = (ticket.waited + 1, deferred + 1);
             } else {
-                tally.cycles_deferred += u64::from(std::mem::take(&mut ticket.waited));
+                waited += u64::from(std::mem::take(&mut ticket.waited));
             }
         }
-        tally.agent_steps += agents.len() as u64;
-        tally.moves.requests += answered;
-        tally.moves.accepted += answered.saturating_sub(changed + self.refused_steps);
+        let [everyone, deferred, waited, changed] =
+            self.peers.sum([own, deferred, waited, changed + self.refused_steps]);
+        tally.agent_steps += everyone;
+        tally.cycles_deferred += waited;
+        tally.moves.requests += everyone - deferred;
+        tally.moves.accepted += (everyone - deferred).saturating_sub(changed);
         if !self.registrar.is_idle() {
             self.answer_the_rest();
         }
@@ -92,10 +113,20 @@ impl Simulation {
 
     fn answer_the_rest(&mut self) {
         let (mut registrar, mut tally) = (std::mem::take(&mut self.registrar), std::mem::take(&mut self.tally));
-        let position_of = |id| Some(self.agents.motions[self.slot_of(id)?].position);
-        let ticket_of = |id| self.agents.tickets.get(self.slot_of(id)?);
-        registrar.serve(self.clock, &position_of, |id| ticket_of(id).is_none_or(|it| !it.is_passed_over), &mut tally);
+        let directory = Directory::new(self, &registrar);
+        let was_steered = |id| directory.look_up(id).is_none_or(|(_, was_steered)| was_steered);
+        registrar.serve(self.clock, &|id| Some(directory.look_up(id)?.0), was_steered, &mut tally);
         (self.registrar, self.tally) = (registrar, tally);
+    }
+
+    /// Takes what outside clients ask for the next step.
+    pub(crate) fn give_orders(&mut self, orders: Arc<Orders>) {
+        self.orders = orders;
+    }
+
+    /// What the last step has changed in the database.
+    pub(crate) fn updates(&self) -> &[Update] {
+        &self.registrar.updates
     }
 
     /// The attributes of agents and objects.
@@ -105,7 +136,10 @@ impl Simulation {
 
     /// The requests that the server's capacity has put off until a later step.
     pub fn deferred(&self) -> usize {
-        self.agents.tickets.iter().filter(|ticket| ticket.is_passed_over).count() + self.registrar.queue.len()
+        let elsewhere: u64 = self.ledgers().iter().skip(1).map(|ledger| ledger.last.deferred).sum();
+        self.agents.tickets.iter().filter(|it| it.is_deferred()).count()
+            + elsewhere as usize
+            + self.registrar.queue.len()
     }
 
     /// A copy of the world as it is now, which [`Self::update_list`] keeps current.
@@ -122,5 +156,47 @@ impl Simulation {
         let news = (0..self.agents.len()).filter(has_news);
         let positions = news.map(|slot| (self.agents.bodies[slot].id, self.agents.motions[slot].position)).collect();
         UpdateList { positions, updates: self.registrar.updates.clone() }
+    }
+}
+
+/// Where an agent is, and whether it has been steered in this step.
+type Listing = (Vec2, bool);
+
+/// Finds the agents that requests name. Every rank answers every request, so all ask the same of it in the same order.
+struct Directory<'a> {
+    simulation: &'a Simulation,
+    known: RefCell<HashMap<AgentId, Option<Listing>>>,
+}
+
+impl<'a> Directory<'a> {
+    /// On a cluster, one round fetches nearly all that it will be asked.
+    fn new(simulation: &'a Simulation, registrar: &Registrar) -> Self {
+        let this = Self { simulation, known: RefCell::default() };
+        if simulation.peers.are_any() {
+            this.fetch(registrar.named().collect());
+        }
+        this
+    }
+
+    fn look_up(&self, id: AgentId) -> Option<Listing> {
+        if !self.simulation.peers.are_any() {
+            return self.own(id);
+        }
+        if !self.known.borrow().contains_key(&id) {
+            self.fetch(vec![id]);
+        }
+        self.known.borrow()[&id]
+    }
+
+    fn fetch(&self, ids: Vec<AgentId>) {
+        let mut known = self.known.borrow_mut();
+        let own = ids.into_iter().filter(|&id| known.insert(id, None).is_none());
+        let own = own.filter_map(|id| Some((id, Some(self.own(id)?)))).collect();
+        known.extend(self.simulation.peers.pool(own));
+    }
+
+    fn own(&self, id: AgentId) -> Option<Listing> {
+        let (agents, slot) = (&self.simulation.agents, self.simulation.slot_of(id)?);
+        Some((agents.motions[slot].position, agents.tickets.get(slot).is_none_or(|ticket| !ticket.is_passed_over)))
     }
 }

@@ -77,6 +77,12 @@ impl Playhead {
         take.simulation.fault().map(stop).map_or(Ok(()), Err)
     }
 
+    /// Goes to the first frame of some footage, and keeps its trails.
+    pub fn show(&mut self, footage: &Arc<Footage>) -> Result<(), InputError> {
+        (self.snapshot, self.source) = (Arc::new(footage.frame(0)?).into(), Source::Frames(footage.clone(), 0, None));
+        Ok(())
+    }
+
     /// Goes to the first frame at or after a time. A run stays where it is.
     pub fn seek(&mut self, time: f64) -> Result<(), InputError> {
         if let Source::Frames(footage, number, _) = &mut self.source {

@@ -38,6 +38,17 @@ impl Journal {
         Self { setups: vec![setup], inputs: Vec::new(), steps: 0 }
     }
 
+    /// The setup of the step that a checkpoint was made after.
+    pub fn setup_at(&self, checkpoint: &Checkpoint) -> &Arc<Setup> {
+        &self.setups[self.before(checkpoint).1]
+    }
+
+    /// How many inputs come before it, and how many edits.
+    fn before(&self, checkpoint: &Checkpoint) -> (usize, usize) {
+        let inputs = self.inputs.iter().take_while(|(step, _)| *step < checkpoint.state.step.into());
+        (inputs.clone().count(), inputs.filter(|(_, input)| matches!(input, Input::Edit { .. })).count())
+    }
+
     pub fn seconds(&self) -> f64 {
         self.steps as f64 * self.setups[0].step
     }
@@ -143,20 +154,9 @@ impl Take {
         }
     }
 
-    /// The setup of the step that a checkpoint was made after.
-    pub fn setup_of(&self, checkpoint: &Checkpoint) -> &Arc<Setup> {
-        &self.journal.setups[self.before(checkpoint).1]
-    }
-
     pub fn restore(&mut self, checkpoint: Checkpoint) {
-        (self.fed, self.stage) = self.before(&checkpoint);
+        (self.fed, self.stage) = self.journal.before(&checkpoint);
         self.simulation.restore(&self.journal.setups[self.stage], checkpoint);
-    }
-
-    /// How many inputs come before it, and how many edits.
-    fn before(&self, checkpoint: &Checkpoint) -> (usize, usize) {
-        let inputs = self.journal.inputs.iter().take_while(|(step, _)| *step < checkpoint.state.step.into());
-        (inputs.clone().count(), inputs.filter(|(_, input)| matches!(input, Input::Edit { .. })).count())
     }
 
     fn try_out(&mut self, setup: Arc<Setup>) {

@@ -17,7 +17,7 @@ const PROBE: f32 = 0.04;
 pub(super) const NEAR: f32 = 2.0;
 /// People are counted in rings of this width, in metres. The first few say whether there is a jam.
 const RING: f32 = 1.0;
-const RINGS: usize = 12;
+pub(super) const RINGS: usize = 12;
 const INNER_RINGS: usize = 2;
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -49,7 +49,7 @@ impl Bottleneck {
 
     fn new(at: Vec2, lattice: &Lattice) -> Self {
         let cells = by_ring(at, lattice.within(at, RING * RINGS as f32).map(|node| lattice.position(node)));
-        Self { at, floors: cells.map(|count| count * (lattice.cell * lattice.cell) as f32), jam: Jam::default() }
+        Self { at, floors: cells.map(|count| count as f32 * (lattice.cell * lattice.cell) as f32), jam: Jam::default() }
     }
 
     /// How far off people count, in metres.
@@ -57,9 +57,9 @@ impl Bottleneck {
         RING * if self.jam.is_on { RINGS } else { INNER_RINGS } as f32
     }
 
-    /// Looks at the `people` in range, `seconds` after it last did.
-    pub fn survey(&mut self, people: impl Iterator<Item = Vec2>, seconds: f32, avoidance: &Avoidance) {
-        let (counts, floors) = (by_ring(self.at, people), &self.floors);
+    /// Takes the people in range, by ring, `seconds` after it last did.
+    pub fn survey(&mut self, counts: &[u64; RINGS], seconds: f32, avoidance: &Avoidance) {
+        let (counts, floors) = (counts.map(|count| count as f32), &self.floors);
         let [count, floor] = [&counts, floors].map(|rings| rings[..INNER_RINGS].iter().sum::<f32>());
         let has_counted_all = self.jam.is_on;
         self.jam.is_on = count > floor * if self.jam.is_on { avoidance.clear } else { avoidance.jammed };
@@ -71,9 +71,9 @@ impl Bottleneck {
     }
 }
 
-fn by_ring(centre: Vec2, points: impl Iterator<Item = Vec2>) -> [f32; RINGS] {
-    let mut counts = [0.0; RINGS];
-    points.map(|it| (it.distance(centre) / RING) as usize).filter(|&it| it < RINGS).for_each(|it| counts[it] += 1.0);
+pub(super) fn by_ring(centre: Vec2, points: impl Iterator<Item = Vec2>) -> [u64; RINGS] {
+    let mut counts = [0; RINGS];
+    points.map(|it| (it.distance(centre) / RING) as usize).filter(|&it| it < RINGS).for_each(|it| counts[it] += 1);
     counts
 }
 

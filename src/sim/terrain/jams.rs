@@ -1,12 +1,10 @@
 //! Watches the bottlenecks, and turns their jams into obstacles.
 
-use super::GRAIN;
-use super::bottleneck::{Bottleneck, NEAR};
+use super::bottleneck::{Bottleneck, NEAR, RINGS, by_ring};
 use super::obstacles::Obstacle;
+use super::{Crowd, GRAIN};
 use crate::sim::DebugDraw;
-use crate::sim::columns::Columns;
 use crate::sim::geometry::Bounds;
-use crate::sim::grid::Grid;
 use crate::sim::nav::Navigator;
 use rayon::prelude::*;
 use rstar::RTree;
@@ -50,11 +48,15 @@ impl Jams {
     }
 
     /// Counts the people, `seconds` after it last did.
-    pub fn survey(&mut self, agents: &Columns, grid: &Grid, seconds: f32) {
-        self.bottlenecks.par_iter_mut().with_min_len(64).for_each(|it| {
-            let near = grid.slots_near(Bounds::around(it.at, it.range()));
-            it.survey(near.map(|slot| agents.motions[slot].position), seconds, &self.avoidance);
+    pub fn survey(&mut self, Crowd { agents, grid, peers, .. }: &Crowd<'_>, seconds: f32) {
+        let own = self.bottlenecks.par_iter().with_min_len(64).flat_map_iter(|it| {
+            let near = grid.slots_near(Bounds::around(it.at, it.range())).filter(|&slot| agents.is_own(slot));
+            by_ring(it.at, near.map(|slot| agents.motions[slot].position))
         });
+        let counts = peers.sums(own.collect());
+        for (bottleneck, counts) in self.bottlenecks.iter_mut().zip(counts.as_chunks::<RINGS>().0) {
+            bottleneck.survey(counts, seconds, &self.avoidance);
+        }
     }
 
     pub fn obstacles(&self) -> impl Iterator<Item = Obstacle> {

@@ -19,6 +19,11 @@ pub trait Layer: Send + Sync {
         false
     }
 
+    /// False spares the copy of the crowd that [`Self::update`] gets, which on a cluster every rank must be sent.
+    fn watches_the_crowd(&self) -> bool {
+        true
+    }
+
     /// What [`Self::update`] has made of it, for a checkpoint.
     fn save(&self) -> Vec<u8> {
         Vec::new()
@@ -31,6 +36,10 @@ pub trait Layer: Send + Sync {
 impl<F: Fn(Vec2) -> f32 + Send + Sync> Layer for F {
     fn value(&self, point: Vec2) -> f32 {
         self(point)
+    }
+
+    fn watches_the_crowd(&self) -> bool {
+        false
     }
 }
 

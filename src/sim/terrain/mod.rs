@@ -19,6 +19,7 @@ pub use layer::Layer;
 pub(crate) use obstacles::{Dangers, OWN_MARGIN, Obstacles, ROUTE_MARGIN};
 pub(crate) use review::LEAST_MARGIN;
 
+use super::cluster::Peers;
 use super::columns::Columns;
 use super::grid::Grid;
 use super::groups::Groups;
@@ -132,12 +133,14 @@ impl Terrain {
 
     /// Whether the next [`Self::step`] would show a snapshot to the scenario's layers.
     pub fn wants_snapshot(&self, navigator: &Navigator, clock: Clock) -> bool {
-        !navigator.setup().surface.layers.is_empty() && is_due(clock) && self.solver.is_idle()
+        navigator.costs.layers.iter().any(|(_, layer)| layer.watches_the_crowd())
+            && is_due(clock)
+            && self.solver.is_idle()
     }
 
     pub fn step(&mut self, navigator: &mut Navigator, crowd: Crowd<'_>, hazards: &[Hazard], clock: Clock) {
         if let Some(jams) = self.jams.as_mut().filter(|_| is_due(clock)) {
-            jams.survey(crowd.agents, crowd.grid, steps_between(clock) as f32 * clock.dt);
+            jams.survey(&crowd, steps_between(clock) as f32 * clock.dt);
         }
         if (is_due(clock) || self.has_news) && self.solver.is_idle() {
             self.take_costs(navigator, &crowd, hazards, clock);
@@ -177,7 +180,7 @@ impl Terrain {
             (costs.hazards, costs.jams) = (Dangers::new(hazards, navigator.world.clone()).into(), Obstacles::new(jams));
             (self.busy_at, costs.edition) = (clock.step, costs.edition + 1);
         }
-        self.solver.begin(navigator, crowd.agents, crowd.plans, have_changed);
+        self.solver.begin(navigator, crowd, have_changed);
     }
 
     /// Bends the preferred velocities of those who are close to a hazard.
@@ -201,6 +204,7 @@ pub(super) struct Crowd<'a> {
     pub plans: &'a mut Plans,
     pub grid: &'a Grid,
     pub groups: &'a Groups,
+    pub peers: &'a Peers,
     /// If the layers want one.
     pub snapshot: Option<Snapshot>,
 }

@@ -52,7 +52,7 @@ pub(super) fn balk(dangers: &Dangers, agents: &Columns, grid: &Grid, dt: f32, ve
     const BRINK: f32 = 0.1;
     let mut stopped = 0;
     for hazard in &dangers.obstacles.all {
-        for slot in grid.slots_near(Bounds::around(hazard.at, hazard.inner + RANGE)) {
+        for slot in grid.slots_near(Bounds::around(hazard.at, hazard.inner + RANGE)).filter(|&it| agents.is_own(it)) {
             let from = agents.motions[slot].position;
             let to = from + velocities[slot] * dt;
             let is_too_close = to.distance(hazard.at) < from.distance(hazard.at).min(hazard.inner + BRINK);

@@ -49,7 +49,7 @@ impl Review<'_> {
             let (id, journey) = (agents.bodies[slot].id, &agents.journeys[slot]);
             // A family thinks as one.
             let key = if self.groups.are_any { plans[journey].key(id) } else { id };
-            let is_due = key.wrapping_add(step).is_multiple_of(turns);
+            let is_due = key.wrapping_add(step).is_multiple_of(turns) && agents.is_own(slot);
             Some((slot, is_due.then(|| self.judge(agents, slot, &plans[journey]))??))
         };
         let slots = (0..agents.len()).into_par_iter().with_min_len(batch_size(agents.len()));

@@ -1,6 +1,7 @@
 //! Solves the fields in use again when the costs have changed, a little in each step. People follow the last field
 //! until the next is whole.
 
+use super::Crowd;
 use crate::sim::columns::Columns;
 use crate::sim::goals::Aim;
 use crate::sim::goals::place::PlaceId;
@@ -40,8 +41,9 @@ impl Solver {
     }
 
     /// Takes on the fields in use that have no detour; or, if the costs `have_changed`, all of them.
-    pub fn begin(&mut self, navigator: &mut Navigator, agents: &Columns, plans: &Plans, have_changed: bool) {
-        let wanted = if navigator.costs.are_plain() { BTreeSet::new() } else { in_use(navigator, agents, plans) };
+    pub fn begin(&mut self, navigator: &mut Navigator, crowd: &Crowd<'_>, have_changed: bool) {
+        let own = (!navigator.costs.are_plain()).then(|| in_use(navigator, crowd.agents, crowd.plans));
+        let wanted = BTreeSet::from_iter(own.into_iter().flat_map(|own| crowd.peers.gather(own)).flatten());
         if have_changed {
             for &(place, medium) in std::mem::take(&mut self.fields).difference(&wanted) {
                 match medium {

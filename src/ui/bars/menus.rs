@@ -70,9 +70,9 @@ pub(in crate::ui) fn menus(ui: &mut Ui, desk: &mut Desk, files: &mut Files, pref
         ui.separator();
         [("Save", Action::Save), ("Save as…", Action::SaveAs)]
             .into_iter()
-            .for_each(|(label, it)| item(ui, label, it, true));
+            .for_each(|(label, it)| item(ui, label, it, !desk.is_attached()));
         ui.separator();
-        let is_free = desk.errand.is_none() && desk.latest.has_floor();
+        let is_free = desk.errand.is_none() && desk.latest.has_floor() && !desk.is_attached();
         item(ui, "Save the run as a recording…", Action::Choose(Purpose::Recording), is_free && !desk.is_replay());
         item(ui, "Export trajectories…", Action::Choose(Purpose::Trajectories), is_free);
         item(ui, "Export measurements…", Action::Choose(Purpose::Measurements), is_free);
@@ -115,6 +115,7 @@ fn carry_out(action: Action, ui: &Ui, desk: &mut Desk, files: &mut Files) {
         Action::New => files.leave(Leaving::Open(Opening::Empty)),
         Action::Gallery => files.dialog = Some(Dialog::Gallery(Gallery::new(ui.ctx()))),
         Action::Open => files.ask_for(Purpose::Open, desk),
+        Action::Save | Action::SaveAs if desk.is_attached() => {}
         Action::Save => files.save(desk),
         Action::SaveAs => files.ask_for(Purpose::Save, desk),
         Action::Choose(purpose) => files.ask_for(purpose, desk),

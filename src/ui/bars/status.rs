@@ -35,7 +35,7 @@ pub(in crate::ui) fn status_line(ui: &mut Ui, desk: &mut Desk) {
             .as_ref()
             .filter(|_| desk.is_running())
             .map(|it| format!("{:.*} frames/s", usize::from(it.rate < 10.0), it.rate));
-        let step = (desk.moment.snapshot.step > 0 && !desk.is_replay())
+        let step = (desk.moment.snapshot.step > 0 && !desk.moment.step_cost.is_zero())
             .then(|| format!("{} a step", milliseconds(desk.moment.step_cost)));
         let facts = [step, rate, desk.painter.is_software.then(|| "no GPU".into())];
         ui.add(

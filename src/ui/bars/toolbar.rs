@@ -13,8 +13,13 @@ const MOST_BUTTONS: usize = 3;
 
 pub(in crate::ui) fn toolbar(ui: &mut Ui, desk: &mut Desk) {
     let play = Button::new(if desk.is_running() { "⏸ Pause" } else { "▶ Play" }).min_size(vec2(78.0, 0.0));
-    if button(ui, play.selected(!desk.is_running()), Key::Space, "Play or pause") {
+    let help =
+        if desk.is_attached() { "Follow the run, or hold the picture while it goes on" } else { "Play or pause" };
+    if button(ui, play.selected(!desk.is_running()), Key::Space, help) {
         desk.play_or_pause();
+    }
+    if desk.is_attached() {
+        return;
     }
     if button(ui, Button::new("Step"), Key::Period, "Pause, and take one step") {
         desk.pause();

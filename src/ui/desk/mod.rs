@@ -102,14 +102,14 @@ impl Desk {
     pub fn new(revision: Arc<Revision>, simulation: LiveSimulation, registry: Registry, painter: Painter) -> Self {
         let moment = simulation.now();
         let mut aids = Aids::default();
-        aids.show(Overlay::Regions, has_regions(&revision));
+        aids.show(Overlay::Regions, has_regions(&revision) || moment.snapshot.territories.is_some());
         let mut desk = Self {
             stages: vec![revision.scenario.clone()],
             accepted: revision.clone(),
             gauging: Gauging::default(),
             shoot: Shoot::default(),
             errand: None,
-            wanted_pane: None,
+            wanted_pane: revision.scenario.is_attached().then_some(super::layout::Pane::Servers),
             playback: Playback::new(&simulation, revision.has_floor()),
             rig: Rig::new(&revision, &moment.snapshot),
             pilot: Pilot::new(&revision.scenario.setup),
@@ -138,6 +138,11 @@ impl Desk {
 
     pub fn is_replay(&self) -> bool {
         self.latest.scenario.replay.is_some()
+    }
+
+    /// Such a replay is of a run that goes on elsewhere, and has neither past nor future.
+    pub fn is_attached(&self) -> bool {
+        self.latest.scenario.is_attached()
     }
 
     /// Asks for a change, which one Undo takes back.

@@ -51,7 +51,7 @@ impl Desk {
     /// A run that has ended starts again.
     pub fn play_or_pause(&mut self) {
         self.playback.is_playing = !self.is_running();
-        if self.is_finished() {
+        if self.is_finished() && !self.is_attached() {
             self.reset();
         } else if self.fault().is_some() {
             self.simulation.step();

@@ -39,6 +39,8 @@ impl Panels {
             return self.code.ui(ui, desk);
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| match pane {
+            Pane::Servers if desk.is_attached() => servers::attached(ui, desk),
+            Pane::Measure if desk.is_attached() => replay::ui(ui, desk),
             Pane::Crowds | Pane::World | Pane::Controllers | Pane::Servers | Pane::Avatars
                 if desk.is_replay() && (pane != Pane::Avatars || desk.latest.tree.get("crowd").is_none()) =>
             {

@@ -8,6 +8,12 @@ use egui::Ui;
 
 pub(super) fn ui(ui: &mut Ui, desk: &mut Desk) {
     let Some(replay) = desk.latest.scenario.replay.clone() else { return };
+    if desk.is_attached() {
+        ui.strong("A run elsewhere");
+        fact(ui, "Watching", replay.path.display().to_string());
+        ui.weak("This window only watches. To measure or film the run, let it write a recording with --out.");
+        return;
+    }
     let tempo = replay.footage.reel.tempo();
     ui.strong(if let Source::Recording(_) = replay.source { "A recording" } else { "Trajectories" });
     fact(ui, "Playing", replay.path.file_name().unwrap_or_default().to_string_lossy());

@@ -51,6 +51,13 @@ impl Tool for Measure {
         }
     }
 
+    fn obstacle(&self, desk: &Desk) -> Option<&'static str> {
+        match desk.is_attached() {
+            true => Some(super::ONLY_WATCHING),
+            false => (!desk.latest.has_floor()).then_some(super::NO_ROOM),
+        }
+    }
+
     fn suits_a_replay(&self) -> bool {
         true
     }

@@ -37,7 +37,7 @@ trait Tool {
 
     /// Why it cannot be used now.
     fn obstacle(&self, desk: &Desk) -> Option<&'static str> {
-        (!desk.latest.has_floor()).then_some("Draw a room first")
+        (!desk.latest.has_floor()).then_some(NO_ROOM)
     }
 
     fn suits_a_replay(&self) -> bool {
@@ -45,8 +45,15 @@ trait Tool {
     }
 }
 
+const NO_ROOM: &str = "Draw a room first";
+const ONLY_WATCHING: &str = "This window only watches the run";
+
 fn obstacle_to(tool: &dyn Tool, desk: &Desk) -> Option<&'static str> {
-    if desk.is_replay() && !tool.suits_a_replay() { Some("A replay has happened already") } else { tool.obstacle(desk) }
+    match desk.is_replay() && !tool.suits_a_replay() {
+        true if desk.is_attached() => Some(ONLY_WATCHING),
+        true => Some("A replay has happened already"),
+        false => tool.obstacle(desk),
+    }
 }
 
 struct About {

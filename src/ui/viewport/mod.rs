@@ -94,7 +94,7 @@ impl Viewport {
 
     fn ask_for_insight(&mut self, desk: &Desk, view: &View) {
         let overlays = desk.aids.overlays.clone();
-        let view = (!overlays.is_empty()).then(|| view.footprint());
+        let view = (!overlays.is_empty() || desk.is_attached()).then(|| view.footprint());
         let (agent, scores_rivals) = (desk.selection.person(), desk.aids.scores_rivals);
         let probe = Probe { overlays, view, agent, scores_rivals, ..Probe::default() };
         if probe != self.probe {

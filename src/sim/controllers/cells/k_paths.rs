@@ -27,7 +27,7 @@ pub(crate) fn kind() -> ControllerKind {
 pub(crate) struct KPaths {
     alpha: f32,
     paths: usize,
-    length: usize,
+    pub length: usize,
 }
 
 #[derive(Clone, Copy)]

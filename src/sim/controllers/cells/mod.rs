@@ -30,6 +30,11 @@ impl CellRule {
         matches!(self, Self::Layered(Layered { is_local: true, .. }))
     }
 
+    /// How many cells from its own another's cell can matter. Two that are two apart may claim the one between.
+    pub fn sight(self) -> usize {
+        if let Self::KPaths(k_paths) = self { k_paths.length.max(2) } else { 2 }
+    }
+
     pub fn weighs_exits(self) -> bool {
         matches!(self, Self::KPaths(_))
     }

@@ -1,6 +1,9 @@
 //! The action server and its regions: their settings, and how they are doing.
 
 pub(super) mod plots;
+mod ranks;
+
+pub(super) use ranks::attached;
 
 use crate::editor::{Edit, Key};
 use crate::scenario::server::{COLLISIONS, MEASURES};
@@ -46,10 +49,12 @@ fn regions(ui: &mut Ui, desk: &mut Desk) {
     let Some(partitioning) = partitioning else { return };
     let (most, help) = (MOST_REGIONS as f64, "each has a server of its own");
     form.number(ui, &Parameter::new("regions", "", 1.0..=most, partitioning.regions as f64, help).whole());
+    overlay_boxes(ui, desk, &[Overlay::Regions, Overlay::Partitioner]);
+}
+
+fn overlay_boxes(ui: &mut Ui, desk: &mut Desk, overlays: &[Overlay]) {
     ui.horizontal(|ui| {
-        for (name, overlay, help) in
-            Overlay::ALL.into_iter().filter(|it| matches!(it.1, Overlay::Regions | Overlay::Partitioner))
-        {
+        for (name, overlay, help) in Overlay::ALL.into_iter().filter(|it| overlays.contains(&it.1)) {
             let mut is_on = desk.aids.overlays.contains(&overlay);
             if ui.checkbox(&mut is_on, format!("Show the {name}")).on_hover_text(help).changed() {
                 desk.aids.show(overlay, is_on);
@@ -95,7 +100,7 @@ fn league(ui: &mut Ui, last: &Sample) {
         for (number, method) in last.methods[1..].iter().enumerate() {
             ui.horizontal(|ui| {
                 swatch(ui, plots::colour(number));
-                ui.label(method.name);
+                ui.label(&*method.name);
             });
             for figure in [method.mean.fitness, method.mean.border_agents, method.mean.max_load, method.mean.migrations]
             {

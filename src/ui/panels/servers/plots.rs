@@ -2,7 +2,7 @@
 
 use crate::analysis::round_up;
 use crate::sim::partition::colour_of_region;
-use crate::sim::{Sample, Score};
+use crate::sim::{Sample, Score, Shift};
 use crate::ui::form::{count, tidy};
 use crate::ui::theme::ACCENT;
 use egui::{Align, Color32, Layout, Ui};
@@ -28,9 +28,18 @@ struct Figure<'a> {
 
 pub(super) fn all(ui: &mut Ui, samples: &[&Sample]) {
     let Some(&last) = samples.last() else { return };
-    let mut show = |title, help, reading, values: &dyn Fn(&Sample) -> Vec<f64>| {
+    let mut show = |title: &str, help: &str, reading, values: &dyn Fn(&Sample) -> Vec<f64>| {
         plot(ui, samples, &Figure { title, help, values, reading })
     };
+    let mut show_ranks = |title, help, unit, figure: fn(&Shift) -> f64| {
+        let most = last.ranks.iter().map(figure).fold(0.0, f64::max);
+        show(title, help, format!("up to {most:.1} {unit}"), &|it| it.ranks.iter().map(figure).collect());
+    };
+    if !last.ranks.is_empty() {
+        show_ranks("Work", "What each rank takes for a step", "ms", |it| 1000.0 * it.working.as_secs_f64());
+        show_ranks("Waiting", "For other ranks, in a step", "ms", |it| 1000.0 * it.waiting.as_secs_f64());
+        show_ranks("Traffic", "What each rank sends in a step", "kB", |it| it.bytes as f64 / 1000.0);
+    }
     if let Some(own) = last.methods.first().map(|method| method.now) {
         let rivals = usize::from(last.methods.len() > 1);
         let scores = |part: fn(&Score) -> f64| {
@@ -46,12 +55,14 @@ pub(super) fn all(ui: &mut Ui, samples: &[&Sample]) {
         let loads = |it: &Sample| it.loads.iter().map(|&load| load as f64).collect();
         show("Loads", "The agents of each region", format!("up to {}", whole(own.max_load)), &loads);
         show("Migrations", "Those who changed region in an update", whole(own.migrations), &scores(|it| it.migrations));
+    }
+    if !last.region_times.is_empty() {
         let times = |it: &Sample| Vec::from_iter(it.region_times.iter().map(|time| 1000.0 * time.as_secs_f64()));
         let slowest = times(last).into_iter().fold(0.0, f64::max);
         show("Time of each region", "What its server takes for a step", format!("up to {slowest:.2} ms"), &times);
         let traffic = |it: &Sample| vec![it.border_bytes as f64 / 1000.0];
         let help = "Strips and hand-overs between the regions, in a step";
-        show("Border traffic", help, format!("{} kB", whole(traffic(last)[0])), &traffic);
+        show("Border traffic", help, format!("{} kB", count(traffic(last)[0].round() as u64)), &traffic);
     }
     let help = "The requests that are granted as they were made";
     show("ACK share", help, format!("{:.1} %", 100.0 * last.ack_share), &|it| vec![100.0 * it.ack_share]);

@@ -1,0 +1,216 @@
+//! Partitioning a crowd that no rank has whole.
+//!
+//! Each rank counts its people by squares, of a size that keeps their number within a limit however large the crowd.
+//! The first rank sums the counts, and gives the method stand-ins at the squares' centres of mass, each for equally
+//! many people. Everyone in a square then goes where its stand-ins do.
+
+use super::{Fitness, Headcount, Partition, Partitioning, Standing, kmeans};
+use crate::sim::cluster::Peers;
+use crate::sim::columns::{Columns, Motion};
+use crate::sim::geometry::Bounds;
+use crate::sim::journey::Way;
+use crate::sim::server::Presence;
+use crate::sim::simulation::Clock;
+use glam::{IVec2, Vec2};
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, HashMap};
+use std::time::Duration;
+
+/// The limit on the squares with anyone in them is the greater of these.
+const MOST_SQUARES: usize = 2048;
+const SQUARES_PER_REGION: usize = 128;
+const STAND_INS_PER_SQUARE: u64 = 2;
+const SMALLEST_SIDE: f32 = 1.0; // m
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct Count {
+    people: u32,
+    /// Sums; the former from the square's corner, so as to keep its digits.
+    positions: Vec2,
+    velocities: Vec2,
+}
+
+/// Which region each square belongs to.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Districts {
+    /// Of a square, in metres.
+    side: f32,
+    regions: HashMap<IVec2, u8>,
+    /// Of the regions, for where nobody was.
+    centres: Vec<Vec2>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Ruling {
+    CountAgain { side: f32 },
+    Done(Districts),
+}
+
+/// A partition on one rank. Only the first runs the method.
+pub(crate) struct Census {
+    pub partition: Partition,
+    pub districts: Districts,
+    /// What the method took last.
+    time: Duration,
+}
+
+#[inline]
+fn square_of(position: Vec2, side: f32) -> IVec2 {
+    (position * side.recip()).floor().as_ivec2()
+}
+
+impl Districts {
+    pub fn region_at(&self, position: Vec2) -> u8 {
+        let known = self.regions.get(&square_of(position, self.side)).copied();
+        known.unwrap_or_else(|| kmeans::nearest(&self.centres, position))
+    }
+
+    /// The squares of other regions within `reach` of one.
+    fn foreign_ground(&self, square: IVec2, region: u8, reach: f32) -> Vec<Bounds> {
+        /// An area of interest that spans more squares is cut short.
+        const MOST_RINGS: i32 = 4;
+        let rings = ((reach / self.side).ceil() as i32).min(MOST_RINGS);
+        let around = (-rings..=rings).flat_map(|y| (-rings..=rings).map(move |x| square + IVec2::new(x, y)));
+        let foreign = around.filter(|other| self.regions.get(other).is_some_and(|&it| it != region));
+        foreign.map(|it| Bounds { min: it.as_vec2() * self.side, max: (it + 1).as_vec2() * self.side }).collect()
+    }
+}
+
+impl Census {
+    pub fn new(partitioning: &Partitioning, ground: Bounds) -> Self {
+        let side = (ground.size().element_product() / MOST_SQUARES as f32).sqrt().max(SMALLEST_SIDE);
+        Self {
+            partition: Partition::new(&partitioning.method, partitioning.regions),
+            districts: Districts { side: side.log2().ceil().exp2(), ..Districts::default() },
+            time: Duration::ZERO,
+        }
+    }
+
+    /// Draws the districts anew, for the `people` of all ranks.
+    pub fn take(
+        &mut self,
+        peers: &Peers,
+        people: impl Iterator<Item = Motion> + Clone,
+        (partitioning, ground): (&Partitioning, Bounds),
+        clock: Clock,
+    ) {
+        let mut side = self.districts.side;
+        loop {
+            let counts = peers.collect(count(people.clone(), side));
+            let ruling = peers.is_first().then(|| self.rule(counts, side, (partitioning, ground), clock));
+            match ruling.inspect(|ruling| peers.announce(ruling)).unwrap_or_else(|| peers.listen()) {
+                Ruling::CountAgain { side: better } => side = better,
+                Ruling::Done(districts) => return self.districts = districts,
+            }
+        }
+    }
+
+    fn rule(
+        &mut self,
+        counts: Vec<Vec<(IVec2, Count)>>,
+        side: f32,
+        (partitioning, ground): (&Partitioning, Bounds),
+        Clock { seed, step, .. }: Clock,
+    ) -> Ruling {
+        let mut squares = BTreeMap::<[i32; 2], Count>::new();
+        for (square, count) in counts.into_iter().flatten() {
+            let sum = squares.entry(square.into()).or_default();
+            sum.people += count.people;
+            (sum.positions, sum.velocities) = (sum.positions + count.positions, sum.velocities + count.velocities);
+        }
+        // Halving the side makes at most four times as many, so it never has to be doubled again at once.
+        let most = MOST_SQUARES.max(SQUARES_PER_REGION * partitioning.regions);
+        match squares.len() {
+            0 => {
+                self.partition.clear();
+                return Ruling::Done(self.districts.clone());
+            }
+            many if many > most => return Ruling::CountAgain { side: 2.0 * side },
+            few if 5 * few < most && side > SMALLEST_SIDE => return Ruling::CountAgain { side: 0.5 * side },
+            _ => {}
+        }
+        let centre =
+            |square: [i32; 2], it: &Count| IVec2::from(square).as_vec2() * side + it.positions / it.people as f32;
+        let everyone: u64 = squares.values().map(|count| u64::from(count.people)).sum();
+        let (stand_ins, mut so_far) = (everyone.min(STAND_INS_PER_SQUARE * squares.len() as u64), 0);
+        let (mut positions, mut strides, mut before) = (Vec::new(), Vec::new(), Vec::new());
+        for (&square, count) in &squares {
+            so_far += u64::from(count.people);
+            let (end, at) = ((so_far * stand_ins / everyone) as usize, centre(square, count));
+            positions.resize(end, at);
+            strides.resize(end, count.velocities * (partitioning.interval as f32 / count.people as f32));
+            before.resize(end, self.districts.regions.get(&square_of(at, self.districts.side)).copied());
+        }
+        let ids = Vec::from_iter(1..=positions.len() as u32);
+        // Stand-ins are a square apart, and a border must still pass near some.
+        let fitness =
+            Fitness { area_of_interest: partitioning.fitness.area_of_interest.max(side), ..partitioning.fitness };
+        let crowd = Headcount { ids: &ids, positions: &positions, ground, seed, step };
+        self.time = self.partition.divide(crowd, &before, &strides, fitness);
+
+        let placed = positions.iter().zip(&self.partition.standings);
+        let placed = RTree::bulk_load(placed.map(|(at, it)| GeomWithData::new(at.to_array(), it.region)).collect());
+        let region = |(&square, count): (&[i32; 2], &Count)| {
+            Some((square.into(), placed.nearest_neighbor(centre(square, count).into())?.data))
+        };
+        let regions = squares.iter().filter_map(region).collect();
+        Ruling::Done(Districts { side, regions, centres: self.partition.centres.clone() })
+    }
+
+    /// Gives the rank's own people their standings, and scores the partition by those of all.
+    pub fn enforce(&mut self, peers: &Peers, agents: &mut Columns, fitness: Fitness) {
+        let (districts, reach) = (&self.districts, fitness.area_of_interest);
+        let (mut loads, mut border_agents, mut migrations) = (vec![0; self.partition.loads.len()], 0, 0);
+        let (mut known, mut last) = (HashMap::new(), IVec2::MAX);
+        let (mut region, mut foreign, is_first) = (0, Vec::new(), self.partition.means.updates == 0);
+        let people = agents.motions.iter().zip(&agents.journeys).zip(&mut agents.tickets);
+        for ((&Motion { position, .. }, journey), ticket) in people {
+            if journey.way == Way::Left || ticket.presence == Presence::Foreign {
+                continue;
+            }
+            let square = square_of(position, districts.side);
+            if std::mem::replace(&mut last, square) != square {
+                let (own, ground) = known.entry(square).or_insert_with(|| {
+                    let region = districts.region_at(position);
+                    (region, districts.foreign_ground(square, region, reach))
+                });
+                region = *own;
+                foreign.clone_from(ground);
+            }
+            let is_border =
+                foreign.iter().any(|it| position.clamp(it.min, it.max).distance_squared(position) <= reach * reach);
+            let has_migrated = !is_first && ticket.standing.region != region;
+            ticket.standing = Standing { region, is_border, has_migrated };
+            loads[usize::from(region)] += 1;
+            (border_agents, migrations) = (border_agents + u64::from(is_border), migrations + u64::from(has_migrated));
+        }
+        let sums = peers.sums([&[border_agents, migrations], &loads[..]].concat());
+        if let [border_agents, migrations, loads @ ..] = &Vec::from_iter(sums.into_iter().map(|it| it as usize))[..]
+            && loads.iter().any(|&load| load > 0)
+        {
+            self.partition.account(loads.into(), [*border_agents, *migrations], self.time, fitness);
+        }
+    }
+}
+
+/// Neighbours in the columns mostly share a square, so few need a look-up.
+fn count(people: impl Iterator<Item = Motion>, side: f32) -> Vec<(IVec2, Count)> {
+    let (mut counts, mut places) = (Vec::<(IVec2, Count)>::new(), HashMap::new());
+    let (mut last, mut place) = (IVec2::MAX, 0);
+    people.for_each(|Motion { position, velocity }| {
+        let square = square_of(position, side);
+        if std::mem::replace(&mut last, square) != square {
+            place = *places.entry(square).or_insert_with(|| {
+                counts.push((square, Count::default()));
+                counts.len() - 1
+            });
+        }
+        let count = &mut counts[place].1;
+        count.people += 1;
+        count.positions += position - square.as_vec2() * side;
+        count.velocities += velocity;
+    });
+    counts
+}

@@ -1,0 +1,152 @@
+//! What a simulation does beyond the usual when it is one rank of several, and has only its own regions' people.
+
+use super::Simulation;
+use crate::sim::cluster::{Postage, Strips};
+use crate::sim::columns::Motion;
+use crate::sim::partition::Census;
+use cpu_time::ProcessTime;
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+use std::time::{Duration, Instant};
+
+pub(super) struct Station {
+    pub strips: Strips,
+    pub census: Census,
+    /// Whether some may belong to another rank by now.
+    is_divided_anew: bool,
+    /// By rank. Only the first has them.
+    pub ledgers: Vec<Ledger>,
+}
+
+/// What a rank has had and done in one step; or in all of them, with the most people that it had.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Shift {
+    pub agents: u64,
+    pub foreigners: u64,
+    pub deferred: u64,
+    pub bytes: u64,
+    pub rounds: u64,
+    /// Wall time.
+    pub working: Duration,
+    pub waiting: Duration,
+    /// The processor time of the work, on all its threads.
+    pub processor: Duration,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Ledger {
+    pub last: Shift,
+    pub all: Shift,
+    pub steps: u64,
+}
+
+impl Ledger {
+    fn add(&mut self, shift: Shift) {
+        let all = &mut self.all;
+        (all.agents, all.foreigners) = (all.agents.max(shift.agents), all.foreigners.max(shift.foreigners));
+        (all.bytes, all.rounds) = (all.bytes + shift.bytes, all.rounds + shift.rounds);
+        (all.working, all.waiting) = (all.working + shift.working, all.waiting + shift.waiting);
+        (all.processor, self.last, self.steps) = (all.processor + shift.processor, shift, self.steps + 1);
+    }
+}
+
+impl Simulation {
+    /// With no peers, it has none.
+    pub(super) fn found_station(&mut self) {
+        let partitioning = self.setup.rules.partitioning.as_ref().filter(|_| self.peers.are_any());
+        self.station = partitioning.map(|partitioning| Station {
+            strips: Strips::new(&mut self.plans),
+            census: Census::new(partitioning, self.setup.world.bounds),
+            is_divided_anew: false,
+            ledgers: vec![Ledger::default(); self.peers.ranks()],
+        });
+    }
+
+    pub(super) fn rank_of(&self, region: u8) -> usize {
+        usize::from(region) % self.peers.ranks()
+    }
+
+    /// Divides those who are about to be placed, so that each rank adds only its own.
+    pub(super) fn take_first_census(&mut self) {
+        let (Some(station), Some(partitioning)) = (&mut self.station, &self.setup.rules.partitioning) else { return };
+        let share =
+            self.setup.crowds.iter().flat_map(|it| &it.people).skip(self.peers.rank()).step_by(self.peers.ranks());
+        let people = share.map(|person| Motion { position: person.position, velocity: Vec2::ZERO });
+        station.census.take(&self.peers, people, (partitioning, self.setup.world.bounds), self.clock);
+    }
+
+    /// People move to their new ranks in the next index stage.
+    pub(super) fn take_census(&mut self) {
+        let (Some(station), Some(partitioning)) = (&mut self.station, &self.setup.rules.partitioning) else { return };
+        let people = self.agents.present().map(|slot| self.agents.motions[slot]);
+        station.census.take(&self.peers, people, (partitioning, self.setup.world.bounds), self.clock);
+        self.enforce_census();
+        self.grid.note_change();
+    }
+
+    pub(super) fn enforce_census(&mut self) {
+        let (Some(station), Some(partitioning)) = (&mut self.station, &self.setup.rules.partitioning) else { return };
+        station.census.enforce(&self.peers, &mut self.agents, partitioning.fitness);
+        station.is_divided_anew = true;
+    }
+
+    /// The index stage. All ranks sort in the same steps, as all know who has come and gone, and the longest move.
+    pub(super) fn index_with_strips(&mut self) {
+        let Some(station) = self.station.as_mut().filter(|_| self.grid.is_due()) else { return };
+        station.strips.clear(&mut self.agents);
+        if std::mem::take(&mut station.is_divided_anew) {
+            self.migrate();
+        }
+        self.renew_strips(std::iter::empty());
+    }
+
+    /// Brings up to date all foreigners within `reach` of the rank's own. If that takes a sort, the `slots` follow it.
+    pub(super) fn look_across<'a>(&mut self, reach: f32, slots: impl Iterator<Item = &'a mut usize>) {
+        if self.station.as_mut().is_some_and(|station| !station.strips.cover(reach)) {
+            self.renew_strips(slots);
+        }
+        if let Some(station) = &mut self.station {
+            station.strips.cover(reach);
+            station.strips.refresh(&self.peers, &mut self.agents, &self.plans, &mut self.preferred);
+        }
+    }
+
+    fn renew_strips<'a>(&mut self, slots: impl Iterator<Item = &'a mut usize>) {
+        let Some(Station { strips, .. }) = &mut self.station else { return };
+        strips.clear(&mut self.agents);
+        strips.choose(&self.peers, &mut self.agents);
+        let new_slots = self.grid.sort_along(&mut self.agents, &mut self.preferred);
+        strips.slots().for_each(|slot| *slot = new_slots[*slot] as usize);
+        slots.for_each(|slot| *slot = new_slots[*slot] as usize);
+        self.roll.take();
+    }
+
+    /// Tells the first rank of a step that began at these times.
+    pub(super) fn clock_out(&mut self, start: Instant, processor: ProcessTime) {
+        let Some(station) = &mut self.station else { return };
+        let (Postage { bytes, rounds, waiting, spinning }, foreigners) =
+            (self.peers.take_postage(), station.strips.foreigners());
+        let tickets = self.agents.tickets.iter().filter(|_| self.setup.rules.capacity.is_some());
+        let shift = Shift {
+            agents: (self.agents.len() - foreigners) as u64,
+            foreigners: foreigners as u64,
+            deferred: tickets.filter(|ticket| ticket.is_deferred()).count() as u64,
+            working: start.elapsed().saturating_sub(waiting),
+            processor: processor.elapsed().saturating_sub(spinning),
+            bytes,
+            rounds,
+            waiting,
+        };
+        let (shifts, now) = (self.peers.collect(shift), start.elapsed());
+        for (ledger, shift) in station.ledgers.iter_mut().zip(shifts) {
+            // Whoever is done first waits for the last.
+            ledger.add(Shift { waiting: now.saturating_sub(shift.working), ..shift });
+        }
+    }
+
+    /// One for each rank, if there are several.
+    pub(crate) fn ledgers(&self) -> &[Ledger] {
+        self.station.as_ref().map_or(&[], |station| &station.ledgers)
+    }
+}
