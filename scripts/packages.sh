@@ -2,7 +2,8 @@
 
 BUILD_PACKAGES=(build-essential)
 WINDOW_PACKAGES=(libvulkan1 mesa-vulkan-drivers libx11-6 libx11-xcb1 libxcursor1 libxi6 libxkbcommon0 libxkbcommon-x11-0)
-TEST_PACKAGES=(xvfb xdotool ffmpeg python3 python3-venv)
+MPI_PACKAGES=(openmpi-bin libopenmpi-dev libclang-dev pkg-config)
+TEST_PACKAGES=(xvfb xdotool ffmpeg python3 python3-venv iproute2 procps util-linux)
 
 # Installs those of the named packages that are missing, and says so first. Without apt, it does nothing.
 install_missing() {

@@ -18,7 +18,7 @@ fn crowd(crowd: &Crowd, setup: &Setup) -> Value {
         crowd.levels.iter().map(|it| choice(it.name, &setup.controller_values[usize::from(it.controller)]));
     json!({
         "name": crowd.name,
-        "count": crowd.people.len(),
+        "count": crowd.count,
         "radius": spread(&crowd.radius),
         "speed": spread(&crowd.speed),
         "controllers": Value::from_iter(controllers),

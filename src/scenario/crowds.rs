@@ -129,6 +129,7 @@ impl CrowdReader<'_> {
             family_size: table.optional("family", |_| FAMILY.read_in_full(table, "family", "people"))?,
             leaders: leaders.map(|leaders| leaders.ids.clone()).unwrap_or_default(),
             people: Vec::new(),
+            count: ids.len(),
             is_spread: matches!(start, Start::Spread { .. }),
             source,
         };

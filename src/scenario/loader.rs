@@ -252,7 +252,7 @@ impl ScenarioLoader {
         let is_on_cells =
             |crowd: &&Crowd| crowd.levels.iter().any(|it| cell_rules[usize::from(it.controller)].is_some());
         let widest = crowds.iter().filter(is_on_cells).map(|crowd| crowd.radius.span()[1]).reduce(f64::max);
-        let setup = Setup {
+        let mut setup = Setup {
             seed,
             step,
             duration: root.optional("duration", |duration| duration.number(0.0..=LONGEST_DURATION, "s"))?,
@@ -272,9 +272,11 @@ impl ScenarioLoader {
             controllers: controllers.built,
             controller_names: controllers.names,
             controller_values: controllers.values,
+            set_aside: Default::default(),
             cell_rules,
             crowds,
         };
+        self.ranks.inspect(|_| setup.set_people_aside());
         Ok((Arc::new(setup), controllers.scripts))
     }
 

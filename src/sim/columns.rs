@@ -23,7 +23,8 @@ pub(crate) struct Motion {
 impl Motion {
     #[inline(always)]
     pub fn after(self, velocity: Vec2, dt: f32) -> Self {
-        Self { position: self.position + velocity * dt, velocity }
+        // The sign of a zero can depend on who shares a SIMD block. Adding zero makes it plus.
+        Self { position: self.position + velocity * dt, velocity: velocity + Vec2::ZERO }
     }
 }
 
@@ -88,9 +89,14 @@ impl Columns {
         self.tickets.get(slot).map_or(Presence::Inland, |ticket| ticket.presence)
     }
 
-    /// The slots of its own who have not left.
+    /// Whether it is its own, and has not left.
+    #[inline]
+    pub fn is_present(&self, slot: usize) -> bool {
+        self.journeys[slot].way != Way::Left && self.is_own(slot)
+    }
+
     pub fn present(&self) -> impl Iterator<Item = usize> + Clone {
-        (0..self.len()).filter(|&slot| self.journeys[slot].way != Way::Left && self.is_own(slot))
+        (0..self.len()).filter(|&slot| self.is_present(slot))
     }
 
     /// The same columns with nobody in them.
@@ -183,46 +189,78 @@ impl Columns {
         );
     }
 
-    /// Becomes the agents of `source` at the slots that `order` lists.
-    pub fn gather(&mut self, source: &mut Self, order: &[u32]) {
-        fn pick<T: Copy>(target: &mut [T], source: &[T], order: &[u32]) {
-            target.iter_mut().zip(order).for_each(|(value, &slot)| *value = source[slot as usize]);
-        }
-        let (count, stride, size) = (order.len(), source.memory_stride, batch_size(order.len()));
-        (self.memory_stride, self.has_notes, self.has_tickets) = (stride, source.has_notes, source.has_tickets);
-        self.tickets.resize(if source.has_tickets { count } else { 0 }, Ticket::default());
-        pick(&mut self.tickets, &source.tickets, order);
-        self.has_lodgings = source.has_lodgings;
-        self.lodgings.resize(if source.has_lodgings { count } else { 0 }, Lodging::default());
-        let lodgings = self.lodgings.par_chunks_mut(size).zip(order.par_chunks(size));
-        lodgings.for_each(|(lodgings, order)| pick(lodgings, &source.lodgings, order));
-        self.notes.clear();
-        if source.has_notes {
-            self.notes.extend(order.iter().map(|&slot| std::mem::take(&mut source.notes[slot as usize])));
-        }
-        self.motions.resize(count, Motion::default());
-        self.bodies.resize(count, Body::default());
-        self.journeys.resize(count, Journey::default());
-        self.memory.resize(count * stride, 0.0);
-        let batches = (
-            order.par_chunks(size),
-            self.motions.par_chunks_mut(size),
-            self.bodies.par_chunks_mut(size),
-            self.journeys.par_chunks_mut(size),
-            self.memory.par_chunks_mut(size * stride),
-        );
-        batches.into_par_iter().for_each(|(order, motions, bodies, journeys, memory)| {
-            pick(motions, &source.motions, order);
-            pick(bodies, &source.bodies, order);
-            pick(journeys, &source.journeys, order);
-            // A copy of known length is a few moves, and any other is a call.
-            match stride {
-                1 => pick(memory, &source.memory, order),
-                3 => pick(memory.as_chunks_mut::<3>().0, source.memory.as_chunks().0, order),
-                _ => memory.chunks_exact_mut(stride).zip(order).for_each(|(kept, &slot)| {
-                    kept.copy_from_slice(&source.memory[slot as usize * stride..][..stride]);
-                }),
+    /// Keeps the agents at the slots that `order` lists. None of those is more than `lag` before its place there.
+    pub fn reorder(&mut self, order: &[u32], lag: usize) {
+        reorder(&mut self.motions, order, lag);
+        reorder(&mut self.bodies, order, lag);
+        reorder(&mut self.journeys, order, lag);
+        reorder(&mut self.tickets, order, lag);
+        reorder(&mut self.lodgings, order, lag);
+        // A copy of known length is a few moves, and any other is a call.
+        match self.memory_stride {
+            1 => reorder(&mut self.memory, order, lag),
+            3 => reorder_in_place(self.memory.as_chunks_mut::<3>().0, order, lag),
+            stride => {
+                let kept = order.iter().flat_map(|&slot| &self.memory[slot as usize * stride..][..stride]);
+                self.memory = kept.copied().collect();
             }
-        });
+        }
+        self.memory.truncate(order.len() * self.memory_stride);
+        if self.has_notes {
+            self.notes = order.iter().map(|&slot| std::mem::take(&mut self.notes[slot as usize])).collect();
+        }
+    }
+
+    pub fn reserve(&mut self, count: usize) {
+        self.motions.reserve(count);
+        self.bodies.reserve(count);
+        self.journeys.reserve(count);
+        self.memory.reserve(count * self.memory_stride);
+        self.tickets.reserve(if self.has_tickets { count } else { 0 });
+        self.lodgings.reserve(if self.has_lodgings { count } else { 0 });
+    }
+}
+
+/// A column that is not in use stays empty.
+pub(super) fn reorder<T: Copy + Send + Sync>(column: &mut Vec<T>, order: &[u32], lag: usize) {
+    if !column.is_empty() {
+        reorder_in_place(column, order, lag);
+        column.truncate(order.len());
+    }
+}
+
+/// A sort moves nobody far, so a stretch can be written back once the next has been picked. That spares a second copy
+/// of every column.
+fn reorder_in_place<T: Copy + Send + Sync>(column: &mut [T], order: &[u32], lag: usize) {
+    /// Two stretches of this many stay in the cache.
+    const STRETCH: usize = 16_384;
+    let (size, mut done) = (batch_size(order.len()), 0);
+    let (mut picked, mut waiting) = (Vec::new(), Vec::<T>::new());
+    for stretch in order.chunks(lag.max(STRETCH)).chain([&[][..]]) {
+        let source = &*column;
+        stretch.par_iter().with_min_len(size).map(|&slot| source[slot as usize]).collect_into_vec(&mut picked);
+        let places = column[done..][..waiting.len()].par_chunks_mut(4 * size);
+        places.zip(waiting.par_chunks(4 * size)).for_each(|(places, values)| places.copy_from_slice(values));
+        done += waiting.len();
+        std::mem::swap(&mut picked, &mut waiting);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::Random;
+
+    #[test]
+    fn reordering_in_place_gives_what_a_copy_would() {
+        for (seed, reach) in [(1, 10.0), (2, 20_000.0), (3, 1e6)] {
+            let mut random = Random::for_test(seed);
+            let mut order = Vec::from_iter((0..70_000_u32).filter(|slot| slot % 1000 != 7));
+            order.sort_by_cached_key(|&slot| slot + random.between(0.0, reach) as u32);
+            let lag = (0_u32..).zip(&order).map(|(new, &old)| new.saturating_sub(old)).max().unwrap();
+            let mut column = Vec::from_iter(0..70_000);
+            reorder(&mut column, &order, lag as usize);
+            assert!(column == order, "seed {seed}");
+        }
     }
 }

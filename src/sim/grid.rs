@@ -6,7 +6,7 @@
 
 use super::DebugDraw;
 use super::buckets::{accumulate, bucket_of};
-use super::columns::{Columns, Motion, batch_size};
+use super::columns::{Columns, Motion, batch_size, reorder};
 use super::geometry::Bounds;
 use super::journey::Way;
 use glam::Vec2;
@@ -85,21 +85,22 @@ pub(crate) struct Grid {
     places: Vec<[u32; 2]>,
     #[serde(skip)]
     order: Vec<u32>,
+    /// The furthest that the last sort has moved anyone towards the end, in slots.
     #[serde(skip)]
-    spare: Columns,
+    lag: usize,
 }
 
 impl Grid {
     pub fn new(world: Bounds) -> Self {
         let rows = vec![Row::default(); (world.size().y / ROW_HEIGHT) as usize + 1];
         let layout = Layout { south: world.min.y, last_row: (rows.len() - 1) as f32, rows, cells: 0 };
-        let (gone, starts, places, order, spare) = Default::default();
-        Self { layout, sorts: 0, drift: 0.0, has_changed: true, gone, starts, places, order, spare }
+        let (gone, starts, places, order, lag) = Default::default();
+        Self { layout, sorts: 0, drift: 0.0, has_changed: true, gone, starts, places, order, lag }
     }
 
     /// A copy without the buffers for sorting.
     pub fn lean_copy(&self) -> Self {
-        let (layout, starts, (gone, places, order, spare)) =
+        let (layout, starts, (gone, places, order, lag)) =
             (self.layout.clone(), self.starts.clone(), Default::default());
         Self {
             layout,
@@ -108,7 +109,7 @@ impl Grid {
             starts,
             places,
             order,
-            spare,
+            lag,
             ..*self
         }
     }
@@ -178,14 +179,17 @@ impl Grid {
         self.starts[self.layout.cells] as usize..agents.len()
     }
 
-    /// Sorts now, and takes the `preferred` velocities along. Returns the new slot of each old one that stays.
-    pub fn sort_along(&mut self, agents: &mut Columns, preferred: &mut Vec<Vec2>) -> Vec<u32> {
-        let mut new_slots = vec![0; agents.len()];
+    /// Sorts now, and takes the `preferred` velocities along.
+    pub fn sort_along(&mut self, agents: &mut Columns, preferred: &mut Vec<Vec2>) {
         preferred.resize(agents.len(), Vec2::ZERO);
-        let order = self.sort(agents);
-        *preferred = order.iter().map(|&old| preferred[old as usize]).collect();
-        order.iter().zip(0..).for_each(|(&old, new)| new_slots[old as usize] = new);
-        new_slots
+        self.sort(agents);
+        reorder(preferred, &self.order[..agents.len()], self.lag);
+    }
+
+    /// Where the last sort has put someone who stays.
+    pub fn new_slot(&self, old: usize) -> usize {
+        let [cell, place] = self.places[old];
+        (self.starts[cell as usize] + place) as usize
     }
 
     pub fn update(&mut self, agents: &mut Columns) {
@@ -234,11 +238,14 @@ impl Grid {
         }
         accumulate(counts);
         order.resize(agents.len(), 0);
+        let (staying, mut lag) = (starts[layout.cells], 0);
         for (slot, &[cell, place]) in (0..).zip(&*places) {
-            order[(starts[cell as usize] + place) as usize] = slot;
+            let new = starts[cell as usize] + place;
+            order[new as usize] = slot;
+            lag = lag.max(if new < staying { new.saturating_sub(slot) } else { 0 });
         }
-        self.spare.gather(agents, &order[..starts[layout.cells] as usize]);
-        std::mem::swap(agents, &mut self.spare);
+        self.lag = lag as usize;
+        agents.reorder(&order[..staying as usize], self.lag);
         &order[..agents.len()]
     }
 }

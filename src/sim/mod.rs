@@ -71,4 +71,4 @@ pub use terrain::{Hazard, HazardKind, Layer};
 pub(crate) use debug_draw::{Badge, BadgeKind, Fill, Line};
 pub(crate) use live::{Feed, Probe, Sample, Winding};
 pub(crate) use nav::{free_space, wall_radius};
-pub(crate) use simulation::{Baton, Checkpoint, Dossier, Entry, Excerpt, Ledger, Overlay, Shift};
+pub(crate) use simulation::{Checkpoint, Dossier, Entry, Excerpt, Ledger, Overlay, Shift};

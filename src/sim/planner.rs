@@ -9,7 +9,7 @@ use super::grid::Grid;
 use super::groups::Groups;
 use super::journey::{GRACE, REACHED, Way};
 use super::nav::{Destination, Navigator, Request, Searches};
-use super::plans::{Path, Plans, Resolve, Rut};
+use super::plans::{Details, Plans, Rut};
 use super::random::{Purpose, Random};
 use super::route::Need;
 use super::simulation::Clock;
@@ -38,7 +38,7 @@ impl Planner<'_> {
                 Need::NextTask => self.next_task(slot),
                 Need::Search => {
                     let journey = &self.agents.journeys[slot];
-                    self.plans[journey].asked_at = self.agents.motions[slot].position;
+                    self.plans[journey].details_mut().asked_at = self.agents.motions[slot].position;
                     asks.push((self.agents.bodies[slot].id, self.request(slot), journey.plan));
                 }
                 Need::Passage => {}
@@ -56,7 +56,8 @@ impl Planner<'_> {
 
     pub fn set_goal(&mut self, slot: usize, goal: Arc<dyn Goal>) {
         let plan = &mut self.plans[&self.agents.journeys[slot]];
-        (plan.goal, plan.counters, plan.tasks) = (goal, Default::default(), 0);
+        (plan.goal, plan.tasks) = (goal, 0);
+        plan.renew_details(Default::default(), plan.details().rut, plan.details().area);
         self.next_task(slot);
     }
 
@@ -65,7 +66,8 @@ impl Planner<'_> {
         let (plan, position) = (&mut self.plans[journey], self.agents.motions[slot].position);
         let (key, time) = (plan.key(id), self.clock.seconds_since(0));
         let random = &mut Random::new(self.clock.seed, Purpose::Task, key, plan.tasks);
-        let mut progress = Progress { counters: &mut plan.counters, random, id, key, position, time };
+        let (mut counters, &Details { rut, area, .. }) = (plan.counters(), plan.details());
+        let mut progress = Progress { counters: &mut counters, random, id, key, position, time };
         let mut task = plan.goal.next(&mut progress).unwrap_or(Task::new(Aim::Stay));
         if task.aim == Aim::LeadersExit {
             task.aim = self.groups.exit_of_leader(plan).map_or(Aim::Vanish, |exit| Aim::Place(PlaceId::of_exit(exit)));
@@ -74,16 +76,14 @@ impl Planner<'_> {
         if stands && task.facing == glam::Vec2::ZERO {
             task.facing = plan.task.facing;
         }
-        plan.area = if let Aim::SpotIn(area) = task.aim { Some(area) } else { plan.area.filter(|_| stands) };
+        let area = if let Aim::SpotIn(area) = task.aim { Some(area) } else { area.filter(|_| stands) };
         let gives_up = plan.task.aim == Aim::Anywhere && journey.seconds_without_progress(self.clock) > GRACE;
         let new_rut = gives_up.then_some(Rut { at: position, since: journey.progress_step });
-        plan.rut = plan.rut.filter(|rut| rut.holds(position)).or(new_rut).filter(|_| !stands);
+        plan.renew_details(counters, rut.filter(|rut| rut.holds(position)).or(new_rut).filter(|_| !stands), area);
         if !(stands && journey.is_at_rest()) {
             journey.restart(self.clock.step);
         }
-        (plan.task, plan.tasks, plan.since, plan.path) =
-            (task, plan.tasks.wrapping_add(1), self.clock.step, Path::None);
-        plan.resolve = Resolve::default();
+        (plan.task, plan.tasks, plan.since) = (task, plan.tasks.wrapping_add(1), self.clock.step);
         self.plans.has_paced_tasks |= task.sets_pace();
     }
 
@@ -91,7 +91,7 @@ impl Planner<'_> {
     fn send_back(&mut self, slot: usize) {
         const DEPTH: f32 = 0.2; // m
         let (journey, position) = (&mut self.agents.journeys[slot], self.agents.motions[slot].position);
-        let area = self.plans[journey].area.take();
+        let area = self.plans[journey].details_if_any().and_then(|details| details.area.take());
         let ends =
             area.into_iter().flat_map(|it| self.navigator.ends(Destination::Place(it), position, journey.size_class));
         if let Some(edge) = ends.min_by(|a, b| a.distance(position).total_cmp(&b.distance(position))) {

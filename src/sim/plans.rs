@@ -7,7 +7,7 @@ use super::journey::Journey;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use std::ops::{Index, IndexMut};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 /// Whom an agent walks with.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,7 +32,7 @@ pub(crate) enum Path {
 }
 
 /// What an agent has made of the terrain's costs, in its present task.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Resolve {
     /// The least that the rest of its path has cost beyond its length, in metres.
     pub toll: f32,
@@ -59,15 +59,28 @@ impl Rut {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
+#[serde(from = "StoredPlan", into = "StoredPlan")]
 pub(crate) struct Plan {
     /// A checkpoint names it apart.
-    #[serde(skip, default = "no_goal")]
     pub goal: Arc<dyn Goal>,
-    pub counters: [u16; COUNTERS],
+    first_counters: [u16; FIRST_COUNTERS],
     pub task: Task,
     /// How many tasks the goal has given it, and the step at which it got this one.
     pub tasks: u32,
     pub since: u32,
+    /// What it likes when nothing hurries or slows it, in m/s.
+    pub speed: f32,
+    pub tie: Tie,
+    details: Option<Box<Details>>,
+}
+
+/// Enough for one list of goals, or for roaming.
+const FIRST_COUNTERS: usize = 2;
+
+/// The half of a plan that most people of a great crowd do without.
+#[derive(Clone)]
+pub(crate) struct Details {
+    further_counters: [u16; COUNTERS - FIRST_COUNTERS],
     pub path: Path,
     /// Where it was when it last asked for one.
     pub asked_at: Vec2,
@@ -75,31 +88,87 @@ pub(crate) struct Plan {
     pub rut: Option<Rut>,
     /// The area that it stops in, until it has tried once to get back into it.
     pub area: Option<PlaceId>,
-    /// What it likes when nothing hurries or slows it, in m/s.
-    pub speed: f32,
-    pub tie: Tie,
 }
 
-fn no_goal() -> Arc<dyn Goal> {
-    Arc::new(Task::new(Aim::Stay))
+static NO_DETAILS: Details = Details {
+    further_counters: [0; _],
+    path: Path::None,
+    asked_at: Vec2::NAN,
+    resolve: Resolve { toll: 0.0, since: None, turns: 0, has_chosen_exit: false },
+    rut: None,
+    area: None,
+};
+
+#[derive(Serialize, Deserialize)]
+struct StoredPlan {
+    counters: [u16; COUNTERS],
+    task: Task,
+    tasks: u32,
+    since: u32,
+    path: Path,
+    asked_at: Vec2,
+    resolve: Resolve,
+    rut: Option<Rut>,
+    area: Option<PlaceId>,
+    speed: f32,
+    tie: Tie,
 }
+
+impl From<Plan> for StoredPlan {
+    fn from(plan: Plan) -> Self {
+        let Plan { task, tasks, since, speed, tie, .. } = plan;
+        let Details { path, asked_at, resolve, rut, area, .. } = plan.details().clone();
+        Self { counters: plan.counters(), task, tasks, since, path, asked_at, resolve, rut, area, speed, tie }
+    }
+}
+
+impl From<StoredPlan> for Plan {
+    fn from(stored: StoredPlan) -> Self {
+        let StoredPlan { counters, task, tasks, since, path, asked_at, resolve, rut, area, speed, tie } = stored;
+        let mut plan = Self { task, tasks, since, ..Self::new(NO_GOAL.clone(), speed, tie) };
+        plan.renew_details(counters, rut, area);
+        if !matches!(path, Path::None) || !asked_at.is_nan() || resolve != Resolve::default() {
+            let details = plan.details_mut();
+            (details.path, details.asked_at, details.resolve) = (path, asked_at, resolve);
+        }
+        plan
+    }
+}
+
+static NO_GOAL: LazyLock<Arc<dyn Goal>> = LazyLock::new(|| Arc::new(Task::new(Aim::Stay)));
 
 impl Plan {
     pub fn new(goal: Arc<dyn Goal>, speed: f32, tie: Tie) -> Self {
-        let task = Task::new(Aim::Stay);
-        Self {
-            goal,
-            counters: [0; COUNTERS],
-            task,
-            tasks: 0,
-            since: 0,
-            path: Path::None,
-            asked_at: Vec2::NAN,
-            resolve: Resolve::default(),
-            rut: None,
-            area: None,
-            speed,
-            tie,
+        Self { goal, first_counters: [0; _], task: Task::new(Aim::Stay), tasks: 0, since: 0, speed, tie, details: None }
+    }
+
+    #[inline]
+    pub fn details(&self) -> &Details {
+        self.details.as_deref().unwrap_or(&NO_DETAILS)
+    }
+
+    pub fn details_mut(&mut self) -> &mut Details {
+        self.details.get_or_insert_with(|| NO_DETAILS.clone().into())
+    }
+
+    /// For changes that would do nothing to a plan with none.
+    pub fn details_if_any(&mut self) -> Option<&mut Details> {
+        self.details.as_deref_mut()
+    }
+
+    pub fn counters(&self) -> [u16; COUNTERS] {
+        let further = &self.details().further_counters;
+        std::array::from_fn(|it| *self.first_counters.get(it).unwrap_or_else(|| &further[it - FIRST_COUNTERS]))
+    }
+
+    /// For a new task, which has no path yet.
+    pub fn renew_details(&mut self, counters: [u16; COUNTERS], rut: Option<Rut>, area: Option<PlaceId>) {
+        let [first, second, further_counters @ ..] = counters;
+        self.first_counters = [first, second];
+        if further_counters == NO_DETAILS.further_counters && rut.is_none() && area.is_none() {
+            self.details = None;
+        } else {
+            *self.details_mut() = Details { further_counters, rut, area, ..NO_DETAILS.clone() };
         }
     }
 
@@ -109,19 +178,23 @@ impl Plan {
     }
 
     pub fn may_choose_exit(&self) -> bool {
-        self.resolve.has_chosen_exit || self.task.aim == Aim::Place(PlaceId::NEAREST_EXIT)
+        self.details().resolve.has_chosen_exit || self.task.aim == Aim::Place(PlaceId::NEAREST_EXIT)
     }
 
     /// For when the floor has changed.
     pub fn forget_way(&mut self) {
-        if std::mem::take(&mut self.resolve).has_chosen_exit {
+        if self.details_if_any().is_some_and(|it| std::mem::take(&mut it.resolve).has_chosen_exit) {
             self.task.aim = Aim::Place(PlaceId::NEAREST_EXIT);
         }
-        self.path = Path::None;
+        self.drop_path();
+    }
+
+    pub fn drop_path(&mut self) {
+        self.details.iter_mut().for_each(|details| details.path = Path::None);
     }
 
     pub fn waypoints(&self) -> &[Vec2] {
-        if let Path::Found(waypoints) = &self.path { waypoints } else { &[] }
+        if let Path::Found(waypoints) = &self.details().path { waypoints } else { &[] }
     }
 }
 
@@ -145,7 +218,7 @@ impl Plans {
     }
 
     pub fn remove(&mut self, number: u32) {
-        self.all[number as usize].path = Path::None;
+        self.all[number as usize].details = None;
         self.unused.push(number);
     }
 }

@@ -19,8 +19,9 @@ use super::{AgentController, AgentId, Goal, ParameterValues, Random};
 use geo::MultiPolygon;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 pub(crate) struct Setup {
     pub seed: u64,
@@ -48,12 +49,29 @@ pub(crate) struct Setup {
     pub crowds: Vec<Crowd>,
     pub focus: Vec2,
     pub instruction_set: InstructionSet,
+    /// For a rank, the crowds' people are here instead, until it has taken its own and dropped the rest.
+    pub set_aside: Mutex<Option<Vec<Vec<Person>>>>,
 }
 
+/// Those who are there from the start, by crowd.
+pub(crate) type Starters<'a> = Vec<Cow<'a, [Person]>>;
+
 impl Setup {
-    /// The least and the greatest radius that anyone has or will have.
-    pub fn radius_span(&self) -> [f32; 2] {
-        self.radii().fold([f32::MAX, 0.0], |[low, high], radius| [low.min(radius), high.max(radius)])
+    /// It then serves one simulation only.
+    pub fn set_people_aside(&mut self) {
+        self.set_aside = Some(self.crowds.iter_mut().map(|crowd| std::mem::take(&mut crowd.people)).collect()).into();
+    }
+
+    pub fn take_starters(&self) -> Starters<'_> {
+        match self.set_aside.lock().unwrap_or_else(PoisonError::into_inner).take() {
+            Some(crowds) => crowds.into_iter().map(Cow::Owned).collect(),
+            None => self.crowds.iter().map(|crowd| Cow::Borrowed(&crowd.people[..])).collect(),
+        }
+    }
+
+    /// The least and the greatest of some `radii`.
+    pub fn radius_span(radii: impl Iterator<Item = f32>) -> [f32; 2] {
+        radii.fold([f32::MAX, 0.0], |[low, high], radius| [low.min(radius), high.max(radius)])
     }
 
     /// The radii of the size classes that bodies of these `radii` fall into.
@@ -63,14 +81,14 @@ impl Setup {
         classes
     }
 
-    /// Those of everyone at the start, and some in every size class that a source can give.
-    pub fn radii(&self) -> impl Iterator<Item = f32> + Clone {
+    /// Those of the `starters`, and some in every size class that a source can give.
+    pub fn radii(&self, starters: &Starters<'_>) -> impl Iterator<Item = f32> + Clone {
         let to_come = self.crowds.iter().filter(|crowd| crowd.source.is_some()).flat_map(|crowd| {
             let [low, high] = crowd.radius.span().map(|radius| radius as f32);
             let between = std::iter::successors(Some(low), |radius| Some(radius + 0.5 * SIZE_STEP));
             between.take_while(move |&radius| radius < high).chain([high])
         });
-        self.crowds.iter().flat_map(|crowd| &crowd.people).map(|person| person.radius).chain(to_come)
+        starters.iter().flat_map(|crowd| crowd.iter()).map(|person| person.radius).chain(to_come)
     }
 
     /// The reaction time to an alarm that is sounded by its name: that of the scenario's first.
@@ -130,7 +148,9 @@ pub(crate) struct Crowd {
     pub family_size: Option<Distribution>,
     /// The ids of those whom its people follow, in turn.
     pub leaders: Range<AgentId>,
+    /// Those who are there from the start, and how many they are even if they have been set aside.
     pub people: Vec<Person>,
+    pub count: usize,
     /// Whether they are placed at random.
     pub is_spread: bool,
     pub source: Option<Source>,

@@ -5,7 +5,6 @@ use super::cluster::Peers;
 use super::columns::Columns;
 use super::geometry::Bounds;
 use super::grid::Grid;
-use super::journey::Way;
 use super::matching::Matching;
 use super::occupancy::Occupancy;
 use super::random::{Purpose, Random};
@@ -49,7 +48,7 @@ pub(super) struct Sources {
 
 impl Sources {
     pub fn new(setup: &Setup, largest_radius: f32) -> Self {
-        Self::starting_at(1 + setup.people().count() as u64, setup, largest_radius)
+        Self::starting_at(1 + setup.crowds.iter().map(|crowd| crowd.count as u64).sum::<u64>(), setup, largest_radius)
     }
 
     fn starting_at(first_id: u64, setup: &Setup, largest_radius: f32) -> Self {
@@ -113,8 +112,7 @@ impl Sources {
         let has_room = |spot: Vec2, radius: f32| {
             let is_in_the_way = |slot: usize| {
                 agents.motions[slot].position.distance(spot) < radius + agents.bodies[slot].radius
-                    && agents.journeys[slot].way != Way::Left
-                    && agents.is_own(slot)
+                    && agents.is_present(slot)
             };
             dangers.world.walls.nearest(spot, radius).is_none()
                 && dangers.world.contains(spot)

@@ -183,7 +183,7 @@ mod with_examples {
     fn a_representation_and_an_animation_controller_plug_in_from_outside() {
         let folder = Folder::new().with("a.toml", PAIR);
         let draw = |example: &str, setting: &str| {
-            let program = std::path::Path::new(env!("CARGO_BIN_EXE_throng")).with_file_name("examples").join(example);
+            let program = crate::support::example(example);
             let arguments = format!("render a.toml --size 200x200 --out a.png --json --set {setting}");
             let output = folder.command_of(&program, &arguments).output().unwrap();
             (serde_json::from_slice::<Value>(&output.stdout).unwrap(), folder.picture("a.png"))

@@ -24,11 +24,14 @@ mod paths;
 mod pedestrian;
 #[cfg(feature = "graphics")]
 mod pictures;
+mod processes;
+mod ranks;
 mod recordings;
 mod regions;
 mod scenario_file;
 mod scripts;
 mod server;
+mod serving;
 mod sources;
 mod steering;
 mod support;

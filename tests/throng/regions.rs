@@ -72,6 +72,17 @@ fn the_narrowest_strips_and_the_actions_give_the_same_bits_too() {
 }
 
 #[test]
+fn the_sign_of_a_zero_velocity_is_the_same_whoever_shares_a_block() {
+    let text = "world.walkable = [0, 0, 20, 4]\ncrowd = { positions = [[9, 2]], controller = 'west.lua' }";
+    let folder = Folder::new().with("it.toml", text);
+    let [plus, minus] = ["0", "-0.0"].map(|zero| {
+        std::fs::write(folder.path("west.lua"), format!("function steer() return vec(-1, {zero}) end")).unwrap();
+        folder.json("run it.toml --duration 1")["state_hash"].take()
+    });
+    assert_eq!(plus, minus);
+}
+
+#[test]
 fn regions_far_apart_send_each_other_nothing() {
     let text = "world.walkable = [0, 0, 200, 20]\ncrowd = [{ count = 30, area = [0, 0, 9, 9] }, { count = 30, area = [190, 0, 199, 9] }]";
     let result = Folder::new().with("it.toml", text).json("run it.toml --regions 2 --duration 3");
@@ -149,8 +160,7 @@ mod with_examples {
     #[ignore = "needs the examples"]
     fn a_partitioner_from_outside_the_crate_serves_the_same_crowd() {
         let (folder, run) = (Folder::new(), "run office --duration 10");
-        let program =
-            std::path::Path::new(env!("CARGO_BIN_EXE_throng")).with_file_name("examples").join("own_partitioner");
+        let program = example("own_partitioner");
         let output =
             folder.command_of(&program, &format!("{run} --regions 4 --partitioner bands --json")).output().unwrap();
         let result: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();

@@ -1,3 +1,4 @@
+pub use crate::processes::*;
 use glam::DVec2;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -146,7 +147,7 @@ impl Folder {
         command.env("THRONG_CACHE", concat!(env!("CARGO_TARGET_TMPDIR"), "/cache")).env("THRONG_AVATARS", "none");
         command.args(arguments.split_whitespace()).current_dir(&self.0).env("XDG_RUNTIME_DIR", self.0.path());
         command.envs(["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"].map(|name| (name, self.path("home"))));
-        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command.env_remove("THRONG_TOKEN").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command
     }
 

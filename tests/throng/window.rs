@@ -1,19 +1,10 @@
 //! The real window, under a virtual display.
 
 mod with_xvfb {
-    use crate::support::Folder;
+    use crate::support::*;
     use std::io::{BufRead, BufReader};
-    use std::process::{Child, Command, Stdio};
+    use std::process::{Command, Stdio};
     use std::time::{Duration, Instant};
-
-    struct Running(Child);
-
-    impl Drop for Running {
-        fn drop(&mut self) {
-            let _ = self.0.kill();
-            let _ = self.0.wait();
-        }
-    }
 
     struct Screen {
         folder: Folder,
@@ -58,14 +49,6 @@ mod with_xvfb {
         }
     }
 
-    fn wait_for(what: &str, mut has_happened: impl FnMut() -> bool) {
-        let start = Instant::now();
-        while !has_happened() {
-            assert!(start.elapsed() < Duration::from_secs(120), "waited in vain for {what}");
-            std::thread::sleep(Duration::from_millis(100));
-        }
-    }
-
     #[test]
     #[ignore = "needs Xvfb and xdotool"]
     fn it_plays_takes_clicks_and_survives_being_shrunk_to_nothing() {
@@ -99,5 +82,38 @@ mod with_xvfb {
             screen.settled("the camera to move", |scene| *scene != before)
         });
         assert_eq!(throng.0.try_wait().unwrap(), None);
+    }
+
+    #[cfg(feature = "mpi")]
+    #[test]
+    #[ignore = "needs Xvfb, xdotool and Open MPI"]
+    fn it_attaches_to_two_ranks_shows_their_regions_and_leaves_the_run_as_it_was() {
+        let text =
+            "world.walkable = [0, 0, 60, 30]\ncamera = { from = [30, 14, 60], at = [30, 15, 0] }\ncrowd.count = 200";
+        let (screen, folder) = (Screen::new(), Folder::new().with("it.toml", text));
+        let server = Server::start(folder.on_ranks(2, "serve it.toml --listen 0 --json"), folder);
+        let mut command = server.beside(env!("CARGO_BIN_EXE_throng").as_ref());
+        let mut throng =
+            Running(command.args(["attach", &server.address]).env("DISPLAY", &screen.display).spawn().unwrap());
+        wait_for("the scenario to open", || !screen.xdotool("search --name it.-.Throng$").is_empty());
+        // The outlines of the first two regions, as blue, green and red.
+        let shows = |colour: [u8; 3]| {
+            let is_it = |pixel: &&[u8]| pixel.iter().zip(colour).all(|(own, wanted)| own.abs_diff(wanted) < 24);
+            screen.scene().chunks(4).filter(is_it).count() > 300
+        };
+        wait_for("both regions", || shows([0xb2, 0x72, 0x00]) && shows([0x00, 0x9f, 0xe6]));
+        let mut seen = std::collections::HashSet::new();
+        wait_for("people to walk", || seen.insert(screen.scene()) && seen.len() > 4);
+        screen.xdotool("mousemove 600 300 sleep 0.5 click 4 sleep 0.5 key ctrl+q");
+        wait_for("the window to close", || throng.0.try_wait().unwrap().is_some());
+
+        let plain = Folder::new().with("it.toml", text);
+        server.interrupt();
+        let result = server.result();
+        assert_eq!(result["agents_per_rank"].as_array().unwrap().len(), 2);
+        assert_eq!(
+            result["state_hash"],
+            plain.json(&format!("run it.toml --duration {}", result["seconds"]))["state_hash"]
+        );
     }
 }

@@ -190,9 +190,9 @@ impl RegionServer {
 
     /// Sorts the columns into the grid, and follows everyone to their new slots.
     fn sort(&mut self) {
-        let new_slots = self.grid.sort_along(&mut self.agents, &mut self.preferred);
+        self.grid.sort_along(&mut self.agents, &mut self.preferred);
         let lists = self.shown.iter_mut().map(|(_, slots)| slots).chain([&mut self.roll, &mut self.foreigners]);
-        lists.flatten().for_each(|slot| *slot = new_slots[*slot] as usize);
+        lists.flatten().for_each(|slot| *slot = self.grid.new_slot(*slot));
         self.roll.sort_unstable();
     }
 }

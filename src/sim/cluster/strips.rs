@@ -14,10 +14,14 @@ use crate::sim::plans::{Plan, Plans, Tie};
 use crate::sim::server::{Lodging, Presence};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 use std::sync::Arc;
 
 /// Reaches are rounded up to this, in metres, so that one that wavers does not call for new strips in every step.
 const GRAIN: f32 = 0.25;
+
+/// Everyone in a clump is within this of its first, in metres.
+const CLUMP: f32 = 6.0;
 
 /// All that a neighbour can tell of someone.
 #[derive(Serialize, Deserialize)]
@@ -46,7 +50,9 @@ impl Strips {
     pub fn new(plans: &mut Plans) -> Self {
         let stand_ins = [0, 1, 2, 3].map(|place| {
             let task = Task { stops: place & 1 == 1, ..Task::new(if place < 2 { Aim::Stay } else { Aim::Follow }) };
-            plans.add(Plan { task, ..Plan::new(Arc::new(task), 0.0, Tie::Alone) })
+            let mut plan = Plan::new(Arc::new(task), 0.0, Tie::Alone);
+            plan.task = task;
+            plans.add(plan)
         });
         Self { shown: Vec::new(), seen: Vec::new(), stand_ins, reach: 0.0, wanted: 0.0 }
     }
@@ -70,23 +76,22 @@ impl Strips {
     /// Adds the foreigners. They have only their places until they are refreshed.
     pub fn choose(&mut self, peers: &Peers, agents: &mut Columns) {
         self.reach = std::mem::take(&mut self.wanted);
-        let margin = if self.reach > 0.0 { 2.0 * MOST_DRIFT } else { 0.0 };
-        let mut own = Vec::with_capacity(agents.len());
-        own.extend((0..).zip(&agents.journeys).filter(|(_, it)| it.way != Way::Left).map(|(slot, _)| slot));
-        let position = |&slot: &u32| agents.motions[slot as usize].position;
-        let footprint = Footprint::new(own.iter().map(position), self.reach + margin);
-        let extents = peers.gather(footprint.as_ref().map(|it| it.bounds));
-        let (outline, is_near) = (footprint.as_ref().map(Footprint::outline), |other: &Option<Bounds>| {
-            other.zip(extents[peers.rank()]).is_some_and(|(other, own)| other.overlaps(own))
-        });
-        let outlines = peers.trade(extents.iter().map(|other| outline.clone().filter(|_| is_near(other))).collect());
-        let strips = outlines.into_iter().enumerate().map(|(rank, outline)| {
-            let Some(footprint) = outline.filter(|_| rank != peers.rank()).map(Footprint::from) else {
-                return Vec::new();
-            };
-            own.iter().filter(|slot| footprint.contains(position(slot))).map(|&slot| slot as usize).collect()
-        });
-        self.shown = strips.collect();
+        if self.reach == 0.0 {
+            self.shown = vec![Vec::new(); peers.ranks()];
+            return;
+        }
+        let reach = self.reach + 2.0 * MOST_DRIFT;
+        // Most are far from any border, and a first look at whole clumps rules them out.
+        let clumps = clumps(&agents.motions);
+        let firsts = Vec::from_iter(clumps.iter().map(|slots| agents.motions[slots.start].position));
+        let mut near = Vec::from_iter(within_reach(peers, &firsts, reach + 2.0 * CLUMP).into_iter().flatten());
+        near.sort_unstable();
+        near.dedup();
+        let slots = near.into_iter().flat_map(|clump| clumps[clump].clone());
+        let slots = Vec::from_iter(slots.filter(|&slot| agents.is_present(slot)));
+        let positions = Vec::from_iter(slots.iter().map(|&slot| agents.motions[slot].position));
+        self.shown = within_reach(peers, &positions, reach);
+        self.shown.iter_mut().flatten().for_each(|place| *place = slots[*place]);
         self.shown.iter().flatten().for_each(|&slot| agents.tickets[slot].presence = Presence::Shown);
         let places = self.shown.iter().map(|slots| Vec::from_iter(slots.iter().map(|&it| agents.motions[it].position)));
         for strip in peers.trade(places.collect()) {
@@ -133,4 +138,35 @@ impl Strips {
             it.lodging.inspect(|&lodging| agents.lodgings[slot] = lodging);
         }
     }
+}
+
+/// Runs of slots that stand close together.
+fn clumps(motions: &[Motion]) -> Vec<Range<usize>> {
+    let mut end = 0;
+    let next = || {
+        let (start, first) = (end, motions.get(end)?.position);
+        end += 1 + motions[start + 1..]
+            .iter()
+            .take_while(|it| it.position.distance_squared(first) < CLUMP * CLUMP)
+            .count();
+        Some(start..end)
+    };
+    std::iter::from_fn(next).collect()
+}
+
+/// For each other rank, the places of the `points` that are within `reach` of one of its points, and of some more.
+fn within_reach(peers: &Peers, points: &[Vec2], reach: f32) -> Vec<Vec<usize>> {
+    let footprint = Footprint::new(points.iter().copied(), reach);
+    let (extents, outline) =
+        (peers.gather(footprint.as_ref().map(|it| it.bounds)), footprint.as_ref().map(Footprint::outline));
+    let is_near = |rank: usize, other: Option<Bounds>| {
+        rank != peers.rank() && other.zip(extents[peers.rank()]).is_some_and(|(other, own)| other.overlaps(own))
+    };
+    let letters = extents.iter().enumerate().map(|(rank, &other)| outline.clone().filter(|_| is_near(rank, other)));
+    let on = |footprint: Footprint| (0..points.len()).filter(|&place| footprint.contains(points[place])).collect();
+    peers
+        .trade(letters.collect())
+        .into_iter()
+        .map(|outline| outline.map(Footprint::from).map(on).unwrap_or_default())
+        .collect()
 }

@@ -8,7 +8,7 @@ use super::pathfinder::{Ends, Heuristic, Outcome, Pathfinder, Problem};
 use super::{Destination, Navigator};
 use crate::sim::AgentId;
 use crate::sim::cluster::Peers;
-use crate::sim::plans::{Path, Plan, Plans};
+use crate::sim::plans::{Details, Path, Plan, Plans};
 use crate::sim::terrain::PETTY_TOLL;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -84,7 +84,7 @@ impl Searches {
         for ((_, request, plan), rank) in all {
             self.backlog.asked = self.backlog.asked.wrapping_add(1);
             if rank == peers.rank() {
-                plans.all[plan as usize].path = Path::Asked(self.backlog.asked);
+                plans.all[plan as usize].details_mut().path = Path::Asked(self.backlog.asked);
             }
             self.backlog.queue.push_back(Ticket { request, number: self.backlog.asked, plan, step });
         }
@@ -92,7 +92,9 @@ impl Searches {
 
     /// For a plan that has come from another rank.
     pub fn relink(&mut self, plan: u32, plans: &Plans) {
-        if let (Path::Asked(number), Some(first)) = (&plans.all[plan as usize].path, self.backlog.queue.front()) {
+        if let (Path::Asked(number), Some(first)) =
+            (&plans.all[plan as usize].details().path, self.backlog.queue.front())
+        {
             let place = number.wrapping_sub(first.number) as usize;
             self.backlog.queue.get_mut(place).into_iter().for_each(|ticket| ticket.plan = plan);
         }
@@ -108,12 +110,15 @@ impl Searches {
         while let Some(&Ticket { request, number, plan, step }) = self.backlog.queue.front()
             && iterations > 0
         {
-            let asker =
-                plans.all.get_mut(plan as usize).filter(|it| matches!(it.path, Path::Asked(it) if it == number));
+            let asker = plans
+                .all
+                .get_mut(plan as usize)
+                .and_then(Plan::details_if_any)
+                .filter(|it| matches!(it.path, Path::Asked(it) if it == number));
             if peers.any(asker.is_some()) {
                 self.backlog.longest_wait = self.backlog.longest_wait.max(now - step);
                 let Some(waypoints) = self.work_on(navigator, request, &mut iterations) else { return };
-                if let Some(Plan { path, resolve, .. }) = asker {
+                if let Some(Details { path, resolve, .. }) = asker {
                     resolve.toll = navigator.costs.toll_along(request.from, &waypoints).min(f32::MAX);
                     *path = Path::Found(waypoints.into());
                 }

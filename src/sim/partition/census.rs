@@ -8,7 +8,6 @@ use super::{Fitness, Headcount, Partition, Partitioning, Standing, kmeans};
 use crate::sim::cluster::Peers;
 use crate::sim::columns::{Columns, Motion};
 use crate::sim::geometry::Bounds;
-use crate::sim::journey::Way;
 use crate::sim::server::Presence;
 use crate::sim::simulation::Clock;
 use glam::{IVec2, Vec2};
@@ -61,6 +60,29 @@ fn square_of(position: Vec2, side: f32) -> IVec2 {
     (position * side.recip()).floor().as_ivec2()
 }
 
+fn bounds_of(square: IVec2, side: f32) -> Bounds {
+    Bounds { min: square.as_vec2() * side, max: (square + 1).as_vec2() * side }
+}
+
+/// Follows a walk through the columns, in which neighbours mostly share a square. So few need a look-up.
+struct Cursor {
+    side: f32,
+    bounds: Bounds,
+}
+
+impl Cursor {
+    fn new(side: f32) -> Self {
+        Self { side, bounds: Bounds::EMPTY }
+    }
+
+    /// Returns the square, if it is another than the last.
+    #[inline]
+    fn go_to(&mut self, position: Vec2) -> Option<IVec2> {
+        let is_same = (position.cmpge(self.bounds.min) & position.cmplt(self.bounds.max)).all();
+        (!is_same).then(|| square_of(position, self.side)).inspect(|&square| self.bounds = bounds_of(square, self.side))
+    }
+}
+
 impl Districts {
     pub fn region_at(&self, position: Vec2) -> u8 {
         let known = self.regions.get(&square_of(position, self.side)).copied();
@@ -74,7 +96,7 @@ impl Districts {
         let rings = ((reach / self.side).ceil() as i32).min(MOST_RINGS);
         let around = (-rings..=rings).flat_map(|y| (-rings..=rings).map(move |x| square + IVec2::new(x, y)));
         let foreign = around.filter(|other| self.regions.get(other).is_some_and(|&it| it != region));
-        foreign.map(|it| Bounds { min: it.as_vec2() * self.side, max: (it + 1).as_vec2() * self.side }).collect()
+        foreign.map(|square| bounds_of(square, self.side)).collect()
     }
 }
 
@@ -163,15 +185,11 @@ impl Census {
     pub fn enforce(&mut self, peers: &Peers, agents: &mut Columns, fitness: Fitness) {
         let (districts, reach) = (&self.districts, fitness.area_of_interest);
         let (mut loads, mut border_agents, mut migrations) = (vec![0; self.partition.loads.len()], 0, 0);
-        let (mut known, mut last) = (HashMap::new(), IVec2::MAX);
+        let (mut known, mut cursor) = (HashMap::new(), Cursor::new(districts.side));
         let (mut region, mut foreign, is_first) = (0, Vec::new(), self.partition.means.updates == 0);
-        let people = agents.motions.iter().zip(&agents.journeys).zip(&mut agents.tickets);
-        for ((&Motion { position, .. }, journey), ticket) in people {
-            if journey.way == Way::Left || ticket.presence == Presence::Foreign {
-                continue;
-            }
-            let square = square_of(position, districts.side);
-            if std::mem::replace(&mut last, square) != square {
+        let people = agents.motions.iter().zip(&mut agents.tickets);
+        for (&Motion { position, .. }, ticket) in people.filter(|(_, ticket)| ticket.presence != Presence::Foreign) {
+            if let Some(square) = cursor.go_to(position) {
                 let (own, ground) = known.entry(square).or_insert_with(|| {
                     let region = districts.region_at(position);
                     (region, districts.foreign_ground(square, region, reach))
@@ -195,13 +213,11 @@ impl Census {
     }
 }
 
-/// Neighbours in the columns mostly share a square, so few need a look-up.
 fn count(people: impl Iterator<Item = Motion>, side: f32) -> Vec<(IVec2, Count)> {
     let (mut counts, mut places) = (Vec::<(IVec2, Count)>::new(), HashMap::new());
-    let (mut last, mut place) = (IVec2::MAX, 0);
+    let (mut cursor, mut place) = (Cursor::new(side), 0);
     people.for_each(|Motion { position, velocity }| {
-        let square = square_of(position, side);
-        if std::mem::replace(&mut last, square) != square {
+        if let Some(square) = cursor.go_to(position) {
             place = *places.entry(square).or_insert_with(|| {
                 counts.push((square, Count::default()));
                 counts.len() - 1
@@ -209,7 +225,7 @@ fn count(people: impl Iterator<Item = Motion>, side: f32) -> Vec<(IVec2, Count)>
         }
         let count = &mut counts[place].1;
         count.people += 1;
-        count.positions += position - square.as_vec2() * side;
+        count.positions += position - cursor.bounds.min;
         count.velocities += velocity;
     });
     counts

@@ -84,7 +84,7 @@ impl Router<'_> {
                 && (self.delay(walker) > RETURNING || !self.sees(walker, walker.journey.target))
         {
             walker.journey.way = Way::Settled;
-            if walker.is_looking && walker.plan.area.is_some_and(|area| !self.has_entered(walker, area)) {
+            if walker.is_looking && walker.plan.details().area.is_some_and(|area| !self.has_entered(walker, area)) {
                 walker.need.get_or_insert(Need::WayBack);
             }
             return Vec2::ZERO;

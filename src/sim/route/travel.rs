@@ -125,7 +125,7 @@ impl Router<'_> {
         /// Within this distance, in metres, a search would only find the same path again.
         const SAME_SPOT: f32 = 0.15;
         let has_just_asked =
-            walker.journey.way == Way::Path && walker.position.distance(walker.plan.asked_at) < SAME_SPOT;
+            walker.journey.way == Way::Path && walker.position.distance(walker.plan.details().asked_at) < SAME_SPOT;
         if has_just_asked || self.walls().open_radius(walker.position) >= CLOSE {
             return false;
         }
@@ -194,7 +194,7 @@ fn give_up(walker: &mut Walker<'_>) {
 }
 
 fn take_path(walker: &mut Walker<'_>) {
-    let Path::Found(waypoints) = &walker.plan.path else { return };
+    let Path::Found(waypoints) = &walker.plan.details().path else { return };
     let Some(&first) = waypoints.first() else { return give_up(walker) };
     walker.journey.target = first;
     walker.journey.beyond = waypoints.windows(2).map(|ends| ends[0].distance(ends[1])).sum();

@@ -7,7 +7,7 @@ use crate::sim::detail::{IN_USERS_HANDS, level_at};
 use crate::sim::goals::Aim;
 use crate::sim::goals::place::PlaceId;
 use crate::sim::matching::Matching;
-use crate::sim::plans::{Path, Plan, Tie};
+use crate::sim::plans::{Plan, Tie};
 use crate::sim::roster::Roster;
 use crate::sim::setup::{Household, Person, Setup};
 use crate::sim::world::World;
@@ -85,7 +85,7 @@ impl Simulation {
             let new_slot = self.carry_body(old, (&before, slot), &identity, spot);
             if spot != before.motions[slot].position {
                 self.agents.journeys[new_slot].restart(self.clock.step);
-                self.plans[&before.journeys[slot]].path = Path::None;
+                self.plans[&before.journeys[slot]].drop_path();
             }
             without_goal.extend(self.carry_plan(old, body, new_slot, &identity, matching).map(|goal| (new_slot, goal)));
         }
@@ -156,8 +156,8 @@ fn translate(plan: &mut Plan, matching: &Matching, has_exits: bool) -> Option<()
     let place =
         |PlaceId(number)| matching.places[number as usize].filter(|&it| has_exits || it != PlaceId::NEAREST_EXIT);
     let event = |number: u32| Some((*matching.events.get(number as usize)?)? as u32);
-    plan.area = plan.area.and_then(place);
-    if plan.resolve.has_chosen_exit && matches!(plan.task.aim, Aim::Place(exit) if place(exit).is_none()) {
+    plan.details_if_any().into_iter().for_each(|details| details.area = details.area.and_then(place));
+    if plan.details().resolve.has_chosen_exit && matches!(plan.task.aim, Aim::Place(exit) if place(exit).is_none()) {
         plan.forget_way();
     }
     plan.task.aim = match plan.task.aim {

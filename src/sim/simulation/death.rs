@@ -23,7 +23,7 @@ impl Simulation {
         for slot in slots {
             let (body, motion, journey) =
                 (self.agents.bodies[slot], self.agents.motions[slot], self.agents.journeys[slot]);
-            if journey.way == Way::Left || !self.agents.is_own(slot) {
+            if !self.agents.is_present(slot) {
                 continue;
             }
             // Before the first step, nobody has a preferred velocity to face along.

@@ -91,7 +91,7 @@ impl Simulation {
     /// Asks its goal ahead of time, with a copy of its progress.
     fn aims(&self, slot: usize) -> Vec<Aim> {
         let (plan, id) = (&self.plans[&self.agents.journeys[slot]], self.agents.bodies[slot].id);
-        let (mut counters, key, position) = (plan.counters, plan.key(id), self.agents.motions[slot].position);
+        let (mut counters, key, position) = (plan.counters(), plan.key(id), self.agents.motions[slot].position);
         let to_come = (0..MOST_TASKS as u32).map_while(|ahead| {
             let purpose = crate::sim::random::Purpose::Task;
             let random = &mut Random::new(self.clock.seed, purpose, key, plan.tasks.wrapping_add(ahead));

@@ -7,7 +7,7 @@ use crate::sim::columns::Columns;
 use crate::sim::courtesy::Claims;
 use crate::sim::groups::Family;
 use crate::sim::journey::Way;
-use crate::sim::plans::{Plan, Tie};
+use crate::sim::plans::Plan;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
@@ -33,7 +33,11 @@ impl Simulation {
     /// Hands those whose region is another rank's over to that.
     pub(super) fn migrate(&mut self) {
         let rank_of = |this: &Self, slot: usize| this.rank_of(this.agents.tickets[slot].standing.region);
-        let leavers = Vec::from_iter(self.agents.present().filter(|&slot| rank_of(self, slot) != self.peers.rank()));
+        let is_elsewhere: [bool; 256] = std::array::from_fn(|region| self.rank_of(region as u8) != self.peers.rank());
+        let is_leaving = |&slot: &usize| {
+            is_elsewhere[usize::from(self.agents.tickets[slot].standing.region)] && self.agents.is_present(slot)
+        };
+        let leavers = Vec::from_iter((0..self.agents.len()).filter(is_leaving));
         let mut rounds = leavers.chunks(LARGEST_PARTY);
         while self.peers.any(rounds.len() > 0) {
             let (slots, mut by_rank) = (rounds.next().unwrap_or_default(), vec![Vec::new(); self.peers.ranks()]);
@@ -82,9 +86,10 @@ impl Simulation {
     pub(super) fn welcome(&mut self, party: Party) {
         self.preferred.resize(self.agents.len(), Vec2::ZERO);
         self.preferred.extend(party.preferred);
-        for (there, (plan, wish)) in party.plans.into_iter().zip(party.goals).enumerate() {
-            let (slot, tie): (_, Tie) = (self.agents.push_copy(&party.agents, there), plan.tie);
-            let number = self.plans.add(Plan { goal: wish.goal(&self.setup), ..plan });
+        for (there, (mut plan, wish)) in party.plans.into_iter().zip(party.goals).enumerate() {
+            let (slot, tie) = (self.agents.push_copy(&party.agents, there), plan.tie);
+            plan.goal = wish.goal(&self.setup);
+            let number = self.plans.add(plan);
             self.agents.journeys[slot].plan = number;
             self.searches.relink(number, &self.plans);
             self.groups.note_move(tie);

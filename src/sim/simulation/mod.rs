@@ -20,7 +20,6 @@ mod serve;
 mod station;
 
 pub(crate) use checkpoint::Checkpoint;
-pub(crate) use conduct::Baton;
 pub(crate) use dossier::Dossier;
 pub(crate) use excerpt::{Entry, Excerpt};
 pub(crate) use overlays::{MOST_PEOPLE, Overlay};
@@ -130,8 +129,9 @@ impl Simulation {
 
     /// One rank of a run. The setup has at least as many regions as there are ranks.
     pub(crate) fn among(peers: Peers, setup: Arc<Setup>) -> Self {
-        let [smallest, largest] = setup.radius_span();
-        let radii = Setup::size_classes(setup.radii());
+        let starters = setup.take_starters();
+        let [smallest, largest] = Setup::radius_span(setup.radii(&starters));
+        let radii = Setup::size_classes(setup.radii(&starters));
         let mut navigator = Navigator::new(setup.clone(), setup.first_world.clone(), &radii, largest);
         Terrain::lay_layers(&mut navigator);
         let mut simulation = Self {
@@ -174,10 +174,10 @@ impl Simulation {
             timings: Timings::default(),
             controller_timings: Timings::default(),
             longest_step: Duration::ZERO,
-            setup,
+            setup: setup.clone(),
         };
         simulation.found_station();
-        simulation.populate();
+        simulation.populate(starters);
         simulation.apply();
         simulation.index();
         if simulation.setup.has_cells() {

@@ -5,18 +5,24 @@ use crate::sim::columns::Body;
 use crate::sim::detail::level_at;
 use crate::sim::journey::Journey;
 use crate::sim::plans::{Plan, Tie};
+use crate::sim::setup::Starters;
 use crate::sim::sources::Newcomer;
 use crate::sim::{Goal, Task};
 use glam::Vec2;
 use std::sync::Arc;
 
 impl Simulation {
-    pub(super) fn populate(&mut self) {
-        let setup = self.setup.clone();
+    pub(super) fn populate(&mut self, starters: Starters<'_>) {
         self.enrol_leaders();
-        self.take_first_census();
-        self.plans.all.reserve(setup.people().count() / self.peers.ranks());
-        (1..).zip(setup.people()).for_each(|(id, (crowd, &person))| self.add(Newcomer { id, crowd, person }));
+        self.take_first_census(&starters);
+        // Room that is never used costs nothing, and growing into it would leave the old behind.
+        let everyone: usize = starters.iter().map(|crowd| crowd.len()).sum();
+        let room = everyone.min(2 * everyone / self.peers.ranks()) + everyone / 16;
+        self.plans.all.reserve(room);
+        self.agents.reserve(room);
+        let people = starters.iter().enumerate().flat_map(|(number, crowd)| crowd.iter().map(move |it| (number, it)));
+        (1..).zip(people).for_each(|(id, (crowd, &person))| self.add(Newcomer { id, crowd, person }));
+        drop(starters);
         self.enforce_census();
         self.grid.update(&mut self.agents);
         self.admit();

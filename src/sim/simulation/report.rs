@@ -152,7 +152,9 @@ impl Simulation {
         /// Nobody faster than this, in m/s, is stuck, which spares fetching most plans.
         const WALKING: f32 = 0.5;
         let motion = &self.agents.motions[slot];
-        let rut = (motion.velocity.length() < WALKING).then(|| self.plans[&self.agents.journeys[slot]].rut).flatten();
+        let rut = (motion.velocity.length() < WALKING)
+            .then(|| self.plans[&self.agents.journeys[slot]].details().rut)
+            .flatten();
         rut.is_some_and(|rut| rut.holds(motion.position) && self.clock.seconds_since(rut.since) > PATIENCE)
     }
 }

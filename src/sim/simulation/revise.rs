@@ -43,9 +43,9 @@ impl Simulation {
         let solid = world_without(&setup.world, solid.map(|(door, _)| door));
 
         let without_goal = self.carry_over(&old, &old_roster, &matching, &solid);
-        let radii = self.agents.bodies.iter().map(|body| body.radius).chain(setup.radii());
-        let (smallest, largest) =
-            radii.clone().fold((f32::MAX, 0.0_f32), |(low, high), it| (low.min(it), high.max(it)));
+        let starters = setup.take_starters();
+        let radii = self.agents.bodies.iter().map(|body| body.radius).chain(setup.radii(&starters));
+        let [smallest, largest] = Setup::radius_span(radii.clone());
         let wall_radii = Setup::size_classes(radii);
         if keeps_world
             && has_the_same_places(&old, &setup, &matching)

@@ -4,6 +4,8 @@ use super::Simulation;
 use crate::sim::cluster::{Postage, Strips};
 use crate::sim::columns::Motion;
 use crate::sim::partition::Census;
+use crate::sim::server::Presence;
+use crate::sim::setup::Starters;
 use cpu_time::ProcessTime;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
@@ -68,10 +70,9 @@ impl Simulation {
     }
 
     /// Divides those who are about to be placed, so that each rank adds only its own.
-    pub(super) fn take_first_census(&mut self) {
+    pub(super) fn take_first_census(&mut self, starters: &Starters<'_>) {
         let (Some(station), Some(partitioning)) = (&mut self.station, &self.setup.rules.partitioning) else { return };
-        let share =
-            self.setup.crowds.iter().flat_map(|it| &it.people).skip(self.peers.rank()).step_by(self.peers.ranks());
+        let share = starters.iter().flat_map(|crowd| crowd.iter()).skip(self.peers.rank()).step_by(self.peers.ranks());
         let people = share.map(|person| Motion { position: person.position, velocity: Vec2::ZERO });
         station.census.take(&self.peers, people, (partitioning, self.setup.world.bounds), self.clock);
     }
@@ -79,7 +80,9 @@ impl Simulation {
     /// People move to their new ranks in the next index stage.
     pub(super) fn take_census(&mut self) {
         let (Some(station), Some(partitioning)) = (&mut self.station, &self.setup.rules.partitioning) else { return };
-        let people = self.agents.present().map(|slot| self.agents.motions[slot]);
+        // Those who have just left count once more, which spares reading every journey.
+        let own = self.agents.motions.iter().zip(&self.agents.tickets).filter(|it| it.1.presence != Presence::Foreign);
+        let people = own.map(|(motion, _)| *motion);
         station.census.take(&self.peers, people, (partitioning, self.setup.world.bounds), self.clock);
         self.enforce_census();
         self.grid.note_change();
@@ -116,9 +119,9 @@ impl Simulation {
         let Some(Station { strips, .. }) = &mut self.station else { return };
         strips.clear(&mut self.agents);
         strips.choose(&self.peers, &mut self.agents);
-        let new_slots = self.grid.sort_along(&mut self.agents, &mut self.preferred);
-        strips.slots().for_each(|slot| *slot = new_slots[*slot] as usize);
-        slots.for_each(|slot| *slot = new_slots[*slot] as usize);
+        self.grid.sort_along(&mut self.agents, &mut self.preferred);
+        strips.slots().for_each(|slot| *slot = self.grid.new_slot(*slot));
+        slots.for_each(|slot| *slot = self.grid.new_slot(*slot));
         self.roll.take();
     }
 

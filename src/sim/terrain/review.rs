@@ -8,7 +8,7 @@ use crate::sim::goals::place::PlaceId;
 use crate::sim::groups::Groups;
 use crate::sim::journey::Way;
 use crate::sim::nav::Navigator;
-use crate::sim::plans::{Path, Plan, Plans};
+use crate::sim::plans::{Details, Path, Plan, Plans};
 use crate::sim::random::{Purpose, Random};
 use crate::sim::simulation::Clock;
 use rayon::prelude::*;
@@ -55,13 +55,14 @@ impl Review<'_> {
         let slots = (0..agents.len()).into_par_iter().with_min_len(batch_size(agents.len()));
         for (slot, verdict) in slots.filter_map(verdict).collect::<Vec<_>>() {
             let journey = &mut agents.journeys[slot];
-            let Plan { task, path, resolve, .. } = &mut plans[journey];
+            let plan = &mut plans[journey];
+            if let Verdict::Choose(exit) | Verdict::TurnTo(exit) = verdict {
+                (plan.task.aim, plan.details_mut().resolve.has_chosen_exit) = (Aim::Place(exit), true);
+            }
+            let Details { path, resolve, .. } = plan.details_mut();
             if let Verdict::Toll(toll) = verdict {
                 resolve.toll = toll;
                 continue;
-            }
-            if let Verdict::Choose(exit) | Verdict::TurnTo(exit) = verdict {
-                (task.aim, resolve.has_chosen_exit) = (Aim::Place(exit), true);
             }
             resolve.turns = resolve.turns.saturating_add(matches!(verdict, Verdict::TurnTo(_)).into());
             resolve.since = Some(step).filter(|_| !matches!(verdict, Verdict::Choose(_)));
@@ -84,9 +85,11 @@ impl Review<'_> {
             _ => return None,
         };
         match self.navigator.costs.toll_along(position, waypoints) {
-            toll if toll < plan.resolve.toll => Some(Verdict::Toll(toll)),
+            toll if toll < plan.details().resolve.toll => Some(Verdict::Toll(toll)),
             f32::INFINITY => Some(Verdict::TryAgain),
-            toll => (toll > plan.resolve.toll + RISE && !self.is_committed(plan)).then_some(Verdict::TryAgain),
+            toll => {
+                (toll > plan.details().resolve.toll + RISE && !self.is_committed(plan)).then_some(Verdict::TryAgain)
+            }
         }
     }
 
@@ -112,7 +115,8 @@ impl Review<'_> {
         }
         // To read a field costs nothing, but a hopeless search is dear.
         let has_field = place.is_some_and(|place| self.navigator.has_field(place));
-        (has_field || plan.resolve.since.unwrap_or(plan.since) < self.relieved_at).then_some(Verdict::TryAgain)
+        (has_field || plan.details().resolve.since.unwrap_or(plan.since) < self.relieved_at)
+            .then_some(Verdict::TryAgain)
     }
 
     fn weigh_exits(&self, agents: &Columns, slot: usize, plan: &Plan) -> Option<Verdict> {
@@ -150,12 +154,12 @@ impl Review<'_> {
             // Nobody fights their way out of a jam for a longer walk.
             (is_nearer, true) => is_nearer,
             (true, false) => is_moved && is_worth_it(1.0),
-            (false, false) => is_moved && is_worth_it(0.5_f32.powi(plan.resolve.turns.into())),
+            (false, false) => is_moved && is_worth_it(0.5_f32.powi(plan.details().resolve.turns.into())),
         };
         turns.then_some(Verdict::TurnTo(best))
     }
 
     fn is_committed(&self, plan: &Plan) -> bool {
-        plan.resolve.since.is_some_and(|since| self.clock.seconds_since(since) < COMMITMENT)
+        plan.details().resolve.since.is_some_and(|since| self.clock.seconds_since(since) < COMMITMENT)
     }
 }

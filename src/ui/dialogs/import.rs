@@ -34,7 +34,7 @@ impl Import {
         let (file, loader, avatar) = match opening.clone() {
             Opening::File(file) => (file, usual.clone(), None),
             Opening::Changed(file, loader, avatar) => (file, *loader, avatar),
-            Opening::Empty | Opening::Rescued(_) => return None,
+            Opening::Empty | Opening::Rescued(_) | Opening::Attached(_) => return None,
         };
         let mut bytes = Vec::new();
         std::fs::File::open(&file).ok()?.take(2048).read_to_end(&mut bytes).ok()?;

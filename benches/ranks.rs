@@ -1,0 +1,129 @@
+//! `orca` on an open square with one person to the m², across real MPI ranks with one thread each.
+//!
+//! `cargo bench --no-default-features --features mpi --bench ranks [-- speed traffic regions]`
+//!
+//! `THRONG` may name another binary to measure.
+
+#[path = "support/mpirun.rs"]
+mod mpirun;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::Value;
+use std::io::Write;
+use std::process::Command;
+use wait4::Wait4;
+
+/// The word that makes this binary run the rest of its command line, and tell the peak of its memory.
+const WATCH: &str = "watch-memory";
+const MILLION: [u32; 2] = [1000, 1000];
+/// Other work on the machine only ever adds time, so the best round counts.
+const ROUNDS: usize = 5;
+
+struct Run {
+    result: Value,
+    /// Of the largest rank, in MB.
+    memory: f64,
+}
+
+impl Run {
+    fn new(ranks: usize, [width, length]: [u32; 2], steps: u32) -> Result<Self> {
+        let throng = std::env::var("THRONG").unwrap_or(env!("CARGO_BIN_EXE_throng").into());
+        let mut command = mpirun::mpirun(ranks);
+        command.arg(std::env::current_exe()?).args([WATCH, &throng, "run", "plaza", "--json", "--threads", "1"]);
+        command.args(["--rank-timeout", "900", "--duration", &(f64::from(steps) / 10.0).to_string()]);
+        command.args(["--set", &format!("world.walkable=[0,0,{length},{width}]")]);
+        let output = command.args(["--set", &format!("crowd.0.count={}", width * length)]).output()?;
+        let said = String::from_utf8_lossy(&output.stderr);
+        ensure!(output.status.success(), "{said}");
+        let peaks = said.lines().filter_map(|line| line.strip_prefix(WATCH)?.trim().parse::<f64>().ok());
+        Ok(Self { result: serde_json::from_slice(&output.stdout)?, memory: peaks.fold(0.0, f64::max) / 1e6 })
+    }
+
+    fn milliseconds_a_step(&self) -> f64 {
+        let figure = |key: &str| self.result[key].as_f64().unwrap_or(f64::NAN);
+        1000.0 * figure("wall_seconds") / figure("steps")
+    }
+
+    fn of_ranks(&self, key: &str) -> impl Iterator<Item = f64> {
+        self.result["ranks"].as_array().into_iter().flatten().filter_map(move |rank| rank[key].as_f64())
+    }
+
+    fn most(&self, key: &str) -> f64 {
+        self.of_ranks(key).fold(0.0, f64::max)
+    }
+}
+
+fn main() -> Result<()> {
+    let mut words = Vec::from_iter(std::env::args().skip(1));
+    if let [first, program, arguments @ ..] = &words[..]
+        && first == WATCH
+    {
+        let used = Command::new(program).args(arguments).spawn()?.wait4()?;
+        // In one write, or the ranks would mix their lines.
+        std::io::stderr().write_all(format!("{WATCH} {}\n", used.rusage.maxrss).as_bytes())?;
+        std::process::exit(used.status.code().unwrap_or(1));
+    }
+    words.retain(|word| !word.starts_with("--"));
+    if words.is_empty() {
+        words.extend(["speed", "traffic", "regions"].map(String::from));
+    }
+    for table in words {
+        match table.as_str() {
+            "speed" => speed()?,
+            "traffic" => traffic()?,
+            "regions" => regions()?,
+            _ => bail!("there is no table `{table}`; try speed, traffic or regions"),
+        }
+        println!();
+    }
+    Ok(())
+}
+
+fn speed() -> Result<()> {
+    let mut runs = [Vec::new(), Vec::new()];
+    for ranks in [1, 2].repeat(ROUNDS) {
+        runs[ranks - 1].push(Run::new(ranks, MILLION, 60)?);
+    }
+    let [one, two] = runs.each_ref().map(|runs| runs.iter().map(Run::milliseconds_a_step).fold(f64::MAX, f64::min));
+    let [whole, half] = runs.each_ref().map(|runs| runs.iter().map(|run| run.memory).fold(0.0, f64::max));
+    ensure!(runs[0][0].result["state_hash"] == runs[1][0].result["state_hash"], "the two differ");
+    println!("| A million | ms a step | Speed | Peak memory of a rank, MB | Share |\n|---|---|---|---|---|");
+    println!("| one rank | {one:.1} | 1.00 | {whole:.0} | 100 % |");
+    println!("| two ranks | {two:.1} | {:.2} | {half:.0} | {:.0} % |", one / two, 100.0 * half / whole);
+    Ok(())
+}
+
+/// Two ranks cut a long floor across, so its border stays as its crowd grows; and then a square's grows too.
+fn traffic() -> Result<()> {
+    println!("| Floor, m | People | Border, m | kB a step, both ranks | Bytes for each metre |\n|---|---|---|---|---|");
+    for [width, length] in [[250, 500], [250, 1000], [250, 4000], [500, 2000], MILLION] {
+        let bytes: f64 = Run::new(2, [width, length], 30)?.of_ranks("bytes").sum();
+        let (people, each) = (width * length, bytes / f64::from(width));
+        println!("| {width} × {length} | {people} | {width} | {:.0} | {each:.0} |", bytes / 1000.0);
+    }
+    Ok(())
+}
+
+/// The ranks share the cores here, so their processor time counts, and not the clock's.
+fn regions() -> Result<()> {
+    /// Assumed for the projection: bytes a second out of one rank, and seconds for each letter of a round.
+    const BANDWIDTH: f64 = 1.25e9;
+    const LATENCY: f64 = 5e-6;
+    println!(
+        "| Ranks | Most people | Most CPU, ms a step | Most kB sent a step | All kB | Rounds | Projected s a step |"
+    );
+    println!("|---|---|---|---|---|---|---|");
+    for ranks in [5, 16, 64] {
+        let run = Run::new(ranks, MILLION, 30)?;
+        let [people, work, bytes, rounds] = ["agents", "cpu_ms", "bytes", "rounds"].map(|key| run.most(key));
+        run.of_ranks("bytes").next().context("it ran as one process")?;
+        // A hundred times the people at the same density have borders ten times as long.
+        let projected = 100.0 * work / 1000.0 + 10.0 * bytes / BANDWIDTH + rounds * ranks as f64 * LATENCY;
+        let all = run.of_ranks("bytes").sum::<f64>() / 1000.0;
+        println!(
+            "| {ranks} | {people} | {work:.1} | {:.0} | {all:.0} | {rounds:.0} | {projected:.2} |",
+            bytes / 1000.0
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,355 @@
+//! `throng serve`, as its clients meet it. They speak the protocol as the manual has it, and use none of Throng's code.
+
+use crate::support::*;
+use glam::Vec2;
+use rmpv::Value;
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::time::Duration;
+
+const YARD: &str = r#"
+step = 0.1
+world.walkable = [-10, -10, 10, 10]
+server.collisions = "strict"
+object = [{ name = "apple", at = [0, 1], attributes = { free = true } }]
+action = [{ name = "take", parameters = ["it"], needs = { it.free = true }, delete = ["it.free"], add = { it.on = "self" } }]
+crowd = [
+    { name = "red", positions = [[0, 0], [9.75, 0]], speed = 1, controller = "remote" },
+    { name = "blue", positions = [[0, 5]], speed = 1, controller = "remote" },
+    { name = "locals", count = 20, area = [-9, -9, -1, -4], controller = "orca", goals = [{ repeat = [{ area = [-9, -9, -8, -4] }, { area = [-2, -9, -1, -4] }] }] },
+]
+"#;
+
+fn serve(flags: &str) -> Server {
+    let folder = Folder::new().with("yard.toml", YARD);
+    Server::start(folder.command(&format!("serve yard.toml --listen 127.0.0.1:0 --json {flags}")), folder)
+}
+
+struct Client(TcpStream);
+
+fn map<const N: usize>(entries: [(&str, Value); N]) -> Value {
+    Value::Map(entries.map(|(key, value)| (key.into(), value)).into())
+}
+
+fn column<T: bytemuck::Pod>(value: &Value) -> Vec<T> {
+    bytemuck::pod_collect_to_vec(value.as_slice().unwrap())
+}
+
+fn raw<T: bytemuck::Pod>(items: &[T]) -> Value {
+    Value::Binary(bytemuck::cast_slice(items).into())
+}
+
+impl Client {
+    fn connect(server: &Server) -> Self {
+        let stream = TcpStream::connect(&server.address).unwrap();
+        stream.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
+        stream.set_nodelay(true).unwrap();
+        Self(stream)
+    }
+
+    fn greeted(server: &Server) -> Self {
+        let mut client = Self::connect(server);
+        client.send("hello", map([("protocol", 1.into())]));
+        client.next("welcome");
+        client
+    }
+
+    fn claiming(server: &Server, crowd: &str) -> Self {
+        let mut client = Self::greeted(server);
+        client.send("claim", map([("crowd", crowd.into())]));
+        client.next("claimed");
+        client
+    }
+
+    fn send(&mut self, name: &str, body: Value) {
+        let mut bytes = Vec::new();
+        rmpv::encode::write_value(&mut bytes, &map([(name, body)])).unwrap();
+        self.0.write_all(&[&(bytes.len() as u32).to_le_bytes()[..], &bytes].concat()).unwrap();
+    }
+
+    fn hear(&mut self) -> Option<(String, Value)> {
+        let mut length = [0; 4];
+        self.0.read_exact(&mut length).ok()?;
+        let mut bytes = vec![0; u32::from_le_bytes(length) as usize];
+        self.0.read_exact(&mut bytes).unwrap();
+        let (name, body) = rmpv::decode::read_value(&mut &bytes[..]).unwrap().as_map().unwrap()[0].clone();
+        Some((name.as_str().unwrap().into(), body))
+    }
+
+    /// Skips all other messages.
+    fn next(&mut self, wanted: &str) -> Value {
+        std::iter::from_fn(|| self.hear()).find(|(name, _)| name == wanted).unwrap_or_else(|| panic!("no {wanted}")).1
+    }
+
+    fn complaint(&mut self) -> String {
+        self.next("error")["message"].as_str().unwrap().into()
+    }
+
+    fn act(&mut self, cycle: u64, moves: &[(u32, [f32; 2])], requests: Vec<Value>) {
+        let (ids, velocities): (Vec<_>, Vec<_>) = moves.iter().copied().unzip();
+        let (ids, velocities) = (("ids", raw(&ids)), ("velocities", raw(&velocities)));
+        self.send("actions", map([("cycle", cycle.into()), ids, velocities, ("requests", requests.into())]));
+    }
+}
+
+#[test]
+fn in_lock_step_all_four_actions_are_answered_and_a_client_moves_only_its_own() {
+    for regions in ["", "--regions 3"] {
+        let server = serve(&format!("--lock-step --patience 600 --duration 0.2 {regions}"));
+        let (mut red, mut blue) = (Client::claiming(&server, "RED"), Client::claiming(&server, "blue"));
+        assert_eq!(column::<u32>(&red.next("turn")["ids"]), [1, 2]);
+        let take = |agent: u32| {
+            let arguments = ("arguments", vec![Value::from("apple")].into());
+            map([("strips", map([("agent", agent.into()), ("action", "take".into()), arguments]))])
+        };
+        let tell = map([("message", map([("agent", 1.into()), ("to", 3.into()), ("content", 7.into())]))]);
+        let wave = map([("motor", map([("agent", 1.into()), ("clip", "wave".into())]))]);
+        red.act(0, &[(1, [1.0, 0.0]), (2, [1.0, 0.0]), (3, [1.0, 0.0]), (4, [1.0, 0.0])], vec![take(1), tell, wave]);
+        assert_eq!(red.complaint(), "agent 3 is of no crowd that this client has claimed");
+        blue.next("turn");
+        blue.send("download", map([]));
+        assert_eq!(blue.next("database")["cycle"], 0.into(), "the server waits for blue");
+        blue.act(0, &[], Vec::new());
+
+        let turn = red.next("turn");
+        assert_eq!(
+            (&turn["cycle"], &turn["asked"], column::<u8>(&turn["verdicts"])),
+            (&1.into(), &0.into(), vec![1, 2])
+        );
+        let positions = column::<Vec2>(&turn["positions"]);
+        assert!(positions[0] == Vec2::new(0.1, 0.0) && positions[1].x < 9.81, "{positions:?}");
+        assert_eq!(turn["mail"][0]["answer"]["accepted"], true.into());
+        let changes = blue.next("update")["changes"].to_string();
+        assert!(
+            changes.contains(r#""carrier": 1"#) && changes.contains(r#""key": "motor", "value": "wave""#),
+            "{changes}"
+        );
+        let turn = blue.next("turn");
+        assert_eq!(
+            (column::<Vec2>(&turn["positions"]), column::<u8>(&turn["verdicts"])),
+            (vec![Vec2::Y * 5.0], vec![0])
+        );
+        assert_eq!(turn["mail"][0]["message"]["content"], 7.0.into());
+
+        red.act(1, &[(1, [f32::NAN, 0.0])], Vec::new());
+        blue.act(1, &[], vec![take(3)]);
+        assert_eq!(blue.next("turn")["mail"][0]["answer"]["accepted"], false.into());
+        assert_eq!(column::<Vec2>(&red.next("turn")["positions"]), positions);
+        assert_eq!(red.next("end")["cycle"], 2.into());
+        drop((red, blue));
+        assert_eq!(server.result()["server"]["strips"], serde_json::json!({ "requests": 2, "accepted": 1 }));
+    }
+}
+
+#[test]
+fn updates_keep_a_replica_equal_to_a_fresh_download() {
+    let sources =
+        "--set source=[{area=[3,-9,9,-7],rate=4,goals=[{exit='out'}]}] --set exit=[{name='out',area=[3,-5,9,-4]}]";
+    let server = serve(&format!("--lock-step --set crowd.blue.controller=user {sources}"));
+    let mut client = Client::claiming(&server, "red");
+    let rows = |it: &Value| column::<u32>(&it["ids"]).into_iter().zip(column::<[f32; 2]>(&it["positions"]));
+    client.send("download", map([]));
+    let (mut replica, mut gone) = (std::collections::BTreeMap::from_iter(rows(&client.next("database"))), 0);
+    for cycle in 0..80 {
+        client.act(cycle, &[(1, [0.0, 0.5])], Vec::new());
+        let update = client.next("update");
+        replica.extend(rows(&update));
+        gone += column::<u32>(&update["gone"]).iter().filter_map(|id| replica.remove(id)).count();
+    }
+    client.send("download", map([]));
+    assert!(gone > 5 && replica.into_iter().eq(rows(&client.next("database"))));
+}
+
+#[test]
+fn a_move_that_the_capacity_defers_is_made_later() {
+    let server = serve("--lock-step --set crowd.blue.controller=user --set server.capacity=5");
+    let (mut client, mut verdicts) = (Client::claiming(&server, "red"), Vec::new());
+    client.next("turn");
+    for cycle in 0..6 {
+        client.act(cycle, if cycle == 0 { &[(1, [1.0, 0.0]), (2, [-1.0, 0.0])] } else { &[] }, Vec::new());
+        verdicts.extend(column::<u8>(&client.next("turn")["verdicts"]));
+    }
+    assert!(verdicts.contains(&3) && verdicts.iter().filter(|&&it| it == 1).count() == 2, "{verdicts:?}");
+}
+
+#[test]
+fn a_silent_or_vanished_client_holds_up_nobody_and_its_agents_stand() {
+    let server = serve("--lock-step --patience 0.2");
+    let (mut red, mut blue) = (Client::claiming(&server, "red"), Client::claiming(&server, "blue"));
+    red.next("turn");
+    let mut walk = |cycles: std::ops::Range<u64>| {
+        for cycle in cycles {
+            red.act(cycle, &[(1, [0.0, -0.1])], Vec::new());
+            assert_eq!(red.next("turn")["cycle"], (cycle + 1).into());
+        }
+    };
+    walk(0..20);
+    assert!(blue.complaint().contains("go on without it"));
+    drop(blue);
+    walk(20..40);
+    server.wait_to_hear("so `blue` stands still");
+    assert_eq!(column::<Vec2>(&Client::claiming(&server, "blue").next("turn")["positions"]), [Vec2::Y * 5.0]);
+}
+
+#[test]
+fn one_that_stops_reading_or_babbles_is_caught_up_with_later() {
+    let many =
+        "--set world.walkable=[-200,-200,200,200] --set crowd.locals={name='locals',count=50000,controller='wander'}";
+    let server = serve(&format!("--lock-step --set crowd.blue.controller=user {many}"));
+    let (mut red, mut idler, mut babbler) =
+        (Client::claiming(&server, "red"), Client::greeted(&server), Client::greeted(&server));
+    idler.send("download", map([]));
+    idler.next("database");
+    (0..200).for_each(|_| ["download", "watch"].into_iter().for_each(|name| babbler.send(name, map([]))));
+    for cycle in 0..100 {
+        red.act(cycle, &[], Vec::new());
+        while red.next("turn")["cycle"] != (cycle + 1).into() {}
+    }
+    assert_eq!(idler.next("database")["cycle"], 100.into());
+}
+
+#[test]
+fn in_real_time_a_late_request_is_served_in_a_later_cycle() {
+    let server = serve("--speed 10");
+    let mut red = Client::claiming(&server, "red");
+    let first = red.next("turn")["cycle"].as_u64().unwrap();
+    (0..3).for_each(|_| drop(red.next("turn")));
+    red.act(first, &[(1, [1.0, 0.0])], Vec::new());
+    let turn = std::iter::repeat_with(|| red.next("turn")).find(|turn| !turn["asked"].is_nil()).unwrap();
+    assert!(turn["asked"] == first.into() && turn["cycle"].as_u64().unwrap() > first + 3);
+    assert_eq!(column::<Vec2>(&red.next("turn")["positions"])[0], Vec2::new(0.1, 0.0), "a move lasts for one cycle");
+}
+
+#[test]
+fn a_watcher_gets_all_in_its_view_and_a_steady_sample_of_the_rest() {
+    let folder = Folder::new();
+    let server = Server::start(folder.command("serve plaza --listen 0 --speed 0.001"), folder);
+    let mut watcher = Client::greeted(&server);
+    let mut frame = |view: Value, most: u32| {
+        watcher.send("watch", map([("view", view), ("most", most.into())]));
+        let crowd = watcher.next("frame")["crowd"].clone();
+        Vec::from_iter(column::<u32>(&crowd["ids"]).into_iter().zip(column::<[f32; 3]>(&crowd["positions"])))
+    };
+    let (all, corner) = (frame(Value::Nil, 20_000), Value::from_iter([0, 0, 20, 20]));
+    let [some, more] = [1000, 1500].map(|most| frame(corner.clone(), most));
+    let is_seen = |(_, [x, y, _]): &&(u32, [f32; 3])| (0.0..=20.0).contains(x) && (0.0..=20.0).contains(y);
+    assert!(all.len() == 10_000 && all.iter().filter(is_seen).eq(some.iter().filter(is_seen)));
+    assert!((900..1100).contains(&some.len()) && some.iter().all(|row| more.contains(row)), "{}", some.len());
+}
+
+#[test]
+fn what_is_not_the_protocol_gets_a_reason() {
+    let server = serve("--token sesame --max-clients 2");
+    let hello = |protocol: u32, token: &str| {
+        let mut client = Client::connect(&server);
+        client.send("hello", map([("protocol", protocol.into()), ("token", token.into())]));
+        client
+    };
+    assert!(hello(1, "sesam").complaint().contains("token") && hello(2, "sesame").complaint().contains("protocol 2"));
+    let mut browser = Client::connect(&server);
+    browser.0.write_all(b"GET / HTTP/1.1\r\n\r\n").unwrap();
+    assert!(browser.complaint().contains("`hello` must come first") && browser.hear().is_none());
+
+    let [mut first, mut second] = [(); 2].map(|()| hello(1, "sesame"));
+    [&mut first, &mut second].into_iter().for_each(|client| drop(client.next("welcome")));
+    assert!(hello(1, "sesame").complaint().contains("which is its limit"));
+    first.act(0, &[], Vec::new());
+    assert!(first.complaint().contains("`claim` a crowd"));
+    for (crowd, words) in [("locals", "no remote crowd `locals`"), ("bleu", "did you mean `blue`")] {
+        first.send("claim", map([("crowd", crowd.into())]));
+        assert!(first.complaint().contains(words), "{crowd}");
+    }
+    first.send("claim", map([("crowd", "red".into())]));
+    first.next("turn");
+    second.send("claim", map([("crowd", "red".into())]));
+    assert!(second.complaint().contains("claimed already"));
+    let wave = |clip: &str| map([("motor", map([("agent", 1.into()), ("clip", clip.into())]))]);
+    for (cycle, requests, words) in [
+        (0, vec![map([("strips", map([("agent", 1.into()), ("action", "eat".into())]))])], "`eat`"),
+        (0, vec![wave(&"a".repeat(2000))], "the limit is 1024"),
+        (0, vec![wave("wave"); 200], "128 requests"),
+        (1 << 40, Vec::new(), "but the server is at"),
+    ] {
+        first.act(cycle, &[], requests);
+        assert!(first.complaint().contains(words), "{words}");
+    }
+    first.send("actions", map([("cycle", 0.into()), ("ids", Value::Binary(vec![1, 2, 3]))]));
+    assert!(first.complaint().contains("4 for each row") && std::iter::from_fn(|| first.hear()).count() == 0);
+    second.0.write_all(&u32::MAX.to_le_bytes()).unwrap();
+    assert!(second.complaint().contains("but the limit is 67108864"));
+}
+
+#[test]
+fn it_will_not_listen_beyond_this_machine_without_a_token() {
+    let folder = Folder::new();
+    assert!(folder.refusal("serve office --listen 0.0.0.0:0").contains("needs a token"));
+    assert!(folder.refusal("serve office --listen 0 --lock-step").contains("controller = \"remote\""));
+    assert!(folder.refusal("serve office --listen 127.0.0.1:99999").contains("write an address as"));
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_ends_a_served_run_with_whole_files() {
+    let server = serve("--out a.txt --speed 5");
+    let mut client = Client::claiming(&server, "red");
+    (0..3).for_each(|_| drop(client.next("turn")));
+    server.interrupt();
+    let cycles = client.next("end")["cycle"].as_u64().unwrap() as usize;
+    drop(client);
+    wait_for("the file", || server.folder.size_of("a.txt") > 0);
+    assert_eq!(server.folder.tracks("a.txt")[0].len(), cycles + 1);
+    assert_eq!(server.result()["steps"], cycles);
+}
+
+fn evacuation(flags: &str) -> String {
+    format!(
+        "serve bottleneck --controller remote --set crowd.0.name=all --set crowd.0.count=30 --listen 0 --lock-step --json {flags}"
+    )
+}
+
+mod with_examples {
+    use super::*;
+
+    fn client(server: &Server, mind: &str) -> serde_json::Value {
+        let mut command = server.beside(&example("client"));
+        let output = command.args([&server.address, "--crowd", "all", "--json", "--mind", mind]).output().unwrap();
+        serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)))
+    }
+
+    #[test]
+    #[ignore = "needs the examples"]
+    fn the_rust_client_leads_a_crowd_out() {
+        for (mind, flags) in [("follow", ""), ("k-paths", "--set server.collisions=strict")] {
+            let server = Server::start(Folder::new().command(&evacuation(flags)), Folder::new());
+            assert_eq!(client(&server, mind)["replica_errors"], 0);
+            assert_eq!(server.result()["left"], 30, "{mind}");
+        }
+    }
+
+    #[cfg(feature = "mpi")]
+    #[test]
+    #[ignore = "needs the examples and Open MPI"]
+    fn a_cluster_serves_a_client_as_one_process_does() {
+        let [one, three] = [1, 3].map(|ranks| {
+            let (folder, flags) = (Folder::new(), "--set server.collisions=strict --duration 10");
+            let server = Server::start(folder.on_ranks(ranks, &evacuation(flags)), folder);
+            assert_eq!(client(&server, "follow")["replica_errors"], 0);
+            server.result()
+        });
+        assert!(one["state_hash"] == three["state_hash"] && one["clients"]["moves"] == three["clients"]["moves"]);
+    }
+}
+
+mod with_python {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs Python with msgpack"]
+    fn the_python_client_leads_a_crowd_out() {
+        let server = Server::start(Folder::new().command(&evacuation("")), Folder::new());
+        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/client.py");
+        assert!(python().args(["-B", script, &server.address, "--crowd", "all"]).status().unwrap().success());
+        let result = server.result();
+        assert!(result["left"] == 30 && result["server"]["motor"]["accepted"].as_u64() > Some(0));
+    }
+}
