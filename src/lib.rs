@@ -28,6 +28,7 @@ mod film;
 mod input;
 #[cfg_attr(not(feature = "graphics"), expect(dead_code, reason = "the link is only for the window"))]
 mod net;
+mod panics;
 #[cfg(feature = "graphics")]
 mod raster;
 mod record;

@@ -8,6 +8,8 @@ use gltf::{Accessor, Document, Semantic};
 use std::path::Path;
 
 const MOST_ELEMENTS: usize = 1 << 24;
+/// Of all the files that one names, in bytes.
+const LARGEST_PARTS: u64 = 2 << 30;
 
 /// The document and its buffers, which are looked for in `folder`.
 pub(super) fn open(bytes: &[u8], folder: Option<&Path>) -> Result<(Document, Vec<Data>), String> {
@@ -22,6 +24,7 @@ pub(super) fn open(bytes: &[u8], folder: Option<&Path>) -> Result<(Document, Vec
     let mut json = document.into_json();
     waive_extensions(&mut json)?;
     check_references(&json)?;
+    check_files(&json, folder.unwrap_or(Path::new("")))?;
     let document = Document::from_json(json).map_err(unreadable)?;
     let buffers = gltf::import_buffers(&document, folder, blob).map_err(|error| {
         let files = document.buffers().filter_map(|buffer| match buffer.source() {
@@ -67,6 +70,23 @@ pub(super) fn is_utf8(uri: &str) -> bool {
 
 fn refuse_first<T>(items: &[T], name: &str, fault: &str, is_faulty: impl Fn(&T) -> bool) -> Result<(), String> {
     items.iter().position(is_faulty).map_or(Ok(()), |index| Err(format!("{name} {index} {fault}")))
+}
+
+/// The `gltf` crate would read a device or a pipe for ever. One that is missing is told of when it is needed.
+fn check_files(json: &gltf::json::Root, folder: &Path) -> Result<(), String> {
+    let uris = json.buffers.iter().flat_map(|it| &it.uri).chain(json.images.iter().flat_map(|it| &it.uri));
+    let mut bytes = 0;
+    for uri in uris.filter(|uri| !uri.starts_with("data:")) {
+        let name = uri.strip_prefix("file://").or(uri.strip_prefix("file:")).map(Into::into);
+        let Ok(facts) = folder.join(&*name.or(urlencoding::decode(uri).ok()).unwrap_or_default()).metadata() else {
+            continue;
+        };
+        bytes += facts.len();
+        if !facts.is_file() && !facts.is_dir() || bytes > LARGEST_PARTS {
+            return Err(format!("it names {uri}, but may name only plain files, of {} GB in all", LARGEST_PARTS >> 30));
+        }
+    }
+    Ok(())
 }
 
 fn check_references(json: &gltf::json::Root) -> Result<(), String> {

@@ -110,6 +110,10 @@ pub fn main(registry: Registry) -> ExitCode {
             eprintln!("Stopped. A recording keeps what it has, and other files are as they were.");
             ExitCode::from(progress::INTERRUPTED)
         }
+        Err(error) if error.is::<run::Stopped>() => {
+            eprintln!("{error}");
+            ExitCode::from(progress::INTERRUPTED)
+        }
         Err(error) if error.is::<validate::Failed>() => ExitCode::from(3),
         Err(error) => {
             eprintln!("error: {error:#}");

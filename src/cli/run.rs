@@ -26,6 +26,11 @@ pub(super) const DEFAULT_DURATION: f64 = 600.0;
 /// Seconds.
 const LONG_WAIT: f32 = 5.0;
 
+/// By Ctrl+C, at this time.
+#[derive(Debug, thiserror::Error)]
+#[error("Stopped at {0:.2} s. Any files are whole, and hold the run up to there.")]
+pub(super) struct Stopped(f64);
+
 #[derive(clap::Args)]
 pub(super) struct Arguments {
     /// A scenario, a world (.wkt, .map, .dxf, .xml, .gltf, .glb), a built-in's name, or a recording to run again
@@ -94,7 +99,7 @@ pub(super) fn figures(
 ) -> anyhow::Result<Value> {
     let (mut playhead, mut meter) = (production.playhead()?, Meter::new(production.survey(0.0..=f64::MAX), None));
     let end = production.end().unwrap_or(DEFAULT_DURATION).min(seconds);
-    let stepping = play(&mut playhead, end, &Bar::new()?, |playhead| {
+    let stepping = play(&mut playhead, end, &Bar::interruptible()?, |playhead| {
         watch(simulation(playhead));
         meter.add(playhead.snapshot())
     })?;
@@ -168,7 +173,7 @@ fn lead(
     let (mut exports, mut keeper) = (outputs.exports(production)?, Keeper::new(checkpoints, production, &playhead)?);
     let mut meter = (!scenario.gauges.is_empty()).then(|| Meter::new(production.survey(0.0..=f64::MAX), None));
     let mut host = door.host(timing, production)?;
-    let (bar, mut stepping) = (if timing.is_some() { Bar::new()?.hidden() } else { Bar::new()? }, Duration::ZERO);
+    let bar = if timing.is_some() { Bar::new()?.hidden() } else { Bar::new()? };
     let played = play(&mut playhead, end, &bar, |playhead| {
         exports.add(playhead)?;
         meter.iter_mut().try_for_each(|meter| meter.add(playhead.snapshot()))?;
@@ -178,18 +183,19 @@ fn lead(
     drop(bar);
     host.iter_mut().for_each(|host| host.close(simulation(&playhead)));
     let kept = keeper.iter_mut().try_for_each(|keeper| keeper.save(&mut playhead));
-    match played {
-        Ok(time) => exports.finish(&playhead).and(kept).map(|()| stepping = time)?,
-        // That is how a server's run ends.
-        Err(error) if error.is::<Cancelled>() && timing.is_some() => {
-            stepping = simulation(&playhead).stage_times().map(|(_, time)| time).sum();
-            exports.finish(&playhead).and(kept)?;
-        }
-        Err(error) => {
+    let stepping = match played {
+        Err(error) if !error.is::<Cancelled>() => {
             exports.abandon(&playhead);
             return Err(error);
         }
-    }
+        played => exports.finish(&playhead).and(kept).map(|()| played.ok())?,
+    };
+    let stepping = match stepping {
+        Some(stepping) => stepping,
+        // Ctrl+C is how a server's run ends.
+        None if timing.is_some() => simulation(&playhead).stage_times().map(|(_, time)| time).sum(),
+        None => return Err(Stopped(playhead.time()).into()),
+    };
 
     let (simulation, report) = (simulation(&playhead), meter.map(Meter::finish).transpose()?);
     let (stalled, accounts) = (simulation.excerpt(Excerpt::Stalled), host.map(|host| host.accounts));

@@ -75,9 +75,14 @@ pub(crate) struct Print {
 
 impl Film {
     pub fn shoot(&self, subjects: &[Subject], path: &Path, watch: &dyn Watch) -> anyhow::Result<Print> {
+        let gpu = Gpu::new(&Gpu::instance(), None)?;
+        gpu.guard(|| self.shoot_on(&gpu, subjects, path, watch))
+    }
+
+    fn shoot_on(&self, gpu: &Gpu, subjects: &[Subject], path: &Path, watch: &dyn Watch) -> anyhow::Result<Print> {
         let mut notes = Vec::new();
         let mut encoder = Encoder::new(path, self.size, self.frame_rate, &mut notes)?;
-        let (gpu, (columns, pane_size)) = (Gpu::new(&Gpu::instance(), None)?, self.layout(subjects.len()));
+        let (columns, pane_size) = self.layout(subjects.len());
         let action = self.scout(subjects, watch)?;
         let ([start, end], interval) = (action.times, self.speed / encoder.frame_rate);
         if self.length.is_some_and(|length| start + length > end + 0.5 * interval) {
@@ -87,7 +92,7 @@ impl Film {
         let scenario = subjects[0].production.scenario();
         let aspect = scenario.rendering.stereo.eye_size(pane_size).as_vec2();
         let director = Director::new(scenario, &action, self.camera, aspect.x / aspect.y)?;
-        let panes = subjects.iter().map(|it| Pane::new(&gpu, it, pane_size, &self.overlays, start));
+        let panes = subjects.iter().map(|it| Pane::new(gpu, it, pane_size, &self.overlays, start));
         let (mut panes, mut captions) = (panes.collect::<anyhow::Result<Vec<_>>>()?, Captions::new(self.size));
         let (mut drawing, origin) = (Duration::ZERO, scenario.setup.world.origin);
         for frame in 0..frames {

@@ -32,12 +32,23 @@ impl Film {
     /// Draws its first frame alone; and again and again if it `is_timed`.
     pub fn still(&self, subjects: &[Subject], path: &Path, is_timed: bool, watch: &dyn Watch) -> anyhow::Result<Drawn> {
         let (file, gpu) = (OutputFile::create(path)?, Gpu::new(&Gpu::instance(), None)?);
+        gpu.guard(|| self.still_on(&gpu, subjects, file, is_timed, watch))
+    }
+
+    fn still_on(
+        &self,
+        gpu: &Gpu,
+        subjects: &[Subject],
+        file: OutputFile,
+        is_timed: bool,
+        watch: &dyn Watch,
+    ) -> anyhow::Result<Drawn> {
         let ((columns, size), production, mut notes) =
             (self.layout(subjects.len()), &subjects[0].production, Vec::new());
         let (scenario, first) = (production.scenario(), production.timing().0);
         let half_way = production.end().filter(|_| scenario.replay.is_some()).map(|end| first.midpoint(end));
         let at = self.start.or(half_way).unwrap_or(USUAL_TIME).max(first);
-        let panes = subjects.iter().map(|subject| Pane::new(&gpu, subject, size, &self.overlays, at));
+        let panes = subjects.iter().map(|subject| Pane::new(gpu, subject, size, &self.overlays, at));
         let mut panes = panes.collect::<anyhow::Result<Vec<_>>>()?;
         panes.iter_mut().try_for_each(|pane| pane.go_to(at, watch))?;
         let snapshot = panes[0].snapshot();

@@ -1,6 +1,8 @@
 //! The graphics device.
 
+use crate::panics::caught;
 use anyhow::{Context, anyhow};
+use std::sync::{Arc, OnceLock};
 use wgpu::util::DeviceExt;
 
 const NO_DRIVER: &str = if cfg!(target_os = "linux") {
@@ -24,6 +26,8 @@ pub(crate) struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    /// Why the device is lost, once it is.
+    loss: Arc<OnceLock<String>>,
 }
 
 impl Gpu {
@@ -52,7 +56,26 @@ impl Gpu {
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .with_context(|| format!("cannot use the graphics device {}", adapter.get_info().name))?;
-        Ok(Self { adapter, device, queue })
+        let loss = Arc::<OnceLock<String>>::default();
+        let noted = loss.clone();
+        device.set_device_lost_callback(move |reason, words| drop(noted.set(format!("{reason:?} {words}"))));
+        Ok(Self { adapter, device, queue, loss })
+    }
+
+    /// Fails once the device is lost, as it is when its driver crashes or it is unplugged.
+    pub fn check(&self) -> anyhow::Result<()> {
+        self.loss.get().map_or(Ok(()), |cause| Err(anyhow!("the graphics device was lost ({})", cause.trim())))
+    }
+
+    /// For work with the device. Much of wgpu panics if that is lost meanwhile.
+    pub fn guard<T>(&self, work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
+        self.check()?;
+        let result = caught(work).unwrap_or_else(|cause| Err(anyhow!("drawing has failed: {cause}")));
+        if result.is_err() {
+            // A loss is told of when the device is next polled.
+            drop(caught(|| self.device.poll(wgpu::PollType::Poll)));
+        }
+        self.check().and(result)
     }
 
     pub fn no_driver() -> anyhow::Error {
@@ -184,5 +207,19 @@ impl Gpu {
         let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
         let entries: Vec<_> = (0..).zip(resources).map(entry).collect();
         self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lost_device_is_told_as_that() {
+        let gpu = Gpu::new(&Gpu::instance(), None).unwrap();
+        let echo = || gpu.read::<u32>(&gpu.buffer("numbers", wgpu::BufferUsages::COPY_SRC, &[7_u32]), 4);
+        assert_eq!(gpu.guard(echo).unwrap(), [7]);
+        gpu.device.destroy();
+        assert!(gpu.guard(echo).unwrap_err().to_string().starts_with("the graphics device was lost"));
     }
 }

@@ -8,12 +8,11 @@ use crate::input::InputError;
 use crate::sim::Random;
 use crate::sim::distribution::Distribution;
 use crate::sim::region::Region;
-use crate::sim::setup::Source;
+use crate::sim::setup::{MOST_AGENTS, Source};
 use crate::sim::world::World;
 use geo::MultiPolygon;
 use glam::Vec2;
 
-pub(super) const MOST_AGENTS: u64 = 10_000_000;
 const COUNT: Distribution = Distribution { mean: 0.0, sd: 0.0, range: 0.0..=MOST_AGENTS as f64 };
 
 pub(super) enum Start {

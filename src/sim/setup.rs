@@ -23,6 +23,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
+/// At the start, or at any one time.
+pub(crate) const MOST_AGENTS: u64 = 10_000_000;
+
 pub(crate) struct Setup {
     pub seed: u64,
     /// Seconds.

@@ -99,12 +99,13 @@ impl Sources {
         self.inflows.iter().map(|inflow| inflow.due(setup, clock).saturating_sub(inflow.added)).sum()
     }
 
-    /// Those who are due and find room. An id depends only on the source, and how many it has added.
+    /// Those who are due and find room, up to `most`. An id depends only on the source, and how many it has added.
     pub fn admit(
         &mut self,
         setup: &Setup,
         dangers: &Dangers,
         (agents, grid, peers): (&Columns, &Grid, &Peers),
+        most: usize,
         clock: Clock,
     ) -> Vec<Newcomer> {
         let (mut newcomers, sources) = (Vec::new(), self.inflows.len() as u64);
@@ -123,7 +124,8 @@ impl Sources {
             let (crowd, due) = (&setup.crowds[inflow.crowd], inflow.due(setup, clock));
             let Some(source) = &crowd.source else { continue };
             // The rest of a family comes with its first member.
-            while inflow.added < if inflow.household.missing > 0 { inflow.total } else { due } {
+            while newcomers.len() < most && inflow.added < if inflow.household.missing > 0 { inflow.total } else { due }
+            {
                 let id = (self.first_id + (inflow.added - inflow.added_before) * sources + number) as u32;
                 let mut household = inflow.household;
                 let person = crowd.person(clock.seed, id, inflow.added, &mut household);

@@ -5,6 +5,7 @@ use super::controllers::{Actions, Batch, Intent, Scene, Setting, pedestrian};
 use super::grid::Grid;
 use super::server::{Database, Request};
 use super::{AgentId, DebugDraw};
+use crate::panics::caught;
 use glam::Vec2;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -108,7 +109,12 @@ fn steer_in_batches(
         actions.velocities.fill(Vec2::ZERO);
         for slots in slots.chunk_by(|&a, &b| controllers.len() == 1 || controller_of(a) == controller_of(b)) {
             let (controller, start) = (&controllers[controller_of(slots[0])], Instant::now());
-            controller.steer(&Batch { scene, slots, range: controller.range() }, actions);
+            let batch = Batch { scene, slots, range: controller.range() };
+            // The step is then not taken, as after any other fault, and the user's work is safe.
+            if let Err(cause) = caught(|| controller.steer(&batch, actions)) {
+                let first = slots.iter().map(|&slot| agents.bodies[slot as usize].id).min().unwrap_or_default();
+                actions.fault.get_or_insert((first, format!("a controller has panicked: {cause}")));
+            }
             nanoseconds[controller_of(slots[0])].fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
         }
     });

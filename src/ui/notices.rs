@@ -62,7 +62,7 @@ impl Notices {
                     } else if desk.is_replay() {
                         "Other parts of it may still play."
                     } else {
-                        "The run is paused, and goes on when the script is mended."
+                        "The run is paused, and your work is safe. A script goes on when it is mended."
                     },
                 ),
                 (desk.figures.as_ref().and_then(|it| it.shader_fault.as_deref()), "The last good shader goes on."),

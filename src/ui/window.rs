@@ -77,16 +77,16 @@ impl OpenWindow {
     }
 
     /// Draws one frame, and returns when the next is due, if any is.
-    fn redraw(&mut self) -> Option<Instant> {
+    fn redraw(&mut self) -> anyhow::Result<Option<Instant>> {
         let context = self.input.egui_ctx().clone();
         let mut output = context.run_ui(self.take_input(), |ui| self.app.ui(ui));
         self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
         if std::mem::replace(&mut self.title, self.app.title()) != self.title {
             self.window.set_title(&self.title);
         }
-        let delay = output.viewport_output.get(&egui::ViewportId::ROOT)?.repaint_delay;
-        self.is_shown = self.display.show(&context, output);
-        Instant::now().checked_add(delay).filter(|_| self.is_shown)
+        let delay = output.viewport_output.get(&egui::ViewportId::ROOT).map(|viewport| viewport.repaint_delay);
+        self.is_shown = self.display.show(&context, output)?;
+        Ok(delay.and_then(|delay| Instant::now().checked_add(delay)).filter(|_| self.is_shown))
     }
 }
 
@@ -126,7 +126,15 @@ impl ApplicationHandler<Instant> for Application {
                 open.window.request_redraw();
             }
             WindowEvent::RedrawRequested => {
-                event_loop.set_control_flow(open.redraw().map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+                match open.redraw() {
+                    Ok(due) => event_loop.set_control_flow(due.map_or(ControlFlow::Wait, ControlFlow::WaitUntil)),
+                    // The session is not closed, so what it has kept for a crash stays.
+                    Err(error) => {
+                        self.outcome =
+                            Err(anyhow::anyhow!("{error:#}. Throng offers any unsaved work when it next starts"));
+                        return event_loop.exit();
+                    }
+                }
                 if open.app.files.has_quit {
                     self.outcome = open.app.failure.take().map_or(Ok(()), Err);
                     event_loop.exit();

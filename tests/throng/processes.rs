@@ -31,7 +31,7 @@ pub fn example(name: &str) -> PathBuf {
 }
 
 /// `command`, as an argument of `launcher`.
-fn launched_by(mut launcher: Command, command: &Command) -> Command {
+pub fn launched_by(mut launcher: Command, command: &Command) -> Command {
     launcher.arg(command.get_program()).args(command.get_args());
     command.get_current_dir().into_iter().for_each(|folder| _ = launcher.current_dir(folder));
     for (name, value) in command.get_envs() {

@@ -57,7 +57,9 @@ fn a_refusal_names_the_line_the_key_the_value_and_what_would_do() {
 
 #[test]
 fn the_whole_scenarios_in_the_manual_run_until_all_have_left() {
-    for page in [include_str!("../../docs/goals.md"), include_str!("../../docs/events.md")] {
+    for page in
+        [include_str!("../../docs/goals.md"), include_str!("../../docs/events.md"), include_str!("../../docs/tour.md")]
+    {
         let mut simulation = simulation(page.split("```toml").nth(1).unwrap().split("```").next().unwrap());
         run_until(&mut simulation, 300.0);
         assert!(simulation.tally().placed >= 30 && simulation.is_finished(), "{page}");

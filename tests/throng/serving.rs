@@ -265,7 +265,7 @@ fn what_is_not_the_protocol_gets_a_reason() {
     assert!(second.complaint().contains("claimed already"));
     let wave = |clip: &str| map([("motor", map([("agent", 1.into()), ("clip", clip.into())]))]);
     for (cycle, requests, words) in [
-        (0, vec![map([("strips", map([("agent", 1.into()), ("action", "eat".into())]))])], "`eat`"),
+        (0, vec![map([("strips", map([("agent", 1.into()), ("action", "eat".into())]))])], "named \"eat\""),
         (0, vec![wave(&"a".repeat(2000))], "the limit is 1024"),
         (0, vec![wave("wave"); 200], "128 requests"),
         (1 << 40, Vec::new(), "but the server is at"),

@@ -95,7 +95,8 @@ mod with_xvfb {
         let mut command = server.beside(env!("CARGO_BIN_EXE_throng").as_ref());
         let mut throng =
             Running(command.args(["attach", &server.address]).env("DISPLAY", &screen.display).spawn().unwrap());
-        wait_for("the scenario to open", || !screen.xdotool("search --name it.-.Throng$").is_empty());
+        let find_window = || screen.xdotool("search --name it.-.Throng$");
+        wait_for("the scenario to open", || !find_window().is_empty());
         // The outlines of the first two regions, as blue, green and red.
         let shows = |colour: [u8; 3]| {
             let is_it = |pixel: &&[u8]| pixel.iter().zip(colour).all(|(own, wanted)| own.abs_diff(wanted) < 24);
@@ -104,7 +105,10 @@ mod with_xvfb {
         wait_for("both regions", || shows([0xb2, 0x72, 0x00]) && shows([0x00, 0x9f, 0xe6]));
         let mut seen = std::collections::HashSet::new();
         wait_for("people to walk", || seen.insert(screen.scene()) && seen.len() > 4);
-        screen.xdotool("mousemove 600 300 sleep 0.5 click 4 sleep 0.5 key ctrl+q");
+        screen.xdotool(&format!(
+            "windowfocus {} mousemove 600 300 sleep 0.5 click 4 sleep 0.5 key ctrl+q",
+            find_window()
+        ));
         wait_for("the window to close", || throng.0.try_wait().unwrap().is_some());
 
         let plain = Folder::new().with("it.toml", text);

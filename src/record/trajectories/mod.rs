@@ -39,11 +39,16 @@ pub(crate) struct Trajectories {
     pub notes: Vec<String>,
 }
 
+const LARGEST_FILE: u64 = 8 << 30; // bytes
+
 pub(crate) fn is_trajectory_file(path: &Path) -> bool {
     EXTENSIONS.iter().any(|extension| has_extension(path, extension))
 }
 
 pub(crate) fn read(path: &Path, reading: &Reading) -> Result<Trajectories, InputError> {
+    if path.metadata().is_ok_and(|facts| !facts.is_file() || facts.len() > LARGEST_FILE) {
+        return Err(InputError::new(path.display(), format!("it must be a file of at most {} GB", LARGEST_FILE >> 30)));
+    }
     match EXTENSIONS[4..].iter().any(|extension| has_extension(path, extension)) {
         true => jupedsim::read(path, reading),
         false => table::read(path, reading),

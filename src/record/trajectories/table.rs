@@ -7,7 +7,6 @@ use glam::DVec2;
 use std::io::Read;
 use std::path::Path;
 
-const LARGEST_FILE: u64 = 8 << 30; // bytes
 /// In the order in which they are tried. A blank stands for any run of white space.
 const SEPARATORS: [u8; 5] = *b";\t| ,";
 /// So many rows show which column is which.
@@ -76,8 +75,7 @@ pub(super) fn read(path: &Path, reading: &Reading) -> Result<Trajectories, Input
     let (refuse, mut text) = (|cause: String| InputError::new(path.display(), cause), String::new());
     let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
     let decoder = decoder.encoding(Some(encoding_rs::UTF_8)).bom_override(true);
-    let read =
-        std::fs::File::open(path).and_then(|file| decoder.build(file.take(LARGEST_FILE)).read_to_string(&mut text));
+    let read = std::fs::File::open(path).and_then(|file| decoder.build(file).read_to_string(&mut text));
     read.map_err(|error| refuse(format!("cannot read it: {error}")))?;
 
     let rows = || lines(&text).filter(|(_, line)| !is_comment(line));

@@ -11,9 +11,11 @@ use std::time::{Duration, Instant};
 
 /// The watch counts its own ticks and not the clock's, so that a job which was suspended is not taken for hung.
 const TICK: Duration = Duration::from_millis(250);
-/// A rank polls for this long without a pause, as most letters are about to come.
-const EAGER: Duration = Duration::from_millis(20);
-const NAP: Duration = Duration::from_micros(500);
+/// A rank polls for this long without a pause, as most letters are about to come. It then naps for a share of what it
+/// has waited. To yield in place of that would give a whole time slice to any busy program on the machine.
+const EAGER: Duration = Duration::from_micros(200);
+const NAP_SHARE: u32 = 32;
+const LONGEST_NAP: Duration = Duration::from_millis(1);
 /// MPI counts bytes in 31 bits, so a longer letter goes in pieces. The last is shorter than this.
 const PIECE: usize = 1 << 30;
 
@@ -82,8 +84,8 @@ impl Mpi {
                     self.awaited.store(0, Relaxed);
                     return result;
                 }
-                None if start.elapsed() < EAGER => std::thread::yield_now(),
-                None => std::thread::sleep(NAP),
+                None if start.elapsed() < EAGER => std::hint::spin_loop(),
+                None => std::thread::sleep((start.elapsed() / NAP_SHARE).min(LONGEST_NAP)),
             }
         }
     }

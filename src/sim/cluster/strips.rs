@@ -61,6 +61,14 @@ impl Strips {
         self.seen.iter().map(Vec::len).sum()
     }
 
+    /// The stretches of a column that are the rank's own.
+    pub fn between_foreigners<'a, T>(&self, column: &'a [T]) -> Vec<&'a [T]> {
+        let mut ends = self.seen.concat();
+        ends.sort_unstable();
+        let starts = [0].into_iter().chain(ends.iter().map(|end| end + 1));
+        starts.zip(ends.iter().copied().chain([column.len()])).map(|(start, end)| &column[start..end]).collect()
+    }
+
     /// Whether they hold everyone within `reach` of one of the rank's own. If not, the next ones will.
     pub fn cover(&mut self, reach: f32) -> bool {
         self.wanted = self.wanted.max((reach / GRAIN).ceil() * GRAIN);
@@ -115,11 +123,11 @@ impl Strips {
         self.seen.iter().flatten().copied().zip(peers.trade(letters.collect()).into_iter().flatten()).collect()
     }
 
-    /// Makes the foreigners what they are on their own ranks just now.
-    pub fn refresh(&self, peers: &Peers, agents: &mut Columns, plans: &Plans, preferred: &mut [Vec2]) {
+    /// Makes the foreigners what they are on their own ranks just now. Plans are slow to fetch, and few stages need them.
+    pub fn refresh(&self, peers: &Peers, agents: &mut Columns, plans: Option<&Plans>, preferred: &mut [Vec2]) {
         let likenesses = self.swap(peers, |slot| {
             let mut journey = agents.journeys[slot];
-            let Task { stops, aim, .. } = plans[&journey].task;
+            let Task { stops, aim, .. } = plans.map_or(Task::new(Aim::Stay), |plans| plans[&journey].task);
             // Its own rank sees it out.
             (journey.plan, journey.is_near_exit) = (u32::from(stops) + 2 * u32::from(aim == Aim::Follow), false);
             Likeness {

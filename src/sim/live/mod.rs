@@ -15,6 +15,7 @@ use super::setup::Setup;
 use super::story::{Footage, Journal};
 use super::{Command, Simulation, Snapshot};
 use crate::InputError;
+use crate::panics::caught;
 use lane::Lane;
 use player::Player;
 use probe::Insight;
@@ -117,8 +118,8 @@ impl LiveSimulation {
     pub fn spawn(simulation: Simulation, changed: impl Fn() + Send + 'static) -> Self {
         let ((requests, inbox), mut lane) = (channel(), Lane::new(simulation));
         let published = Published::new(lane.moment(&Probe::default()));
-        let runner = Runner::new(lane, published.clone(), Box::new(changed));
-        std::thread::spawn(move || runner.run(&inbox));
+        let mut runner = Runner::new(lane, published.clone(), Box::new(changed));
+        std::thread::spawn(move || caught(|| runner.run(&inbox)).unwrap_or_else(|cause| runner.give_up(&cause)));
         Self { requests, published }
     }
 
@@ -222,7 +223,7 @@ impl LiveSimulation {
     }
 
     fn request(&self, request: Request) {
-        // The thread is gone only if a controller panicked, which has said so already.
+        // The thread is gone only after a panic, which it has told of.
         let _ = self.requests.send(request);
     }
 }

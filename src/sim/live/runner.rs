@@ -6,7 +6,7 @@ use super::{Moment, Published, Request, Tap};
 use crate::sim::Simulation;
 use crate::sim::setup::Setup;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 /// A simulation that falls further behind than this gives up catching up, and just runs as fast as it can.
@@ -34,7 +34,7 @@ impl Runner {
         Self { lanes, published, changed, probe, tap: None, is_playing: false, speed: 1.0, due: Instant::now() }
     }
 
-    pub fn run(mut self, inbox: &Receiver<Request>) {
+    pub fn run(&mut self, inbox: &Receiver<Request>) {
         let mut refreshed = Instant::now();
         loop {
             if refreshed.elapsed() >= REFRESH_INTERVAL {
@@ -57,6 +57,13 @@ impl Runner {
                 self.play_one_step();
             }
         }
+    }
+
+    /// After a panic in the midst of a step, as in a user's pathfinder, the simulation cannot go on.
+    pub fn give_up(&self, cause: &str) {
+        let fault = format!("the simulation has panicked: {cause}. Save the scenario, and open it again");
+        self.published.lock().unwrap_or_else(PoisonError::into_inner).moment.fault = Some(fault.into());
+        (self.changed)();
     }
 
     fn is_running(&self) -> bool {

@@ -4,17 +4,19 @@
 //! The first rank sums the counts, and gives the method stand-ins at the squares' centres of mass, each for equally
 //! many people. Everyone in a square then goes where its stand-ins do.
 
+use super::shape::Shape;
 use super::{Fitness, Headcount, Partition, Partitioning, Standing, kmeans};
 use crate::sim::cluster::Peers;
 use crate::sim::columns::{Columns, Motion};
 use crate::sim::geometry::Bounds;
 use crate::sim::server::Presence;
 use crate::sim::simulation::Clock;
-use glam::{IVec2, Vec2};
+use glam::{IVec2, Vec2, Vec4, Vec4Swizzles};
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 use std::time::Duration;
 
 /// The limit on the squares with anyone in them is the greater of these.
@@ -64,23 +66,18 @@ fn bounds_of(square: IVec2, side: f32) -> Bounds {
     Bounds { min: square.as_vec2() * side, max: (square + 1).as_vec2() * side }
 }
 
-/// Follows a walk through the columns, in which neighbours mostly share a square. So few need a look-up.
-struct Cursor {
-    side: f32,
-    bounds: Bounds,
-}
-
-impl Cursor {
-    fn new(side: f32) -> Self {
-        Self { side, bounds: Bounds::EMPTY }
-    }
-
-    /// Returns the square, if it is another than the last.
-    #[inline]
-    fn go_to(&mut self, position: Vec2) -> Option<IVec2> {
-        let is_same = (position.cmpge(self.bounds.min) & position.cmplt(self.bounds.max)).all();
-        (!is_same).then(|| square_of(position, self.side)).inspect(|&square| self.bounds = bounds_of(square, self.side))
-    }
+/// Neighbours in the columns mostly share a square, so whole runs of them need only one look-up.
+fn runs(motions: &[Motion], side: f32) -> impl Iterator<Item = (IVec2, Range<usize>)> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let (start, square) = (end, square_of(motions.get(end)?.position, side));
+        let Bounds { min, max } = bounds_of(square, side);
+        end += 1 + motions[start + 1..]
+            .iter()
+            .take_while(|it| (it.position.cmpge(min) & it.position.cmplt(max)).all())
+            .count();
+        Some((square, start..end))
+    })
 }
 
 impl Districts {
@@ -110,17 +107,17 @@ impl Census {
         }
     }
 
-    /// Draws the districts anew, for the `people` of all ranks.
+    /// Draws the districts anew, for the `people` of all ranks, which come in some slices.
     pub fn take(
         &mut self,
         peers: &Peers,
-        people: impl Iterator<Item = Motion> + Clone,
+        people: &[&[Motion]],
         (partitioning, ground): (&Partitioning, Bounds),
         clock: Clock,
     ) {
         let mut side = self.districts.side;
         loop {
-            let counts = peers.collect(count(people.clone(), side));
+            let counts = peers.collect(count(people, side));
             let ruling = peers.is_first().then(|| self.rule(counts, side, (partitioning, ground), clock));
             match ruling.inspect(|ruling| peers.announce(ruling)).unwrap_or_else(|| peers.listen()) {
                 Ruling::CountAgain { side: better } => side = better,
@@ -177,7 +174,11 @@ impl Census {
         let region = |(&square, count): (&[i32; 2], &Count)| {
             Some((square.into(), placed.nearest_neighbor(centre(square, count).into())?.data))
         };
-        let regions = squares.iter().filter_map(region).collect();
+        let regions: HashMap<IVec2, u8> = squares.iter().filter_map(region).collect();
+        // Thinly peopled squares have no stand-in, and belong in the picture too.
+        let mut members = vec![Vec::new(); partitioning.regions];
+        squares.iter().for_each(|(&square, it)| members[usize::from(regions[&square.into()])].push(centre(square, it)));
+        self.partition.shapes = members.into_iter().map(Shape::hull_of).collect();
         Ruling::Done(Districts { side, regions, centres: self.partition.centres.clone() })
     }
 
@@ -185,24 +186,24 @@ impl Census {
     pub fn enforce(&mut self, peers: &Peers, agents: &mut Columns, fitness: Fitness) {
         let (districts, reach) = (&self.districts, fitness.area_of_interest);
         let (mut loads, mut border_agents, mut migrations) = (vec![0; self.partition.loads.len()], 0, 0);
-        let (mut known, mut cursor) = (HashMap::new(), Cursor::new(districts.side));
-        let (mut region, mut foreign, is_first) = (0, Vec::new(), self.partition.means.updates == 0);
-        let people = agents.motions.iter().zip(&mut agents.tickets);
-        for (&Motion { position, .. }, ticket) in people.filter(|(_, ticket)| ticket.presence != Presence::Foreign) {
-            if let Some(square) = cursor.go_to(position) {
-                let (own, ground) = known.entry(square).or_insert_with(|| {
-                    let region = districts.region_at(position);
-                    (region, districts.foreign_ground(square, region, reach))
-                });
-                region = *own;
-                foreign.clone_from(ground);
+        let (mut known, is_first) = (HashMap::new(), self.partition.means.updates == 0);
+        for (square, slots) in runs(&agents.motions, districts.side) {
+            let (region, foreign) = known.entry(square).or_insert_with(|| {
+                let region = districts.region_at(agents.motions[slots.start].position);
+                (region, districts.foreign_ground(square, region, reach))
+            });
+            let (people, mut count) = (agents.motions[slots.clone()].iter().zip(&mut agents.tickets[slots]), 0);
+            for (&Motion { position, .. }, ticket) in people.filter(|(_, ticket)| ticket.presence != Presence::Foreign)
+            {
+                let is_border =
+                    foreign.iter().any(|it| position.clamp(it.min, it.max).distance_squared(position) <= reach * reach);
+                let has_migrated = !is_first & (ticket.standing.region != *region);
+                ticket.standing = Standing { region: *region, is_border, has_migrated };
+                (border_agents, migrations) =
+                    (border_agents + u64::from(is_border), migrations + u64::from(has_migrated));
+                count += 1;
             }
-            let is_border =
-                foreign.iter().any(|it| position.clamp(it.min, it.max).distance_squared(position) <= reach * reach);
-            let has_migrated = !is_first && ticket.standing.region != region;
-            ticket.standing = Standing { region, is_border, has_migrated };
-            loads[usize::from(region)] += 1;
-            (border_agents, migrations) = (border_agents + u64::from(is_border), migrations + u64::from(has_migrated));
+            loads[usize::from(*region)] += count;
         }
         let sums = peers.sums([&[border_agents, migrations], &loads[..]].concat());
         if let [border_agents, migrations, loads @ ..] = &Vec::from_iter(sums.into_iter().map(|it| it as usize))[..]
@@ -213,20 +214,16 @@ impl Census {
     }
 }
 
-fn count(people: impl Iterator<Item = Motion>, side: f32) -> Vec<(IVec2, Count)> {
-    let (mut counts, mut places) = (Vec::<(IVec2, Count)>::new(), HashMap::new());
-    let (mut cursor, mut place) = (Cursor::new(side), 0);
-    people.for_each(|Motion { position, velocity }| {
-        if let Some(square) = cursor.go_to(position) {
-            place = *places.entry(square).or_insert_with(|| {
-                counts.push((square, Count::default()));
-                counts.len() - 1
-            });
-        }
-        let count = &mut counts[place].1;
-        count.people += 1;
-        count.positions += position - cursor.bounds.min;
-        count.velocities += velocity;
-    });
-    counts
+fn count(people: &[&[Motion]], side: f32) -> Vec<(IVec2, Count)> {
+    let mut counts = HashMap::<IVec2, Count>::new();
+    for (square, run) in
+        people.iter().flat_map(|people| runs(people, side).map(|(square, slots)| (square, &people[slots])))
+    {
+        let corner = bounds_of(square, side).min.extend(0.0).extend(0.0);
+        let sum: Vec4 = run.iter().map(|&motion| bytemuck::cast::<_, Vec4>(motion) - corner).sum();
+        let count = counts.entry(square).or_default();
+        count.people += run.len() as u32;
+        (count.positions, count.velocities) = (count.positions + sum.xy(), count.velocities + sum.zw());
+    }
+    counts.into_iter().collect()
 }

@@ -81,7 +81,10 @@ impl Part {
     }
 
     fn unpack(&self) -> Option<Party> {
-        rmp_serde::from_slice(&lz4_flex::decompress_size_prepended(&self.0).ok()?).ok()
+        /// No LZ4 block unpacks to more times its size.
+        const MOST_GROWTH: usize = 256;
+        let (size, packed) = lz4_flex::block::uncompressed_size(&self.0).ok()?;
+        rmp_serde::from_slice(&lz4_flex::decompress(packed, size.min(MOST_GROWTH * packed.len())).ok()?).ok()
     }
 }
 

@@ -71,7 +71,7 @@ impl Simulation {
     fn look_across_cells(&mut self, is_start: bool) {
         if self.peers.are_any() {
             let reach = gliding!(self).reach(&self.agents, is_start);
-            self.look_across(reach, std::iter::empty());
+            self.look_across(reach, None);
         }
     }
 

@@ -5,7 +5,7 @@ use crate::sim::columns::Body;
 use crate::sim::detail::level_at;
 use crate::sim::journey::Journey;
 use crate::sim::plans::{Plan, Tie};
-use crate::sim::setup::Starters;
+use crate::sim::setup::{MOST_AGENTS, Starters};
 use crate::sim::sources::Newcomer;
 use crate::sim::{Goal, Task};
 use glam::Vec2;
@@ -36,10 +36,12 @@ impl Simulation {
 
     pub(super) fn admit(&mut self) {
         if !self.sources.are_spent() {
+            let most = MOST_AGENTS.saturating_sub(self.tally.remaining()) as usize;
             let newcomers = self.sources.admit(
                 &self.setup,
                 &self.terrain.dangers,
                 (&self.agents, &self.grid, &self.peers),
+                most,
                 self.clock,
             );
             for mut newcomer in newcomers {

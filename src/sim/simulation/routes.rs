@@ -69,7 +69,7 @@ impl Simulation {
             if !self.peers.any(gives_way && may_claim || needs.iter().any(|&(_, need)| need == Need::Room)) {
                 return;
             }
-            self.look_across(Courtesy::reach(self.navigator.largest_radius), needs.iter_mut().map(|(slot, _)| slot));
+            self.look_across(Courtesy::reach(self.navigator.largest_radius), Some(needs));
         }
         if gives_way {
             courtesy!(self, may_anyone_stand).give_way(&mut self.claims, held_up(needs), &self.peers);

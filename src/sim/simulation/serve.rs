@@ -50,7 +50,7 @@ impl Simulation {
         self.reach =
             self.controllers.iter().map(|controller| Intent::reach(&**controller)).fold(for_the_check, f32::max);
         if self.peers.are_any() {
-            return self.look_across(self.reach, std::iter::empty());
+            return self.look_across(self.reach, None);
         }
         let (cycle, updates) = (cycle!(self), self.registrar.unsent.replace(Vec::new()).unwrap_or_default());
         if let Some(regions) = &mut self.regions {

@@ -4,7 +4,7 @@ use super::Simulation;
 use crate::sim::cluster::{Postage, Strips};
 use crate::sim::columns::Motion;
 use crate::sim::partition::Census;
-use crate::sim::server::Presence;
+use crate::sim::route::Need;
 use crate::sim::setup::Starters;
 use cpu_time::ProcessTime;
 use glam::Vec2;
@@ -73,17 +73,16 @@ impl Simulation {
     pub(super) fn take_first_census(&mut self, starters: &Starters<'_>) {
         let (Some(station), Some(partitioning)) = (&mut self.station, &self.setup.rules.partitioning) else { return };
         let share = starters.iter().flat_map(|crowd| crowd.iter()).skip(self.peers.rank()).step_by(self.peers.ranks());
-        let people = share.map(|person| Motion { position: person.position, velocity: Vec2::ZERO });
-        station.census.take(&self.peers, people, (partitioning, self.setup.world.bounds), self.clock);
+        let people = Vec::from_iter(share.map(|person| Motion { position: person.position, velocity: Vec2::ZERO }));
+        station.census.take(&self.peers, &[&people], (partitioning, self.setup.world.bounds), self.clock);
     }
 
     /// People move to their new ranks in the next index stage.
     pub(super) fn take_census(&mut self) {
         let (Some(station), Some(partitioning)) = (&mut self.station, &self.setup.rules.partitioning) else { return };
         // Those who have just left count once more, which spares reading every journey.
-        let own = self.agents.motions.iter().zip(&self.agents.tickets).filter(|it| it.1.presence != Presence::Foreign);
-        let people = own.map(|(motion, _)| *motion);
-        station.census.take(&self.peers, people, (partitioning, self.setup.world.bounds), self.clock);
+        let people = station.strips.between_foreigners(&self.agents.motions);
+        station.census.take(&self.peers, &people, (partitioning, self.setup.world.bounds), self.clock);
         self.enforce_census();
         self.grid.note_change();
     }
@@ -101,27 +100,29 @@ impl Simulation {
         if std::mem::take(&mut station.is_divided_anew) {
             self.migrate();
         }
-        self.renew_strips(std::iter::empty());
+        self.renew_strips();
     }
 
-    /// Brings up to date all foreigners within `reach` of the rank's own. If that takes a sort, the `slots` follow it.
-    pub(super) fn look_across<'a>(&mut self, reach: f32, slots: impl Iterator<Item = &'a mut usize>) {
+    /// Brings up to date all foreigners within `reach` of the rank's own. The route stage has its `needs`, whose slots
+    /// follow any sort that this takes, and it also reads the foreigners' plans.
+    pub(super) fn look_across(&mut self, reach: f32, needs: Option<&mut [(usize, Need)]>) {
+        let reads_plans = needs.is_some();
         if self.station.as_mut().is_some_and(|station| !station.strips.cover(reach)) {
-            self.renew_strips(slots);
+            self.renew_strips();
+            needs.into_iter().flatten().for_each(|(slot, _)| *slot = self.grid.new_slot(*slot));
         }
-        if let Some(station) = &mut self.station {
-            station.strips.cover(reach);
-            station.strips.refresh(&self.peers, &mut self.agents, &self.plans, &mut self.preferred);
+        if let Some(Station { strips, .. }) = &mut self.station {
+            strips.cover(reach);
+            strips.refresh(&self.peers, &mut self.agents, reads_plans.then_some(&self.plans), &mut self.preferred);
         }
     }
 
-    fn renew_strips<'a>(&mut self, slots: impl Iterator<Item = &'a mut usize>) {
+    fn renew_strips(&mut self) {
         let Some(Station { strips, .. }) = &mut self.station else { return };
         strips.clear(&mut self.agents);
         strips.choose(&self.peers, &mut self.agents);
         self.grid.sort_along(&mut self.agents, &mut self.preferred);
         strips.slots().for_each(|slot| *slot = self.grid.new_slot(*slot));
-        slots.for_each(|slot| *slot = self.grid.new_slot(*slot));
         self.roll.take();
     }
 

@@ -58,8 +58,13 @@ impl Display {
         self.gpu.largest_picture()
     }
 
-    /// Returns whether there was anywhere to show it.
-    pub fn show(&mut self, context: &egui::Context, mut output: egui::FullOutput) -> bool {
+    /// Returns whether there was anywhere to show it. It fails if a graphics device is lost.
+    pub fn show(&mut self, context: &egui::Context, output: egui::FullOutput) -> anyhow::Result<bool> {
+        self.studio.gpu.check()?;
+        self.gpu.clone().guard(|| Ok(self.present(context, output)))
+    }
+
+    fn present(&mut self, context: &egui::Context, mut output: egui::FullOutput) -> bool {
         // Changes to egui's textures come only once, so they are taken even if nothing is shown.
         for (id, deltas) in output.textures_delta.set.drain() {
             deltas.iter().for_each(|delta| match &mut self.brush {

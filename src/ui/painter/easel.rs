@@ -50,7 +50,8 @@ impl Easel {
     }
 
     pub fn draw(&mut self, job: Job) {
-        self.try_to_draw(job).unwrap_or_else(|error| self.tell(News::Failed(format!("{error:#}"))));
+        let gpu = self.studio.gpu.clone();
+        gpu.guard(|| self.try_to_draw(job)).unwrap_or_else(|error| self.tell(News::Failed(format!("{error:#}"))));
     }
 
     /// Takes up shaders that have been saved, and counts the last picture.
@@ -65,7 +66,8 @@ impl Easel {
         }
         let (pictures, since) = std::mem::replace(&mut self.uncounted, (0, Instant::now()));
         if let Some(work) = self.work.as_ref().filter(|_| pictures > 0) {
-            let figures = self.count(work, f32::from(pictures) / since.elapsed().as_secs_f32());
+            let figures =
+                self.studio.gpu.guard(|| self.count(work, f32::from(pictures) / since.elapsed().as_secs_f32()));
             self.tell(figures.map_or_else(|error| News::Failed(format!("{error:#}")), |it| News::Counted(it.into())));
         }
     }

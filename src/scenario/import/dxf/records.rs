@@ -23,13 +23,22 @@ pub(super) fn groups(text: &str) -> Result<Vec<Group<'_>>, Fault> {
     const COMMENT: i16 = 999;
     let (mut groups, mut lines) = (Vec::new(), (1..).zip(text.lines().map(str::trim)));
     while let Some((line, code)) = lines.find(|(_, code)| !code.is_empty()) {
-        let code = code.parse().map_err(|_| Fault {
-            line: line as usize,
-            cause: format!("expected a DXF group code, which is a whole number, but found `{}`", excerpt(code)),
+        let code = code.parse().map_err(|_| {
+            let follows_a_blank = groups.last().is_some_and(|last: &Group<'_>| last.value.is_empty());
+            let hint = if follows_a_blank { "; a blank line after a code counts as its value" } else { "" };
+            let cause =
+                format!("expected a DXF group code, which is a whole number, but found `{}`{hint}", excerpt(code));
+            Fault { line: line as usize, cause }
         })?;
         match lines.next() {
             None => break,
             Some((_, "EOF")) if code == 0 => break,
+            Some((line, name)) if code == 0 && name != "SECTION" && name.eq_ignore_ascii_case("SECTION") => {
+                return Err(Fault {
+                    line: line as usize,
+                    cause: format!("`{name}` must be in upper case, as all of DXF's own words"),
+                });
+            }
             Some(_) if code == COMMENT => {}
             Some((line, value)) => groups.push(Group { code, value, line }),
         }

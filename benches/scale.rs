@@ -1,0 +1,70 @@
+//! Whether the cost of an agent's step stays level as the crowd and its world grow.
+//!
+//! `cargo bench --no-default-features --bench scale`
+
+use anyhow::{Context, Result, ensure};
+use std::fmt::Write;
+use std::process::{Command, Stdio};
+use wait4::Wait4;
+
+/// Other work on the machine only ever adds time, so the best round counts.
+const ROUNDS: usize = 3;
+
+/// The times real time, the nanoseconds of an agent's step, and the peak memory in bytes.
+fn measure(scenario: &str, seconds: u32, threads: usize) -> Result<[f64; 3]> {
+    let file = tempfile::Builder::new().suffix(".toml").tempfile()?;
+    std::fs::write(&file, format!("step = 0.1\nduration = {seconds}\n{scenario}"))?;
+    let mut command = Command::new(std::env::var("THRONG").unwrap_or(env!("CARGO_BIN_EXE_throng").into()));
+    command.arg("run").arg(file.path()).args(["--json", "--threads", &threads.to_string()]);
+    let mut child = command.stdout(Stdio::piped()).spawn()?;
+    let (output, used) = (std::io::read_to_string(child.stdout.take().context("no output")?)?, child.wait4()?);
+    ensure!(used.status.success(), "the run has failed");
+    let result: serde_json::Value = serde_json::from_str(&output)?;
+    let [wall, simulated, agent_steps] =
+        ["wall_seconds", "seconds", "agent_steps"].map(|key| result[key].as_f64().unwrap_or(f64::NAN));
+    Ok([simulated / wall, 1e9 * wall / agent_steps, used.rusage.maxrss as f64])
+}
+
+/// `orca` as on the plaza, who roam a square of this `side` in the corner of the floor.
+fn roamers(side: u32, floor: &str) -> String {
+    let (count, area) = (side * side, format!("[0, 0, {side}, {side}]"));
+    let goals = format!("[{{ repeat = [{{ area = {area}, wait = 0 }}] }}]");
+    let goals = if floor == area { "[]" } else { &goals };
+    format!(
+        "world.walkable = {floor}\n[[crowd]]\ncount = {count}\narea = {area}\nspeed = 1.34\ncontroller = 'orca'\ngoals = {goals}"
+    )
+}
+
+/// 25,000 square posts, 4 m apart.
+fn forest() -> String {
+    let mut wkt = String::from("'POLYGON ((0 0, 632 0, 632 632, 0 632, 0 0)");
+    for (x, y) in (0..158).flat_map(|x| (0..158).map(move |y| (4.0 * f64::from(x) + 1.8, 4.0 * f64::from(y) + 1.8))) {
+        _ = write!(wkt, ", ({x} {y}, {0} {y}, {0} {1}, {x} {1}, {x} {y})", x + 0.4, y + 0.4);
+    }
+    wkt + ")'"
+}
+
+fn main() -> Result<()> {
+    let plaza = |side: u32| roamers(side, &format!("[0, 0, {side}, {side}]"));
+    let city = "world.generator = { name = 'city', columns = 24, rows = 24, block = 30, street = 12, exits = 16 }\n\
+        crowd = { count = 250000, goals = [{ exit = 'nearest' }] }";
+    let to_the_edge = "exit = [{ area = [630, 0, 632, 632] }]\n\
+        crowd = { count = 100000, speed = 1.34, controller = 'orca', goals = [{ exit = 'nearest' }] }";
+    println!("| | Times real time, two threads | ns an agent-step, one thread | Peak memory, MB |\n|---|---|---|---|");
+    for (name, scenario, seconds) in [
+        ("10,000 `orca` on a plaza", plaza(100), 20),
+        ("100,000", plaza(316), 20),
+        ("a million", plaza(1000), 10),
+        ("100,000 in a corner of 8 × 8 km", roamers(316, "[0, 0, 8000, 8000]"), 20),
+        ("100,000 among 100,000 wall segments", format!("world.walkable = {}\n{to_the_edge}", forest()), 20),
+        ("250,000 `pedestrian` leaving a city", city.into(), 20),
+    ] {
+        let (mut speed, mut cost, mut memory) = (0.0_f64, f64::MAX, 0.0_f64);
+        for _ in 0..ROUNDS {
+            let [one, two] = [measure(&scenario, seconds, 1)?, measure(&scenario, seconds, 2)?];
+            (speed, cost, memory) = (speed.max(two[0]), cost.min(one[1]), memory.max(two[2]));
+        }
+        println!("| {name} | {speed:.1} | {cost:.0} | {:.0} |", memory / 1e6);
+    }
+    Ok(())
+}
