@@ -8,6 +8,7 @@ It needs msgpack and numpy. docs/protocol.md describes the messages.
 
 import argparse
 import os
+import select
 import socket
 import sys
 from collections.abc import Iterator, Sequence
@@ -66,12 +67,10 @@ class Client:
             raise ValueError(f"the address is {address!r}, but must be HOST:PORT")
         self._socket = socket.create_connection((host.strip("[]"), int(port)))
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._stream = self._socket.makefile("rb")
         self.send("hello", protocol=1, **({"token": token} if token else {}))
         self.welcome = self._expect("welcome")
 
     def close(self) -> None:
-        self._stream.close()
         self._socket.close()
 
     def send(self, name: str, /, **body: object) -> None:
@@ -91,11 +90,15 @@ class Client:
         self._expect("claimed")
 
     def turns(self) -> Iterator[Turn]:
-        """Every turn until the run ends. In lock step, the server waits for `act` after each."""
+        """The newest turn, with all mail since the last, until the run ends. Lock step waits for `act` after each."""
+        newest: dict[str, Any] | None = None
         while True:
+            if newest and not select.select([self._socket], [], [], 0)[0]:
+                yield Turn.decode(newest)
+                newest = None
             name, body = self.receive()
             if name == "turn":
-                yield Turn.decode(body)
+                newest = body | {"mail": (newest["mail"] if newest else []) + body["mail"]}
             elif name == "end":
                 return
             elif name == "error" and body.get("fatal"):
@@ -116,10 +119,13 @@ class Client:
             if name in ("error", "end"):
                 raise ServerError(f"the server says: {body.get('message', 'the run is over')}")
 
-    def _read(self, count: int) -> bytes:
-        data = self._stream.read(count)
-        if len(data) < count:
-            raise ServerError("the server hung up")
+    def _read(self, count: int) -> bytearray:
+        data = bytearray()
+        while len(data) < count:
+            part = self._socket.recv(count - len(data))
+            if not part:
+                raise ServerError("the server hung up")
+            data += part
         return data
 
 

@@ -152,7 +152,7 @@ impl FilmOptions {
             eprintln!("warning: the scenario has no regions to show; add --regions 5");
         }
         let has_only_frames = scenario.replay.as_ref().is_some_and(|replay| replay.footage.journal.is_none());
-        if has_only_frames && overlays.iter().any(|it| it.needs_simulation() && *it != Overlay::Velocities) {
+        if has_only_frames && overlays.iter().any(|it| !it.works_on_frames()) {
             eprintln!("warning: with frames alone, the overlays that show are trails, velocities, density and regions");
         }
         Ok(overlays)

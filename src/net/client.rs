@@ -5,7 +5,7 @@ use super::door::Connection;
 use super::protocol::{Actions, Framed, FromServer, MOST_REQUESTS, complaint, framed};
 use crate::sim::server::{MOST_ACTIONS, Request};
 use crate::sim::{Excerpt, Simulation};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// With so many messages unsent, a client is sent no more until it has caught up.
 const LONGEST_BACKLOG: usize = 8;
@@ -24,8 +24,10 @@ pub(super) struct Client {
     /// The cycle that its latest actions answer, and whether they are for the coming step.
     pub asked: Option<u64>,
     pub has_acted: bool,
-    /// In lock step, it has kept the others waiting too long, and is not waited for until it is on time again.
-    pub is_passed_over: bool,
+    /// In lock step, how often in a row it has kept the others waiting too long. They then wait for it again from its
+    /// first action after some time.
+    strikes: u32,
+    passed_over_until: Option<Instant>,
     pub requests: Vec<Request>,
     /// The messages that have been taken from it lately.
     pub messages: usize,
@@ -53,7 +55,8 @@ impl Client {
             database_at: None,
             asked: None,
             has_acted: false,
-            is_passed_over: false,
+            strikes: 0,
+            passed_over_until: None,
             requests: Vec::new(),
             messages: 0,
             watch: None,
@@ -63,6 +66,22 @@ impl Client {
 
     pub fn is_claimant(&self) -> bool {
         self.crowds.contains(&true)
+    }
+
+    /// In lock step.
+    pub fn is_awaited(&self) -> bool {
+        self.is_claimant() && !self.has_acted && self.passed_over_until.is_none()
+    }
+
+    /// The time doubles with each strike, so one that is always slow costs the others ever less.
+    pub fn pass_over(&mut self, patience: Duration) {
+        self.passed_over_until = Some(Instant::now() + patience * ((1 << self.strikes.min(10)) - 1));
+        self.strikes += 1;
+    }
+
+    /// It has named an old cycle, though it has never been late.
+    pub fn is_mistaken(&self) -> bool {
+        self.is_awaited() && self.strikes == 0
     }
 
     pub fn needs_bulletins(&self) -> bool {
@@ -118,7 +137,8 @@ impl Client {
             return Err(format!("`actions` answers cycle {cycle}, but the server is at {now}"));
         }
         (self.asked, self.has_acted) = (Some(cycle), self.has_acted || cycle == now);
-        self.is_passed_over &= cycle != now;
+        self.strikes *= u32::from(cycle != now);
+        self.passed_over_until.take_if(|&mut until| cycle == now || until <= Instant::now());
         if moves != velocities.0.len() {
             return Err(format!("`actions` has {moves} ids, but {} velocities", velocities.0.len()));
         }

@@ -26,6 +26,7 @@ pub(super) fn resolve(address: &str) -> Result<Vec<SocketAddr>, InputError> {
     let found = match (text.parse::<u16>(), text.trim_matches(['[', ']']).parse::<IpAddr>()) {
         (Ok(port), _) => ("127.0.0.1", port).to_socket_addrs(),
         (_, Ok(host)) => (host.to_string(), USUAL_PORT).to_socket_addrs(),
+        _ if text.parse::<u64>().is_ok() => return Err(InputError::new(address, "a port is at most 65535")),
         _ if text.contains(':') => text.to_socket_addrs(),
         _ => (text, USUAL_PORT).to_socket_addrs(),
     };
@@ -121,7 +122,7 @@ impl Porter {
         let take_seat =
             |name| match self.clients.try_update(Relaxed, Relaxed, |it| (it < self.most_clients).then_some(it + 1)) {
                 Ok(_) => Ok(name),
-                Err(_) => Err(format!("the server has {} clients, which is its limit", self.most_clients)),
+                Err(_) => Err(format!("the server is full: --max-clients is {}", self.most_clients)),
             };
         match self.greet(&stream).and_then(take_seat) {
             Ok(name) => {

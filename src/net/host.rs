@@ -127,7 +127,7 @@ impl Host {
             if ticked.elapsed() >= TICK {
                 ticked = Instant::now();
                 simulation.mark_time();
-                self.clients.iter_mut().filter(|_| due.is_none()).for_each(|client| client.messages = 0);
+                self.clients.iter_mut().for_each(|client| client.messages = 0);
             }
         };
         self.settle_accounts(began, simulation.setup().step);
@@ -158,20 +158,19 @@ impl Host {
         match self.pace {
             Pace::Clock(period) => Some(self.began.map_or(now, |began| began + period)),
             Pace::LockStep { patience } => {
-                let is_awaited = |it: &Client| it.is_claimant() && !it.has_acted && !it.is_passed_over;
-                first_acted.map(|time| if self.clients.iter().any(is_awaited) { time + patience } else { time })
+                first_acted.map(|time| if self.clients.iter().any(Client::is_awaited) { time + patience } else { time })
             }
         }
     }
 
     fn pass_over_the_late(&mut self) {
         let Pace::LockStep { patience } = self.pace else { return };
-        for client in self.clients.iter_mut().filter(|it| it.is_claimant() && !it.has_acted && !it.is_passed_over) {
+        for client in self.clients.iter_mut().filter(|it| it.is_awaited()) {
             let cause =
                 format!("has not acted within {} s of the others, who go on without it", patience.as_secs_f64());
             eprintln!("warning: client {} {cause}", client.connection.name);
             client.complain(format!("this client {cause}"));
-            client.is_passed_over = true;
+            client.pass_over(patience);
         }
     }
 
@@ -239,7 +238,11 @@ impl Host {
             }
             FromClient::Actions(actions) => {
                 let bulletin = self.bulletin.get_or_insert_with(|| Bulletin::new(simulation, &self.orders));
-                return client.act(actions, bulletin, simulation);
+                let (cycle, now) = (actions.cycle, simulation.steps());
+                client.act(actions, bulletin, simulation)?;
+                if matches!(self.pace, Pace::LockStep { .. }) && client.is_mistaken() {
+                    return Err(format!("`actions` answers cycle {cycle}, but the server waits for those of {now}"));
+                }
             }
             FromClient::Watch { view, most } => {
                 let view =

@@ -76,7 +76,7 @@ impl Link {
 
 fn hear(mut stream: &TcpStream) -> anyhow::Result<Heard> {
     match read_frame(&mut stream, u32::MAX) {
-        Ok((Heard { error: Some(Complaint { message, .. }), .. }, _)) => bail!("{}", message.escape_debug()),
+        Ok((Heard { error: Some(Complaint { message, .. }), .. }, _)) => bail!(message.replace(char::is_control, " ")),
         Ok((heard, _)) => Ok(heard),
         Err(error) => match error.kind() {
             ErrorKind::UnexpectedEof => bail!("it has hung up"),

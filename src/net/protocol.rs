@@ -1,6 +1,6 @@
 //! The messages, and their frames. Clients know the names of their fields: so add to them, and rename none.
 
-use super::requests::{Limited, Plain, Wanted};
+use super::requests::{Limited, Plain, Wanted, or_nil};
 use super::welcome::Welcome;
 use crate::record::Provenance;
 use crate::sim::packed::{Column, Packed};
@@ -37,11 +37,11 @@ pub(super) enum FromClient {
 #[derive(Deserialize)]
 pub(super) struct Actions {
     pub cycle: u64,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_nil")]
     pub ids: Column<AgentId>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_nil")]
     pub velocities: Column<Vec2>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_nil")]
     pub requests: Limited<Wanted, MOST_REQUESTS>,
 }
 

@@ -25,7 +25,7 @@ pub(super) enum Wanted {
     Strips {
         agent: AgentId,
         action: String,
-        #[serde(default)]
+        #[serde(default, deserialize_with = "or_nil")]
         arguments: Limited<Plain, MOST_ARGUMENTS>,
     },
 }
@@ -61,6 +61,10 @@ impl Wanted {
             }
         })
     }
+}
+
+pub(super) fn or_nil<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(deserializer: D) -> Result<T, D::Error> {
+    Option::deserialize(deserializer).map(Option::unwrap_or_default)
 }
 
 /// A value with no tag.

@@ -100,7 +100,8 @@ impl<'a> ControllerReader<'a> {
     fn read_script(&mut self, field: &Field<'_>, file: &Field<'_>, keys: &[&str]) -> Result<Level, InputError> {
         let path = file.base(self.folder).join(file.text()?);
         if !self.scripts.contains_key(&path) {
-            self.scripts.insert(path.clone(), Arc::new(ScriptFile::open(&path, file.text()?, self.code)?));
+            let text = ScriptFile::read(&path, file.text()?, self.code).map_err(|it| file.error(format!("names {it}")));
+            self.scripts.insert(path.clone(), Arc::new(ScriptFile::new(&path, file.text()?, text?)?));
         }
         let (script, crowds) = (self.scripts[&path].clone(), self.crowds);
         let values = read_values(Some(field), &script.parameters, keys, crowds)?;

@@ -37,12 +37,10 @@ pub(crate) struct ScriptFile {
 
 impl ScriptFile {
     /// With no file at `path`, its `name` may be that of a text that the scenario carries, or of an example.
-    pub fn open(path: &Path, name: &str, carried: &BTreeMap<String, String>) -> Result<Self, InputError> {
+    pub fn read(path: &Path, name: &str, carried: &BTreeMap<String, String>) -> Result<String, InputError> {
         let example = EXAMPLES.iter().find(|(other, _)| *other == name).map(|&(_, text)| text);
-        match carried.get(name).map(String::as_str).or(example).filter(|_| !path.exists()) {
-            Some(text) => Self::new(path, name, text.into()),
-            None => Self::new(path, name, read_text(path)?),
-        }
+        let text = carried.get(name).map(String::as_str).or(example).filter(|_| !path.exists());
+        text.map_or_else(|| read_text(path), |text| Ok(text.into()))
     }
 
     pub fn new(path: &Path, name: &str, text: String) -> Result<Self, InputError> {

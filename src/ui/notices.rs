@@ -7,6 +7,8 @@ use std::time::Duration;
 
 /// Work that is done sooner shows no progress, in seconds.
 const PATIENCE: f64 = 0.3;
+/// A server that sends nothing new for longer is said to be awaited, in seconds.
+const SILENCE: f64 = 5.0;
 const WIDTH: f32 = 520.0; // points
 
 #[derive(Default)]
@@ -14,16 +16,20 @@ pub(super) struct Notices {
     /// Until it is dismissed, or the next order comes.
     pub message: Option<String>,
     busy_since: Option<f64>,
+    /// The time of an attached run, and the window's when that was new.
+    last_news: (f64, f64),
 }
 
 impl Notices {
     /// `activity` is what the session is doing, and the share of it that is done.
     pub fn show(&mut self, context: &Context, desk: Option<&mut Desk>, activity: Option<(&str, Option<f32>)>) {
+        let now = context.input(|input| input.time);
         let waiting = desk.as_deref().and_then(|desk| match desk.painter.output(Slot::Main) {
             _ if desk.is_behind() => Some(("Finding routes", None)),
+            _ if self.is_server_silent(desk, now) => Some(("Waiting for the server's next step", None)),
             output => (output.picture.is_none() && output.failure.is_none()).then_some(("Building the scene", None)),
         });
-        let (activity, now) = (activity.or(waiting), context.input(|input| input.time));
+        let activity = activity.or(waiting);
         self.busy_since = activity.map(|_| self.busy_since.unwrap_or(now));
         let is_slow = desk.is_none() || self.busy_since.is_some_and(|since| now - since > PATIENCE);
         if activity.is_some() || desk.as_ref().is_some_and(|desk| desk.errand.is_some()) {
@@ -75,6 +81,15 @@ impl Notices {
                 });
             }
         });
+    }
+
+    fn is_server_silent(&mut self, desk: &Desk, now: f64) -> bool {
+        let is_awaited =
+            desk.is_attached() && desk.playback.is_playing && !desk.moment.is_finished && desk.fault().is_none();
+        if !is_awaited || self.last_news.0 != desk.moment.snapshot.time {
+            self.last_news = (desk.moment.snapshot.time, now);
+        }
+        now - self.last_news.1 > SILENCE
     }
 }
 

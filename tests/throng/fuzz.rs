@@ -11,7 +11,7 @@ const NUMBERS: [&str; 14] =
 const SCRAPS: [&str; 12] = ["", " ", "\n", "\0", "é", "(", ")", ",", "\"", "<", "]", "-"];
 
 /// Changes a few numbers, lines or bytes.
-fn damaged(sound: &[u8], seed: u64) -> Vec<u8> {
+pub fn damaged(sound: &[u8], seed: u64) -> Vec<u8> {
     let (mut bytes, mut draw) = (sound.to_vec(), dice(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15)));
     let mut below = move |count: usize| draw(0.0, count as f64) as usize;
     for _ in 0..=below(3) {
@@ -51,15 +51,32 @@ fn try_out(path: &Path) -> bool {
     }
 }
 
+pub fn rounds() -> u64 {
+    std::env::var("THRONG_FUZZ").map_or(USUAL_ROUNDS, |rounds| rounds.parse().unwrap())
+}
+
 fn fuzz(name: &str, sound: &[u8]) {
-    let rounds = std::env::var("THRONG_FUZZ").map_or(USUAL_ROUNDS, |rounds| rounds.parse().unwrap());
-    let (folder, mut read, mut failures) = (Folder::new().with(name, sound), 0, Vec::new());
-    let path = folder.path(name);
+    fuzz_in(&Folder::new().with(name, sound), name, try_out);
+}
+
+/// For the files that only a command reads. Its `arguments` end before the file's name.
+fn fuzz_command(folder: Folder, arguments: &str, name: &str) {
+    fuzz_in(&folder, name, |_| {
+        let output = folder.command(&format!("{arguments} {name}")).output().unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success() || output.status.code() == Some(2) && said.contains(name), "{said}");
+        output.status.success()
+    });
+}
+
+fn fuzz_in(folder: &Folder, name: &str, try_out: impl Fn(&Path) -> bool) {
+    let (path, rounds, mut read, mut failures) = (folder.path(name), rounds(), 0, Vec::new());
+    let sound = &std::fs::read(&path).unwrap();
     assert!(try_out(&path), "{name}");
     for seed in 0..rounds {
         let bytes = damaged(sound, seed);
         std::fs::write(&path, &bytes).unwrap();
-        match std::panic::catch_unwind(|| try_out(&path)) {
+        match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| try_out(&path))) {
             Ok(is_read) => read += u64::from(is_read),
             Err(_) => {
                 let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{seed}-{name}"));
@@ -112,4 +129,26 @@ fn trajectories() {
 #[test]
 fn recordings() {
     fuzz("a.throng", &fixture("format-1.throng"));
+}
+
+#[test]
+fn path_problems() {
+    let problems = "version 1\n0\ta.map\t6\t4\t2\t0\t5\t3\t5.41421356\n0\ta.map\t6\t4\t0\t1\t3\t3\t4.41421356\n";
+    let folder = Folder::new().with("a.map", samples::MAP).with("a.scen", problems);
+    fuzz_command(folder, "path a.map --scen", "a.scen");
+}
+
+#[test]
+fn levels() {
+    fuzz_in(&crate::worlds::levels::house(), "a.gltf", try_out);
+}
+
+#[test]
+fn characters() {
+    let file = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/characters/man.glb")).unwrap();
+    let gltf::Glb { json, bin, .. } = gltf::Glb::from_slice(&file).unwrap();
+    let mut document: serde_json::Value = serde_json::from_slice(&json).unwrap();
+    document["buffers"][0]["uri"] = "a.bin".into();
+    let folder = Folder::new().with("a.gltf", format!("{document:#}")).with("a.bin", bin.unwrap());
+    fuzz_command(folder, "inspect", "a.gltf");
 }

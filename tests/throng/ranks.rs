@@ -65,6 +65,7 @@ crowd = [
             "medley.toml --set server.collisions=strict --duration 25",
             "medley.toml --set server.collisions=strict --set server.capacity=150 --duration 25",
             "drill.toml",
+            "bottleneck --controller wander --duration 10",
             "market --duration 20",
             "market --duration 20 --set server.capacity=70",
             "fire-drill --duration 30",

@@ -57,7 +57,8 @@ fn no_result_depends_on_the_regions() {
 fn the_narrowest_strips_and_the_actions_give_the_same_bits_too() {
     let folder = Folder::new();
     let crush = "circle --controller wander --set server.collisions=strict --set step=0.25 --duration 40";
-    for run in [crush, "market --duration 20", "market --duration 20 --set server.capacity=70"] {
+    let brink = "circle --controller social-force --duration 30 --set event=[{time=2,hazard={at=[0,0],inner=9}}]";
+    for run in [crush, brink, "market --duration 20", "market --duration 20 --set server.capacity=70"] {
         let plain = folder.json(&format!("run {run}"));
         for regions in ["--regions 7 --partitioner hull --threads 3", "--regions 64 --threads 1"] {
             let divided = folder.json(&format!("run {run} {regions}"));

@@ -4,7 +4,7 @@ use crate::support::fixture;
 
 const WKT: &str = "GEOMETRYCOLLECTION (\nMULTIPOLYGON (((0 0, 9 0, 9 6, 0 6, 0 0),\n(2 2, 3.5 2, 3.5 3, 2 2))),\n\
     POLYGON Z ((9 2 0, 1.2e1 2 0, 12 4 0, 9 4 0, 9 2 0)))\n";
-const MAP: &str = "type octile\nheight 4\nwidth 6\nmap\n@@....\n.T.G..\n..S.W.\n......\n";
+pub const MAP: &str = "type octile\nheight 4\nwidth 6\nmap\n@@....\n.T.G..\n..S.W.\n......\n";
 const PEDPY: &str = "# framerate: 10\n# id frame x/m y/m z/m\n1 0 1.0 2.0 0\n2 0 4.0 2.5 0\n1 1 1.1 2.0 0\n\
     2 1 3.9 2.5 0\n1 2 1.2 2.1 0\n2 2 3.8 2.5 0\n1 3 1.3 2.1 0\n";
 const TABLE: &str =

@@ -1,5 +1,6 @@
 //! `throng serve`, as its clients meet it. They speak the protocol as the manual has it, and use none of Throng's code.
 
+use crate::fuzz;
 use crate::support::*;
 use glam::Vec2;
 use rmpv::Value;
@@ -39,6 +40,12 @@ fn raw<T: bytemuck::Pod>(items: &[T]) -> Value {
     Value::Binary(bytemuck::cast_slice(items).into())
 }
 
+fn encoded(name: &str, body: Value) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    rmpv::encode::write_value(&mut bytes, &map([(name, body)])).unwrap();
+    bytes
+}
+
 impl Client {
     fn connect(server: &Server) -> Self {
         let stream = TcpStream::connect(&server.address).unwrap();
@@ -62,9 +69,11 @@ impl Client {
     }
 
     fn send(&mut self, name: &str, body: Value) {
-        let mut bytes = Vec::new();
-        rmpv::encode::write_value(&mut bytes, &map([(name, body)])).unwrap();
-        self.0.write_all(&[&(bytes.len() as u32).to_le_bytes()[..], &bytes].concat()).unwrap();
+        self.send_frame(&encoded(name, body));
+    }
+
+    fn send_frame(&mut self, bytes: &[u8]) {
+        self.0.write_all(&[&(bytes.len() as u32).to_le_bytes()[..], bytes].concat()).unwrap();
     }
 
     fn hear(&mut self) -> Option<(String, Value)> {
@@ -192,6 +201,28 @@ fn a_silent_or_vanished_client_holds_up_nobody_and_its_agents_stand() {
 }
 
 #[test]
+fn in_lock_step_one_that_was_late_once_is_waited_for_again() {
+    let server = serve("--lock-step --patience 3");
+    let (mut red, mut blue) = (Client::claiming(&server, "red"), Client::claiming(&server, "blue"));
+    for cycle in 0..3 {
+        assert_eq!(red.next("turn")["cycle"], cycle.into());
+        red.act(cycle, &[], Vec::new());
+    }
+    red.next("turn");
+    red.send("actions", map([("cycle", 2.into()), ("ids", Value::Nil), ("requests", Value::Nil)]));
+    assert!(red.complaint().contains("the server waits for those of 3"));
+    blue.act(0, &[], Vec::new());
+    blue.send("download", map([]));
+    blue.next("database");
+    red.act(3, &[], Vec::new());
+    red.send("download", map([]));
+    red.next("database");
+    blue.act(3, &[(3, [1.0, 0.0])], Vec::new());
+    let turn = blue.next("turn");
+    assert_eq!((&turn["cycle"], column::<u8>(&turn["verdicts"])), (&4.into(), vec![1]));
+}
+
+#[test]
 fn one_that_stops_reading_or_babbles_is_caught_up_with_later() {
     let many =
         "--set world.walkable=[-200,-200,200,200] --set crowd.locals={name='locals',count=50000,controller='wander'}";
@@ -252,7 +283,7 @@ fn what_is_not_the_protocol_gets_a_reason() {
 
     let [mut first, mut second] = [(); 2].map(|()| hello(1, "sesame"));
     [&mut first, &mut second].into_iter().for_each(|client| drop(client.next("welcome")));
-    assert!(hello(1, "sesame").complaint().contains("which is its limit"));
+    assert!(hello(1, "sesame").complaint().contains("--max-clients is 2"));
     first.act(0, &[], Vec::new());
     assert!(first.complaint().contains("`claim` a crowd"));
     for (crowd, words) in [("locals", "no remote crowd `locals`"), ("bleu", "did you mean `blue`")] {
@@ -280,11 +311,40 @@ fn what_is_not_the_protocol_gets_a_reason() {
 }
 
 #[test]
+fn no_damaged_message_harms_the_run() {
+    let requests = vec![
+        map([("strips", map([("agent", 1.into()), ("action", "take".into()), ("arguments", Value::from_iter([2]))]))]),
+        map([("message", map([("agent", 1.into()), ("to", 3.into()), ("content", 7.5.into())]))]),
+        map([("motor", map([("agent", 2.into()), ("clip", "wave".into())]))]),
+    ];
+    let (ids, velocities) = (("ids", raw(&[1_u32, 2])), ("velocities", raw(&[1_f32, 0.5, -1.0, 0.25])));
+    let messages = [
+        encoded("actions", map([("cycle", 0.into()), ids, velocities, ("requests", requests.into())])),
+        encoded("watch", map([("view", Value::from_iter([-3.5, -3.5, 3.5, 3.5])), ("most", 9.into())])),
+    ];
+    let (server, mut hang_ups) = (serve("--speed 50"), 0);
+    let mut client = Client::claiming(&server, "red");
+    for seed in 0..fuzz::rounds() {
+        client.send_frame(&fuzz::damaged(&messages[seed as usize % 2], seed));
+        client.send("claim", map([("crowd", "nobody".into())]));
+        let is_last = |it: &Value| it["fatal"] == true.into() || it["message"].to_string().contains("nobody");
+        if std::iter::repeat_with(|| client.next("error")).find(is_last).unwrap()["fatal"] == true.into() {
+            server.wait_to_hear("so `red` stands still");
+            (client, hang_ups) = (Client::claiming(&server, "red"), hang_ups + 1);
+        }
+    }
+    let positions = column::<Vec2>(&client.next("turn")["positions"]);
+    assert!(positions.len() == 2 && positions.iter().all(|it| it.abs().max_element() < 10.0), "{positions:?}");
+    assert!(0 < hang_ups && hang_ups < fuzz::rounds());
+}
+
+#[test]
 fn it_will_not_listen_beyond_this_machine_without_a_token() {
     let folder = Folder::new();
     assert!(folder.refusal("serve office --listen 0.0.0.0:0").contains("needs a token"));
     assert!(folder.refusal("serve office --listen 0 --lock-step").contains("controller = \"remote\""));
     assert!(folder.refusal("serve office --listen 127.0.0.1:99999").contains("write an address as"));
+    assert!(folder.refusal("serve office --listen 99999").contains("a port is at most 65535"));
 }
 
 #[cfg(unix)]

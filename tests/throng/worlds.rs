@@ -2,7 +2,7 @@
 
 mod dxf;
 mod generators;
-mod levels;
+pub mod levels;
 mod steerbench;
 
 use crate::support::*;

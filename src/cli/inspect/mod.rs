@@ -76,7 +76,8 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
 }
 
 fn script(file: &Path) -> anyhow::Result<Report> {
-    let parameters = ScriptFile::open(file, &file.to_string_lossy(), &Default::default())?.parameters;
+    let name = file.to_string_lossy();
+    let parameters = ScriptFile::new(file, &name, ScriptFile::read(file, &name, &Default::default())?)?.parameters;
     let title = format!("script {}, with {} parameters", file.display(), parameters.len());
     Ok(Report {
         lines: [title].into_iter().chain(parameters.iter().map(parameter_as_text)).collect(),

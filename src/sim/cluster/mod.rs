@@ -24,6 +24,7 @@ use super::controllers::Setting;
 use super::server::{Database, Rules, Update};
 use super::setup::Setup;
 use super::steer::Outcome;
+use super::terrain::Dangers;
 use exchange::{CLIENT, Exchange, InProcess, Intent, Letter, Party};
 use glam::Vec2;
 use rayon::prelude::*;
@@ -35,6 +36,7 @@ use std::time::{Duration, Instant};
 pub(super) struct Cycle<'a> {
     pub setting: Setting<'a>,
     pub rules: &'a Rules,
+    pub dangers: &'a Dangers,
     pub regions: usize,
     /// The width of the border strips, in metres.
     pub reach: f32,

@@ -7,7 +7,7 @@ use super::footprint::Footprint;
 use crate::sim::columns::{Columns, Motion};
 use crate::sim::grid::Grid;
 use crate::sim::journey::Way;
-use crate::sim::server::{Database, Referee, Ticket};
+use crate::sim::server::{Database, Presence, Referee, Ticket};
 use crate::sim::setup::Setup;
 use crate::sim::steer::steer;
 use glam::Vec2;
@@ -132,8 +132,8 @@ impl RegionServer {
         for (_, letter) in exchange.receive(self.number) {
             let Letter::Strip(strip) = letter else { continue };
             for (motion, intent) in strip {
-                let slot =
-                    self.push(motion, Intent { ticket: Ticket { is_passed_over: true, ..intent.ticket }, ..intent });
+                let ticket = Ticket { is_passed_over: true, presence: Presence::Foreign, ..intent.ticket };
+                let slot = self.push(motion, Intent { ticket, ..intent });
                 self.foreigners.push(slot);
             }
         }
@@ -155,7 +155,7 @@ impl RegionServer {
         let letters = exchange.receive(self.number).into_iter();
         let moves = letters.filter_map(|(_, it)| if let Letter::StripMoves(moves) = it { Some(moves) } else { None });
         self.foreigners.iter().zip(moves.flatten()).for_each(|(&slot, velocity)| proposed[slot] = velocity);
-        let changed = referee.decide(cycle.rules, agents, grid, cycle.setting.clock, proposed);
+        let changed = referee.decide(cycle, agents, grid, proposed);
         let moves = self.roll.iter().map(|&slot| {
             agents.motions[slot] = agents.motions[slot].after(proposed[slot], cycle.setting.clock.dt);
             (proposed[slot], agents.tickets[slot].was_refused)

@@ -47,14 +47,14 @@ pub(in crate::sim) struct Strips {
 }
 
 impl Strips {
-    pub fn new(plans: &mut Plans) -> Self {
+    pub fn new(plans: &mut Plans, ranks: usize) -> Self {
         let stand_ins = [0, 1, 2, 3].map(|place| {
             let task = Task { stops: place & 1 == 1, ..Task::new(if place < 2 { Aim::Stay } else { Aim::Follow }) };
             let mut plan = Plan::new(Arc::new(task), 0.0, Tie::Alone);
             plan.task = task;
             plans.add(plan)
         });
-        Self { shown: Vec::new(), seen: Vec::new(), stand_ins, reach: 0.0, wanted: 0.0 }
+        Self { shown: vec![Vec::new(); ranks], seen: Vec::new(), stand_ins, reach: 0.0, wanted: 0.0 }
     }
 
     pub fn foreigners(&self) -> usize {
@@ -78,14 +78,14 @@ impl Strips {
     /// Marks the foreigners for the next sort to drop.
     pub fn clear(&mut self, agents: &mut Columns) {
         self.seen.drain(..).flatten().for_each(|slot| agents.journeys[slot].way = Way::Left);
-        self.shown.drain(..).flatten().for_each(|slot| agents.tickets[slot].presence = Presence::Inland);
+        let shown = self.shown.iter_mut().flat_map(|slots| slots.drain(..));
+        shown.for_each(|slot| agents.tickets[slot].presence = Presence::Inland);
     }
 
     /// Adds the foreigners. They have only their places until they are refreshed.
     pub fn choose(&mut self, peers: &Peers, agents: &mut Columns) {
         self.reach = std::mem::take(&mut self.wanted);
         if self.reach == 0.0 {
-            self.shown = vec![Vec::new(); peers.ranks()];
             return;
         }
         let reach = self.reach + 2.0 * MOST_DRIFT;

@@ -11,6 +11,8 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
 const TICK: Duration = Duration::from_millis(8);
+/// While a frame is awaited, the server hears of a camera that moves no more often.
+const CHANGE_OF_VIEW: Duration = Duration::from_millis(250);
 const LONGEST_GLIDE: Duration = Duration::from_secs(2);
 
 /// Where the frames of such a run come from. Each becomes the one frame of a reel.
@@ -32,6 +34,8 @@ pub(super) struct Viewer {
     chart: Chart,
     /// Pausing stops the picture, and never the run.
     is_playing: bool,
+    /// The view of the frame that is awaited, and when that was asked for.
+    asked: Option<(Option<Bounds>, Instant)>,
     /// How the run has ended, if it has.
     ending: Option<Result<(), String>>,
 }
@@ -39,7 +43,7 @@ pub(super) struct Viewer {
 impl Viewer {
     pub fn new(feed: Arc<dyn Feed>, footage: Arc<Footage>) -> Result<Self, InputError> {
         let (playhead, (probe, chart)) = (Playhead::new(&Story::Frames(footage.clone()))?, Default::default());
-        Ok(Self { feed, footage, playhead, probe, chart, is_playing: false, ending: None })
+        Ok(Self { feed, footage, playhead, probe, chart, is_playing: false, asked: None, ending: None })
     }
 
     /// A new frame is published with the wall time over which to show it.
@@ -53,6 +57,7 @@ impl Viewer {
             }
         });
         loop {
+            self.ask();
             let first = match inbox.recv_timeout(if self.ending.is_some() { Duration::MAX } else { TICK }) {
                 Err(RecvTimeoutError::Disconnected) => return self.feed.hang_up(),
                 other => other.ok(),
@@ -68,9 +73,14 @@ impl Viewer {
             let lasts =
                 (self.playhead.time() != before).then(|| std::mem::replace(&mut last, Instant::now()).elapsed());
             publish(self.moment(), lasts.map(|it| it.min(LONGEST_GLIDE)));
-            if self.is_playing && self.ending.is_none() {
-                self.feed.ask(self.probe.view);
-            }
+        }
+    }
+
+    fn ask(&mut self) {
+        let is_due = self.asked.is_none_or(|(view, when)| view != self.probe.view && when.elapsed() > CHANGE_OF_VIEW);
+        if is_due && self.is_playing && self.ending.is_none() {
+            self.feed.ask(self.probe.view);
+            self.asked = Some((self.probe.view, Instant::now()));
         }
     }
 
@@ -84,6 +94,7 @@ impl Viewer {
     }
 
     fn take(&mut self, news: Result<Option<Sample>, String>) {
+        self.asked = None;
         match news {
             Ok(Some(sample)) => {
                 self.chart.add(sample);

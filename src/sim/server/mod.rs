@@ -77,7 +77,7 @@ pub(crate) struct Ticket {
     pub presence: Presence,
 }
 
-/// Which ranks have an agent in their columns.
+/// Which ranks or regions have an agent in their columns.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Presence {
     /// Only this one.

@@ -3,11 +3,13 @@
 use super::collisions::{self, Collisions};
 use super::motion::{MotionCheck, UNCHANGED};
 use super::{Rules, top_speed};
+use crate::sim::cluster::Cycle;
 use crate::sim::columns::{Columns, batch_size};
 use crate::sim::controllers::Setting;
 use crate::sim::geometry::Bounds;
 use crate::sim::grid::Grid;
 use crate::sim::simulation::Clock;
+use crate::sim::terrain::balk;
 use glam::Vec2;
 use rayon::prelude::*;
 
@@ -57,8 +59,14 @@ impl Referee {
         }
     }
 
-    /// Then refuses the moves that collide, if the rules are strict. Returns how many were trimmed or refused.
-    pub fn decide(
+    /// Then refuses the moves that collide, and those onto deadly ground. Returns how many were trimmed or refused.
+    pub fn decide(&mut self, cycle: &Cycle<'_>, agents: &mut Columns, grid: &Grid, velocities: &mut [Vec2]) -> u64 {
+        let clock = cycle.setting.clock;
+        self.refuse_collisions(cycle.rules, agents, grid, clock, velocities)
+            + balk(cycle.dangers, agents, grid, clock.dt, velocities)
+    }
+
+    fn refuse_collisions(
         &mut self,
         rules: &Rules,
         agents: &mut Columns,

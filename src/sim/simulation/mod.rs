@@ -186,6 +186,7 @@ impl Simulation {
         }
         simulation.set_out();
         simulation.found_regions(None);
+        simulation.open_ledgers();
         simulation
     }
 

@@ -51,8 +51,13 @@ impl Overlay {
         ("partitioner", Self::Partitioner, "The partitioner's workings: the R-trees' inner boxes, or the tree of cuts"),
     ];
 
+    /// To show all that it can.
     pub fn needs_simulation(self) -> bool {
         !matches!(self, Self::Regions | Self::Trails | Self::Density)
+    }
+
+    pub fn works_on_frames(self) -> bool {
+        !self.needs_simulation() || self == Self::Velocities
     }
 }
 

@@ -31,6 +31,7 @@ macro_rules! cycle {
                 view: $this.drawing.view,
             },
             rules: &$this.setup.rules,
+            dangers: &$this.terrain.dangers,
             regions: $this.regions.as_ref().map_or(1, |regions| regions.cluster.regions()),
             reach: $this.reach,
         }
@@ -87,10 +88,9 @@ impl Simulation {
                     let foreign = station.strips.swap(&self.peers, |slot| proposed[slot]);
                     foreign.into_iter().for_each(|(slot, velocity)| proposed[slot] = velocity);
                 }
-                referee.decide(cycle.rules, agents, &self.grid, self.clock, proposed)
+                referee.decide(cycle, agents, &self.grid, proposed)
             }
         };
-        let changed = changed + self.terrain.balk(agents, &self.grid, self.clock.dt, proposed);
         let own = (agents.len() - self.station.as_ref().map_or(0, |station| station.strips.foreigners())) as u64;
         let (mut deferred, mut waited) = (0, 0);
         for ticket in agents.tickets.iter_mut().filter(|_| cycle.rules.capacity.is_some()) {

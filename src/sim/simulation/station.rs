@@ -58,7 +58,7 @@ impl Simulation {
     pub(super) fn found_station(&mut self) {
         let partitioning = self.setup.rules.partitioning.as_ref().filter(|_| self.peers.are_any());
         self.station = partitioning.map(|partitioning| Station {
-            strips: Strips::new(&mut self.plans),
+            strips: Strips::new(&mut self.plans, self.peers.ranks()),
             census: Census::new(partitioning, self.setup.world.bounds),
             is_divided_anew: false,
             ledgers: vec![Ledger::default(); self.peers.ranks()],
@@ -124,6 +124,13 @@ impl Simulation {
         self.grid.sort_along(&mut self.agents, &mut self.preferred);
         strips.slots().for_each(|slot| *slot = self.grid.new_slot(*slot));
         self.roll.take();
+    }
+
+    /// Tells the first rank how many each begins with.
+    pub(super) fn open_ledgers(&mut self) {
+        let Some(station) = &mut self.station else { return };
+        let counts = self.peers.collect((self.agents.len() - station.strips.foreigners()) as u64);
+        station.ledgers.iter_mut().zip(counts).for_each(|(ledger, count)| ledger.all.agents = count);
     }
 
     /// Tells the first rank of a step that began at these times.

@@ -17,6 +17,7 @@ pub use hazard::{Hazard, HazardKind};
 pub(crate) use jams::Avoidance;
 pub use layer::Layer;
 pub(crate) use obstacles::{Dangers, OWN_MARGIN, Obstacles, ROUTE_MARGIN};
+pub(super) use recoil::balk;
 pub(crate) use review::LEAST_MARGIN;
 
 use super::cluster::Peers;
@@ -186,11 +187,6 @@ impl Terrain {
     /// Bends the preferred velocities of those who are close to a hazard.
     pub fn recoil(&self, agents: &mut Columns, grid: &Grid, preferred: &mut [Vec2]) {
         recoil::recoil(&self.dangers, agents, grid, preferred);
-    }
-
-    /// Stops the moves that would end on deadly ground, and returns how many they are.
-    pub fn balk(&self, agents: &Columns, grid: &Grid, dt: f32, velocities: &mut [Vec2]) -> u64 {
-        recoil::balk(&self.dangers, agents, grid, dt, velocities)
     }
 
     pub fn draw_bottlenecks(&self, drawing: &mut DebugDraw) {

@@ -47,7 +47,7 @@ pub(super) fn recoil(dangers: &Dangers, agents: &mut Columns, grid: &Grid, prefe
 
 /// Whatever their controller asks, people hold their ground at the edge: only a hazard that comes to them kills them.
 /// Returns how many moves it has stopped.
-pub(super) fn balk(dangers: &Dangers, agents: &Columns, grid: &Grid, dt: f32, velocities: &mut [Vec2]) -> u64 {
+pub(in crate::sim) fn balk(dangers: &Dangers, agents: &Columns, grid: &Grid, dt: f32, velocities: &mut [Vec2]) -> u64 {
     /// Metres.
     const BRINK: f32 = 0.1;
     let mut stopped = 0;

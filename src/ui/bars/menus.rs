@@ -143,7 +143,8 @@ fn view(ui: &mut Ui, desk: &mut Desk, preferences: &mut Preferences) {
     ui.weak("Overlays");
     for (name, overlay, help) in Overlay::ALL {
         let mut is_on = desk.aids.overlays.contains(&overlay);
-        if ui.checkbox(&mut is_on, title(name)).on_hover_text(help).changed() {
+        let is_known = !desk.is_attached() || overlay.works_on_frames();
+        if ui.add_enabled(is_known, egui::Checkbox::new(&mut is_on, title(name))).on_hover_text(help).changed() {
             desk.aids.show(overlay, is_on);
         }
     }

@@ -21,7 +21,7 @@ pub(super) fn ui(ui: &mut Ui, desk: &mut Desk) {
     if desk.latest.scenario.setup.crowds.len() > 1 {
         chooser(ui, desk);
     }
-    if let Some(ladder) = Ladder::simulation(desk) {
+    if let Some(ladder) = Ladder::simulation(desk).filter(|_| !desk.is_replay()) {
         ladder.thresholds(ui, desk);
         ladder.adder(ui, desk);
     }

@@ -33,7 +33,7 @@ pub(super) fn ui(ui: &mut Ui, desk: &mut Desk) {
         if ui.button("Frame").on_hover_text("Bring it into view (F)").clicked() {
             desk.frame_selection();
         }
-        if ui.button("Delete").on_hover_text("Take it out of the scenario (Delete)").clicked() {
+        if !desk.is_attached() && ui.button("Delete").on_hover_text("Take it out of the scenario (Delete)").clicked() {
             desk.delete_selection();
         }
         if !desk.selection.people.is_empty()

@@ -43,6 +43,10 @@ const HOUSE: [[f32; 6]; 7] = [
 ];
 const HOUSE_FLOOR: f64 = 200.0 - 1.8 - 6.0 - 9.0;
 
+pub fn house() -> Folder {
+    boxes(&HOUSE, json!({ "translation": [1, 0, 2], "rotation": [0, 0.6, 0, 0.8], "scale": [1, 1, 1] }))
+}
+
 #[test]
 fn the_floor_of_a_house_is_where_a_person_fits() {
     let scenario =

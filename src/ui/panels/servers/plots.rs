@@ -111,7 +111,7 @@ pub(in crate::ui) fn fixed_plot<'a>(name: &str, height: f32, top: f64) -> Plot<'
         .show_grid([false, true])
         .custom_y_axes(vec![AxisHints::new_y().min_thickness(AXIS_WIDTH).label_spacing(12.0..=14.0)])
         .grid_spacing(14.0..=60.0)
-        .y_grid_spacer(uniform_grid_spacer(|view| [round_up((view.bounds.1 - view.bounds.0).max(1e-9) / 5.0); 3]))
+        .y_grid_spacer(uniform_grid_spacer(|view| [round_up((view.bounds.1 - view.bounds.0).max(1e-9) / 3.5); 3]))
         .allow_drag(false)
         .allow_zoom(false)
         .allow_scroll(false)

@@ -28,6 +28,7 @@ pub(in crate::ui) fn attached(ui: &mut Ui, desk: &mut Desk) {
         overlay_boxes(ui, desk, &[Overlay::Regions]);
     }
     if !last.ranks.is_empty() {
+        ui.weak("In a step; times in ms");
         table(ui, &samples[samples.len().saturating_sub(SMOOTHING)..]);
     }
     plots::all(ui, &samples);
