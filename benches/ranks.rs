@@ -17,7 +17,7 @@ use wait4::Wait4;
 const WATCH: &str = "watch-memory";
 const MILLION: [u32; 2] = [1000, 1000];
 /// Other work on the machine only ever adds time, so the best round counts.
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 7;
 
 struct Run {
     result: Value,
@@ -26,17 +26,19 @@ struct Run {
 }
 
 impl Run {
-    fn new(ranks: usize, [width, length]: [u32; 2], steps: u32) -> Result<Self> {
+    fn new(ranks: usize, [width, length]: [u32; 2], steps: u32, flags: &[&str]) -> Result<Self> {
         let throng = std::env::var("THRONG").unwrap_or(env!("CARGO_BIN_EXE_throng").into());
         let mut command = mpirun::mpirun(ranks);
         command.arg(std::env::current_exe()?).args([WATCH, &throng, "run", "plaza", "--json", "--threads", "1"]);
-        command.args(["--rank-timeout", "900", "--duration", &(f64::from(steps) / 10.0).to_string()]);
+        command.args(["--rank-timeout", "900", "--duration", &(f64::from(steps) / 10.0).to_string()]).args(flags);
         command.args(["--set", &format!("world.walkable=[0,0,{length},{width}]")]);
         let output = command.args(["--set", &format!("crowd.0.count={}", width * length)]).output()?;
         let said = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.success(), "{said}");
         let peaks = said.lines().filter_map(|line| line.strip_prefix(WATCH)?.trim().parse::<f64>().ok());
-        Ok(Self { result: serde_json::from_slice(&output.stdout)?, memory: peaks.fold(0.0, f64::max) / 1e6 })
+        // Separate runs each print a result, and the slower is the last.
+        let result = serde_json::Deserializer::from_slice(&output.stdout).into_iter().last().context("no result")??;
+        Ok(Self { result, memory: peaks.fold(0.0, f64::max) / 1e6 })
     }
 
     fn milliseconds_a_step(&self) -> f64 {
@@ -79,17 +81,30 @@ fn main() -> Result<()> {
     Ok(())
 }
 
+/// Two halves that never speak show the most that this machine's two cores can give.
 fn speed() -> Result<()> {
-    let mut runs = [Vec::new(), Vec::new()];
-    for ranks in [1, 2].repeat(ROUNDS) {
-        runs[ranks - 1].push(Run::new(ranks, MILLION, 60)?);
+    let cases: [(_, _, _, &[&str]); 3] = [
+        ("one rank", 1, MILLION, &[]),
+        ("two ranks", 2, MILLION, &[]),
+        ("two separate runs of half", 2, [1000, 500], &["--alone"]),
+    ];
+    let mut runs = cases.map(|_| Vec::new());
+    for _ in 0..ROUNDS {
+        for (runs, (_, ranks, floor, flags)) in runs.iter_mut().zip(cases) {
+            runs.push(Run::new(ranks, floor, 60, flags)?);
+        }
     }
-    let [one, two] = runs.each_ref().map(|runs| runs.iter().map(Run::milliseconds_a_step).fold(f64::MAX, f64::min));
-    let [whole, half] = runs.each_ref().map(|runs| runs.iter().map(|run| run.memory).fold(0.0, f64::max));
-    ensure!(runs[0][0].result["state_hash"] == runs[1][0].result["state_hash"], "the two differ");
-    println!("| A million | ms a step | Speed | Peak memory of a rank, MB | Share |\n|---|---|---|---|---|");
-    println!("| one rank | {one:.1} | 1.00 | {whole:.0} | 100 % |");
-    println!("| two ranks | {two:.1} | {:.2} | {half:.0} | {:.0} % |", one / two, 100.0 * half / whole);
+    ensure!(runs[0][0].result["state_hash"] == runs[1][0].result["state_hash"], "one rank and two differ");
+    let times = runs.each_ref().map(|runs| runs.iter().map(Run::milliseconds_a_step).fold(f64::MAX, f64::min));
+    let memories = runs.each_ref().map(|runs| runs.iter().map(|run| run.memory).fold(0.0, f64::max));
+    println!("| A million | ms a step | Speed | Peak memory of a process, MB | Share |\n|---|---|---|---|---|");
+    for (((name, ..), time), memory) in cases.into_iter().zip(times).zip(memories) {
+        println!(
+            "| {name} | {time:.1} | {:.2} | {memory:.0} | {:.0} % |",
+            times[0] / time,
+            100.0 * memory / memories[0]
+        );
+    }
     Ok(())
 }
 
@@ -97,7 +112,7 @@ fn speed() -> Result<()> {
 fn traffic() -> Result<()> {
     println!("| Floor, m | People | Border, m | kB a step, both ranks | Bytes for each metre |\n|---|---|---|---|---|");
     for [width, length] in [[250, 500], [250, 1000], [250, 4000], [500, 2000], MILLION] {
-        let bytes: f64 = Run::new(2, [width, length], 30)?.of_ranks("bytes").sum();
+        let bytes: f64 = Run::new(2, [width, length], 30, &[])?.of_ranks("bytes").sum();
         let (people, each) = (width * length, bytes / f64::from(width));
         println!("| {width} × {length} | {people} | {width} | {:.0} | {each:.0} |", bytes / 1000.0);
     }
@@ -114,7 +129,7 @@ fn regions() -> Result<()> {
     );
     println!("|---|---|---|---|---|---|---|");
     for ranks in [5, 16, 64] {
-        let run = Run::new(ranks, MILLION, 30)?;
+        let run = Run::new(ranks, MILLION, 30, &[])?;
         let [people, work, bytes, rounds] = ["agents", "cpu_ms", "bytes", "rounds"].map(|key| run.most(key));
         run.of_ranks("bytes").next().context("it ran as one process")?;
         // A hundred times the people at the same density have borders ten times as long.

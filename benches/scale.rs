@@ -5,24 +5,25 @@
 use anyhow::{Context, Result, ensure};
 use std::fmt::Write;
 use std::process::{Command, Stdio};
+use std::time::Instant;
 use wait4::Wait4;
 
 /// Other work on the machine only ever adds time, so the best round counts.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 2;
 
-/// The times real time, the nanoseconds of an agent's step, and the peak memory in bytes.
-fn measure(scenario: &str, seconds: u32, threads: usize) -> Result<[f64; 3]> {
+/// The times real time, the nanoseconds of an agent's step, the peak memory in bytes, and the seconds to start.
+fn measure(scenario: &str, seconds: u32, threads: usize) -> Result<[f64; 4]> {
     let file = tempfile::Builder::new().suffix(".toml").tempfile()?;
     std::fs::write(&file, format!("step = 0.1\nduration = {seconds}\n{scenario}"))?;
     let mut command = Command::new(std::env::var("THRONG").unwrap_or(env!("CARGO_BIN_EXE_throng").into()));
     command.arg("run").arg(file.path()).args(["--json", "--threads", &threads.to_string()]);
-    let mut child = command.stdout(Stdio::piped()).spawn()?;
+    let (start, mut child) = (Instant::now(), command.stdout(Stdio::piped()).spawn()?);
     let (output, used) = (std::io::read_to_string(child.stdout.take().context("no output")?)?, child.wait4()?);
     ensure!(used.status.success(), "the run has failed");
     let result: serde_json::Value = serde_json::from_str(&output)?;
     let [wall, simulated, agent_steps] =
         ["wall_seconds", "seconds", "agent_steps"].map(|key| result[key].as_f64().unwrap_or(f64::NAN));
-    Ok([simulated / wall, 1e9 * wall / agent_steps, used.rusage.maxrss as f64])
+    Ok([simulated / wall, 1e9 * wall / agent_steps, used.rusage.maxrss as f64, start.elapsed().as_secs_f64() - wall])
 }
 
 /// `orca` as on the plaza, who roam a square of this `side` in the corner of the floor.
@@ -50,21 +51,23 @@ fn main() -> Result<()> {
         crowd = { count = 250000, goals = [{ exit = 'nearest' }] }";
     let to_the_edge = "exit = [{ area = [630, 0, 632, 632] }]\n\
         crowd = { count = 100000, speed = 1.34, controller = 'orca', goals = [{ exit = 'nearest' }] }";
-    println!("| | Times real time, two threads | ns an agent-step, one thread | Peak memory, MB |\n|---|---|---|---|");
+    println!("| | Times real time, two threads | ns an agent-step, one thread | Peak memory, MB | Start, s |");
+    println!("|---|---|---|---|---|");
     for (name, scenario, seconds) in [
         ("10,000 `orca` on a plaza", plaza(100), 20),
         ("100,000", plaza(316), 20),
         ("a million", plaza(1000), 10),
         ("100,000 in a corner of 8 × 8 km", roamers(316, "[0, 0, 8000, 8000]"), 20),
-        ("100,000 among 100,000 wall segments", format!("world.walkable = {}\n{to_the_edge}", forest()), 20),
-        ("250,000 `pedestrian` leaving a city", city.into(), 20),
+        ("100,000 among 100,000 wall segments", format!("world.walkable = {}\n{to_the_edge}", forest()), 10),
+        ("250,000 `pedestrian` leaving a city", city.into(), 10),
     ] {
-        let (mut speed, mut cost, mut memory) = (0.0_f64, f64::MAX, 0.0_f64);
+        let (mut speed, mut cost, mut memory, mut start) = (0.0_f64, f64::MAX, 0.0_f64, f64::MAX);
         for _ in 0..ROUNDS {
             let [one, two] = [measure(&scenario, seconds, 1)?, measure(&scenario, seconds, 2)?];
-            (speed, cost, memory) = (speed.max(two[0]), cost.min(one[1]), memory.max(two[2]));
+            (speed, cost) = (speed.max(two[0]), cost.min(one[1]));
+            (memory, start) = (memory.max(two[2]), start.min(two[3]));
         }
-        println!("| {name} | {speed:.1} | {cost:.0} | {:.0} |", memory / 1e6);
+        println!("| {name} | {speed:.1} | {cost:.0} | {:.0} | {start:.1} |", memory / 1e6);
     }
     Ok(())
 }

@@ -14,6 +14,8 @@ use std::path::Path;
 /// Counted once for each node that shows them, so that they fit in one GPU buffer.
 const MOST_VERTICES: usize = 4_000_000;
 const MOST_TRIANGLES: usize = 8_000_000;
+/// Decoded, in bytes.
+const ROOM_FOR_TEXTURES: usize = 1 << 30;
 
 pub(super) struct Model {
     pub skeleton: Skeleton,
@@ -124,7 +126,9 @@ impl Model {
     }
 
     fn add_texture(&mut self, image: &gltf::Image<'_>, buffers: &[Data], folder: Option<&Path>) -> Option<usize> {
+        let taken: usize = self.mesh.textures.iter().map(|texture| texture.len()).sum();
         let decoded = match image.source() {
+            _ if taken > ROOM_FOR_TEXTURES => Err("those before it take more than the limit of 1 GB".into()),
             gltf::image::Source::View { view, .. } => {
                 Ok(buffers[view.buffer().index()][view.offset()..][..view.length()].to_vec())
             }

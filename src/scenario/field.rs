@@ -10,6 +10,8 @@ use std::path::Path;
 
 /// No survey's coordinates are larger, in metres.
 pub(super) const LARGEST_COORDINATE: f64 = 1e9;
+/// Of one kind, such as walls.
+const MOST_TABLES: usize = 1_000_000;
 
 pub(super) struct Source<'a> {
     pub file: &'a str,
@@ -133,7 +135,17 @@ impl<'a> Field<'a> {
 
     /// The entries of the list under `key`; none if it is not there.
     pub fn items_of(&self, key: &str) -> Result<Vec<Self>, InputError> {
-        Ok(self.optional(key, Self::items)?.unwrap_or_default())
+        self.items_up_to(MOST_TABLES, key)
+    }
+
+    pub fn items_up_to(&self, most: usize, key: &str) -> Result<Vec<Self>, InputError> {
+        let few = |list: &Self| match list.items()? {
+            items if items.len() > most => {
+                Err(list.error(format!("has {} tables, but the limit is {most}", items.len())))
+            }
+            items => Ok(items),
+        };
+        Ok(self.optional(key, few)?.unwrap_or_default())
     }
 
     pub fn text(&self) -> Result<&'a str, InputError> {

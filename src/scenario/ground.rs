@@ -13,6 +13,7 @@ use crate::sim::setup::Exit;
 use crate::sim::world::World;
 use geo::{Area, BooleanOps, MultiPolygon};
 use glam::{DVec2, Vec2};
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -158,14 +159,15 @@ fn extent(world: &World) -> String {
 }
 
 fn read_exits(root: &Field<'_>, world: &World) -> Result<Vec<Exit>, InputError> {
-    let mut exits: Vec<Exit> = Vec::new();
-    for (number, table) in root.items_of("exit")?.iter().enumerate() {
+    const MOST_EXITS: usize = 10_000;
+    let (mut exits, mut taken) = (Vec::new(), HashSet::new());
+    for (number, table) in root.items_up_to(MOST_EXITS, "exit")?.iter().enumerate() {
         table.table(&["name", "area", "open"])?;
         let name = table.optional("name", Field::text)?.map_or(format!("exit-{number}"), |name| name.trim().into());
         if name.eq_ignore_ascii_case(NEAREST) || name.eq_ignore_ascii_case(HERE) {
             return Err(table.error(format!("cannot be named \"{name}\", which has a meaning of its own in goals")));
         }
-        if exits.iter().any(|other| other.name.to_lowercase() == name.to_lowercase()) {
+        if !taken.insert(name.to_lowercase()) {
             return Err(table.error(format!("is named \"{name}\" like an earlier one; give each its own name")));
         }
         let starts_shut = table.optional("open", Field::truth)? == Some(false);

@@ -6,9 +6,12 @@ use crate::analysis::{Gauge, Spot};
 use crate::input::InputError;
 use glam::DVec2;
 
+/// Each looks at everyone in every frame.
+const MOST_GAUGES: usize = 1000;
+
 pub(super) fn read(root: &Field<'_>, origin: DVec2) -> Result<Vec<Gauge>, InputError> {
     let mut gauges = Vec::<Gauge>::new();
-    for table in root.items_of("measure")? {
+    for table in root.items_up_to(MOST_GAUGES, "measure")? {
         table.table(&["name", "line", "area"])?;
         let (kind, spot) = match (table.get("line"), table.get("area")) {
             (Some(line), None) => ("line", Spot::Line(read_line(&line)?.map(|end| (end - origin).as_vec2()))),

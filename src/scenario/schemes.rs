@@ -9,9 +9,10 @@ use crate::sim::server::catalogue::{Catalogue, Scheme, Slot, Subject, Term};
 
 /// What a scheme calls the agent who acts.
 const SELF: &str = "self";
+const MOST_SCHEMES: usize = 1000;
 
 pub(super) fn read(root: &Field<'_>, mut catalogue: Catalogue) -> Result<Catalogue, InputError> {
-    for table in root.items_of("action")? {
+    for table in root.items_up_to(MOST_SCHEMES, "action")? {
         table.table(&["name", "parameters", "within", "needs", "delete", "add"])?;
         let name = table.require("name", "\"take\"")?;
         if catalogue.schemes.iter().any(|earlier| name.text().is_ok_and(|name| *earlier.name == *name.trim())) {

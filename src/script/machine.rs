@@ -72,7 +72,10 @@ impl Machine {
         self.sandbox.lua.set_app_data(pen);
         let database = batch.scene.database.clone();
         self.sandbox.lua.set_app_data(Counter { database, shift: shift.as_vec2(), actions: Vec::new() });
-        for agent in batch.agents() {
+        // In the order of the ids, so that the first to fail is the same in any batches.
+        let mut agents = Vec::from_iter(batch.agents());
+        agents.sort_unstable_by_key(|agent| agent.id());
+        for agent in agents {
             batch.neighbours(agent, &mut neighbours);
             batch.walls(agent, &mut walls);
             batch.objects(agent, &mut objects);

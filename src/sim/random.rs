@@ -1,5 +1,6 @@
 //! Random numbers that depend on who asks and when, never on the order in which agents are served.
 
+use super::simd::Lanes;
 use glam::Vec2;
 
 /// What numbers are drawn for. Each purpose has a stream of its own, so a new draw never shifts another.
@@ -105,9 +106,17 @@ impl Noise {
         Self { key: Random::new(seed, Purpose::Noise, 0, 0).bits() as u32, step, period_shift: period.max(1).ilog2() }
     }
 
-    /// From -1 to 1. Agents change their numbers in different steps.
+    /// From -1 to 1, for the bits of an id in each lane. Agents change their numbers in different steps.
     #[inline(always)]
-    pub fn of(self, id: u32) -> f32 {
+    pub fn of<V: Lanes>(self, mut ids: V) -> V {
+        for lane in ids.lanes_mut() {
+            *lane = self.of_one(lane.to_bits());
+        }
+        ids
+    }
+
+    #[inline(always)]
+    fn of_one(self, id: u32) -> f32 {
         let mix = |bits: u32| (bits ^ bits >> 16).wrapping_mul(0x9e37_79b1);
         let period = self.step.wrapping_add(id) >> self.period_shift;
         mix(mix(mix(id ^ self.key).wrapping_add(period))) as i32 as f32 * (-1.0 / i32::MIN as f32)

@@ -8,6 +8,8 @@ use spade::{AngleLimit, ConstrainedDelaunayTriangulation, Point2, RefinementPara
 const SMALLEST_ANGLE_DEGREES: f64 = 27.0;
 /// Thin triangles under this area, in m², are left alone, or every sharp wedge would be refined to its tip.
 const SMALLEST_AREA: f64 = 0.002;
+/// A mesh of up to so many vertices is as quick in any order.
+const IN_THE_CACHE: usize = 50_000;
 
 /// Counter-clockwise triangles that cover a shape exactly.
 pub(crate) struct Triangulation {
@@ -24,13 +26,26 @@ impl Triangulation {
     /// Well-shaped triangles, small beside corners and narrow gaps, that grow to `largest_area` in the open.
     pub fn graded(shape: &MultiPolygon, largest_area: f64) -> Self {
         let in_the_open = (4.0 * shape.unsigned_area() / largest_area) as usize;
-        Self::new(shape, |outline_vertices| {
+        let mesh = Self::new(shape, |outline_vertices| {
             RefinementParameters::new()
                 .with_angle_limit(AngleLimit::from_deg(SMALLEST_ANGLE_DEGREES))
                 .with_min_required_area(SMALLEST_AREA)
                 .with_max_allowed_area(largest_area)
                 .with_max_additional_vertices(100_000 + 30 * outline_vertices + in_the_open)
-        })
+        });
+        if mesh.vertices.len() > IN_THE_CACHE { mesh.by_place() } else { mesh }
+    }
+
+    /// Refinement numbers them at random. Numbered along bands, those that lie together also do so in memory.
+    fn by_place(self) -> Self {
+        const BAND: f32 = 2.5; // m
+        let mut order = Vec::from_iter((0..).zip(self.vertices).map(|(old, at)| ((at.y / BAND).floor(), at, old)));
+        order.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.x.total_cmp(&b.1.x)));
+        let mut numbers = vec![0; order.len()];
+        (0..).zip(&order).for_each(|(new, &(.., old)): (u32, &(_, _, usize))| numbers[old] = new);
+        let mut triangles = Vec::from_iter(self.triangles.into_iter().map(|it| it.map(|old| numbers[old as usize])));
+        triangles.sort_unstable();
+        Self { vertices: order.into_iter().map(|(_, at, _)| at).collect(), triangles }
     }
 
     fn new(shape: &MultiPolygon, refinement: impl FnOnce(usize) -> RefinementParameters<f64>) -> Self {
@@ -57,5 +72,20 @@ impl Triangulation {
 
     pub fn iter(&self) -> impl Iterator<Item = [Vec2; 3]> {
         (0..self.triangles.len()).map(|triangle| self.corners(triangle))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbering_by_place_keeps_every_triangle() {
+        let mesh = Triangulation::graded(&geo::Rect::new((-9.0, -7.0), (9.0, 7.0)).to_polygon().into(), 0.5);
+        let sorted = |mesh: &Triangulation| {
+            std::collections::BTreeSet::from_iter(mesh.iter().map(bytemuck::cast::<_, [u32; 6]>))
+        };
+        let before = sorted(&mesh);
+        assert!(before.len() > 500 && before == sorted(&mesh.by_place()));
     }
 }

@@ -33,7 +33,7 @@ struct Cells {
 }
 
 impl Cells {
-    #[inline]
+    #[inline(always)]
     fn of(&self, point: Vec2) -> UVec2 {
         let scaled = (point - self.corner) * self.per_metre;
         UVec2::new(bucket_of(scaled.x, self.last.x), bucket_of(scaled.y, self.last.y))
@@ -89,14 +89,14 @@ impl Walls {
     }
 
     /// A cheap distance within which there is surely no wall, even along both axes at once.
-    #[inline]
+    #[inline(always)]
     pub fn open_radius(&self, point: Vec2) -> f32 {
         let cell = self.cells.of(point);
         f32::from(self.empty_rings[self.cells.index(cell.x, cell.y)]) * self.cells.size
     }
 
     /// A cheap test that, if true, proves that no wall touches `bounds`.
-    #[inline]
+    #[inline(always)]
     pub fn is_surely_open(&self, bounds: Bounds) -> bool {
         self.open_radius(bounds.middle()) > 0.5 * bounds.size().max_element()
     }
@@ -110,11 +110,15 @@ impl Walls {
     }
 
     /// Lists the walls that touch `bounds`, and some that only come close, each once and in one fixed order.
+    #[inline(always)]
     pub fn list_near(&self, bounds: Bounds, numbers: &mut Vec<u32>) {
         numbers.clear();
-        if self.is_surely_open(bounds) {
-            return;
+        if !self.is_surely_open(bounds) {
+            self.list_cells(bounds, numbers);
         }
+    }
+
+    fn list_cells(&self, bounds: Bounds, numbers: &mut Vec<u32>) {
         self.near(bounds).for_each(|number| {
             if numbers.last() != Some(&number) {
                 numbers.push(number);

@@ -98,6 +98,7 @@ mod on_linux {
             .with("deep.wkt", nested("GEOMETRYCOLLECTION (", "POLYGON ((0 0, 9 0, 9 9))", ")"))
             .with("deep.toml", format!("seed = {}", nested("[", "1", "]")))
             .with("deep.xml", format!("<SteerBenchTestCase>{}</SteerBenchTestCase>", nested("<a>", "", "</a>")))
+            .with("exits.toml", "world.walkable = [0, 0, 9, 9]\n".to_owned() + &"[[exit]]\n".repeat(10_001))
             .with("wide.map", "type octile\nheight 2000000000\nwidth 2000000000\nmap\n.\n")
             .with("far.txt", "# framerate: 10\n# id frame x/m y/m\n1 0 0 0\n1 1 0 0\n1 2 0 0\n1 4000000000 1 1\n")
             .with(
@@ -123,6 +124,7 @@ mod on_linux {
             ("run deep.wkt", "deep.wkt"),
             ("run deep.toml", "deep.toml"),
             ("run deep.xml", "deep.xml"),
+            ("run exits.toml", "exit has 10001 tables, but the limit is 10000"),
             ("run wide.map", "wide.map"),
             ("measure far.txt", "far.txt"),
             ("run endless.gltf", "only plain files"),

@@ -51,7 +51,7 @@ fn a_refusal_names_the_line_the_key_the_value_and_what_would_do() {
         ("world.walkable = 'POLYGON ((0 0, 4 o, 0 4))'", "at its character 18"),
         (
             "world.walkable = [0, 0, 9, 9]\ncrowd = { count = 1, controller = 'nowhere.lua' }",
-            "scenario:2: crowd.controller names nowhere.lua: cannot read it",
+            "scenario:2: crowd.0.controller names nowhere.lua: cannot read it",
         ),
         ("world.file = 'nowhere.wkt'", "scenario:1: world.file names nowhere.wkt: cannot read it"),
     ] {

@@ -163,3 +163,13 @@ fn the_examples_are_short_and_do_what_they_say() {
     });
     assert!(frozen < 0.7 * calm && hurried > 1.8 * calm, "{calm}, {frozen}, {hurried}");
 }
+
+#[test]
+fn of_several_who_fail_the_lowest_id_is_named_with_any_threads() {
+    let script = "function steer(agent) if agent.id > 30 then error('lost') end return agent.preferred end";
+    let folder = Folder::new().with("bad.lua", script);
+    for threads in [1, 3] {
+        let said = folder.refusal(&format!("run square --controller bad.lua --threads {threads}"));
+        assert!(said.contains("lost (agent 31)"), "{said}");
+    }
+}

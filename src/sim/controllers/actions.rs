@@ -69,9 +69,12 @@ impl Actions<'_> {
         &mut self.drawing
     }
 
-    /// Reports that the controller cannot go on. The step is not taken, and the run pauses with this message.
+    /// Reports that the controller cannot go on. The step is not taken, and the run pauses with the message for
+    /// the lowest id.
     pub fn fail(&mut self, agent: Agent<'_>, message: impl Into<String>) {
-        self.fault.get_or_insert_with(|| (agent.id(), message.into()));
+        if self.fault.as_ref().is_none_or(|&(first, _)| agent.id() < first) {
+            self.fault = Some((agent.id(), message.into()));
+        }
     }
 
     #[inline(always)]

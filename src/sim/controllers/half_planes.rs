@@ -91,7 +91,10 @@ impl<V: Lanes> Solver<V> {
     ) -> Vector<V> {
         let mut depth = V::splat(OPEN);
         self.bounds.clear();
-        self.bounds.extend_from_slice(walls);
+        // Mostly there are none, and a call would push all vectors out of their registers.
+        if !walls.is_empty() {
+            self.bounds.extend_from_slice(walls);
+        }
         for round in 0..MOST_ROUNDS {
             let Worst(plane, violation) = worst_person;
             is_active = is_active & (depth + V::splat(TOLERANCE)).lt(violation);

@@ -26,9 +26,9 @@ impl Meander {
     /// From -1 to 1, for the bits of an id in each lane.
     #[inline(always)]
     pub fn of<V: Lanes>(&self, id: V) -> V {
-        let (ids, mut sum) = (id.lanes(), V::zero());
+        let mut sum = V::zero();
         for (point, weight) in self.points.into_iter().zip(self.weights) {
-            sum = sum + V::from_fn(|lane| point.of(ids[lane].to_bits())) * V::splat(weight);
+            sum = sum + point.of(id) * V::splat(weight);
         }
         sum
     }

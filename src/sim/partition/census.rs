@@ -107,6 +107,13 @@ impl Census {
         }
     }
 
+    /// How many intervals may pass between two censuses: counts in wide squares change slowly.
+    pub fn coarseness(&self) -> f64 {
+        /// Metres.
+        const FINE: f32 = 8.0;
+        f64::from(self.districts.side / FINE).max(1.0)
+    }
+
     /// Draws the districts anew, for the `people` of all ranks, which come in some slices.
     pub fn take(
         &mut self,
@@ -152,6 +159,7 @@ impl Census {
         }
         let centre =
             |square: [i32; 2], it: &Count| IVec2::from(square).as_vec2() * side + it.positions / it.people as f32;
+        let interval = (partitioning.interval * self.coarseness()) as f32;
         let everyone: u64 = squares.values().map(|count| u64::from(count.people)).sum();
         let (stand_ins, mut so_far) = (everyone.min(STAND_INS_PER_SQUARE * squares.len() as u64), 0);
         let (mut positions, mut strides, mut before) = (Vec::new(), Vec::new(), Vec::new());
@@ -159,7 +167,7 @@ impl Census {
             so_far += u64::from(count.people);
             let (end, at) = ((so_far * stand_ins / everyone) as usize, centre(square, count));
             positions.resize(end, at);
-            strides.resize(end, count.velocities * (partitioning.interval as f32 / count.people as f32));
+            strides.resize(end, count.velocities * (interval / count.people as f32));
             before.resize(end, self.districts.regions.get(&square_of(at, self.districts.side)).copied());
         }
         let ids = Vec::from_iter(1..=positions.len() as u32);

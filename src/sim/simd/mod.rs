@@ -138,6 +138,34 @@ pub(crate) fn each_lane(mut bits: u32) -> impl Iterator<Item = usize> {
     })
 }
 
+/// Writes `first` plus each lane whose bit is set, without a branch, and returns how many they are. It spoils the rest
+/// of the first `V::WIDTH` places.
+#[inline(always)]
+pub(crate) fn list_lanes<V: Lanes>(bits: u32, first: u32, list: &mut [u32]) -> usize {
+    let (width, mut count) = (V::WIDTH.min(8), 0);
+    for start in (0..V::WIDTH as u32).step_by(8) {
+        let byte = (bits >> start) as u8;
+        let numbers = SET_BITS[usize::from(byte)].map(|lane| first + start + u32::from(lane));
+        list[count..][..width].copy_from_slice(&numbers[..width]);
+        count += byte.count_ones() as usize;
+    }
+    count
+}
+
+/// For each byte, the places of its set bits, and then zeros.
+static SET_BITS: [[u8; 8]; 256] = {
+    let (mut table, mut byte) = ([[0; 8]; 256], 0_usize);
+    while byte < 256 {
+        let (mut rest, mut count) = (byte, 0);
+        while rest != 0 {
+            table[byte][count] = rest.trailing_zeros() as u8;
+            (rest, count) = (rest & (rest - 1), count + 1);
+        }
+        byte += 1;
+    }
+    table
+};
+
 /// Work that can run with any [`Lanes`].
 pub(crate) trait Kernel {
     fn run<V: Lanes>(self);

@@ -75,6 +75,7 @@ impl Simulation {
 
     pub(super) fn partition(&mut self) {
         let interval = self.setup.rules.partitioning.as_ref().map_or(0.0, |it| it.interval);
+        let interval = interval * self.station.as_ref().map_or(1.0, |station| station.census.coarseness());
         if self.clock.step.is_multiple_of(((interval / self.setup.step).round() as u32).max(1)) {
             if self.peers.are_any() { self.take_census() } else { self.divide() }
         }

@@ -77,14 +77,16 @@ impl Simulation {
         station.census.take(&self.peers, &[&people], (partitioning, self.setup.world.bounds), self.clock);
     }
 
-    /// People move to their new ranks in the next index stage.
+    /// People move to their new ranks at the next sort. A crowd that stands has none, and gets one a census later.
     pub(super) fn take_census(&mut self) {
         let (Some(station), Some(partitioning)) = (&mut self.station, &self.setup.rules.partitioning) else { return };
         // Those who have just left count once more, which spares reading every journey.
         let people = station.strips.between_foreigners(&self.agents.motions);
         station.census.take(&self.peers, &people, (partitioning, self.setup.world.bounds), self.clock);
+        if station.is_divided_anew {
+            self.grid.note_change();
+        }
         self.enforce_census();
-        self.grid.note_change();
     }
 
     pub(super) fn enforce_census(&mut self) {

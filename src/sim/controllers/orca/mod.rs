@@ -86,8 +86,7 @@ impl BlockController for Orca {
                 *plane = Plane::for_neighbour(&own, other, V::splat(scene.clearance), timing);
             }
 
-            let ids = own.id.lanes();
-            let turn = V::from_fn(|lane| noise.of(ids[lane].to_bits())) * V::splat(self.noise);
+            let turn = noise.of(own.id) * V::splat(self.noise);
             let preferred = own.preferred.combine(V::splat(1.0), turn.only(senses.has_company()));
             own.walk(solver.solve(walls.all(), people, preferred, own.speed), reach, actions);
         }
