@@ -20,7 +20,7 @@ const MOST_CELLS_PER_AGENT: usize = 2;
 /// The rows are fitted to the crowd again after this many sorts. Whoever strays counts to a row's outermost cell.
 const SORTS_PER_LAYOUT: u32 = 8;
 /// Up to this drift, in metres, looking that much further costs less than sorting again.
-pub(super) const MOST_DRIFT: f32 = 0.4;
+pub(super) const MOST_DRIFT: f32 = 0.5;
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Row {

@@ -98,8 +98,11 @@ fn steer_in_batches(
         let slots = &mut [0; LARGEST_BATCH][..count];
         slots.iter_mut().zip(first as u32..).for_each(|(place, slot)| *place = slot);
         if let Some(tickets) = agents.tickets.get(first..first + count) {
-            let steered = (first as u32..).zip(tickets).filter(|(_, ticket)| !ticket.is_passed_over);
-            count = slots.iter_mut().zip(steered).map(|(place, (slot, _))| *place = slot).count();
+            count = 0;
+            for (slot, ticket) in (first as u32..).zip(tickets) {
+                slots[count] = slot;
+                count += usize::from(!ticket.is_passed_over);
+            }
         }
         let slots = &mut slots[..count];
         let controller_of = |slot: u32| usize::from(agents.bodies[slot as usize].controller);

@@ -150,13 +150,17 @@ impl Strips {
 
 /// Runs of slots that stand close together.
 fn clumps(motions: &[Motion]) -> Vec<Range<usize>> {
+    /// Mostly so many make one, and that can be tested without a branch for each.
+    const USUAL: usize = 16;
     let mut end = 0;
     let next = || {
         let (start, first) = (end, motions.get(end)?.position);
-        end += 1 + motions[start + 1..]
-            .iter()
-            .take_while(|it| it.position.distance_squared(first) < CLUMP * CLUMP)
-            .count();
+        let is_close = |it: &Motion| it.position.distance_squared(first) < CLUMP * CLUMP;
+        let are_close = |some: &&[Motion; USUAL]| some.iter().fold(true, |all, it| all & is_close(it));
+        end += match motions[start..].as_chunks().0.iter().take_while(are_close).count() {
+            0 => 1 + motions[start + 1..].iter().take_while(|it| is_close(it)).count(),
+            chunks => chunks * USUAL,
+        };
         Some(start..end)
     };
     std::iter::from_fn(next).collect()

@@ -268,6 +268,7 @@ impl Simulation {
         self.grid.sort_along(&mut self.agents, &mut self.preferred);
         self.found_station();
         self.take_census();
+        self.grid.note_change();
         self.index();
     }
 

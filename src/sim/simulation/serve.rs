@@ -93,7 +93,7 @@ impl Simulation {
         };
         let own = (agents.len() - self.station.as_ref().map_or(0, |station| station.strips.foreigners())) as u64;
         let (mut deferred, mut waited) = (0, 0);
-        for ticket in agents.tickets.iter_mut().filter(|_| cycle.rules.capacity.is_some()) {
+        for ticket in if cycle.rules.capacity.is_some() { &mut agents.tickets[..] } else { &mut [] } {
             if ticket.is_deferred() {
                 (ticket.waited, deferred) = (ticket.waited + 1, deferred + 1);
             } else {

@@ -140,11 +140,11 @@ impl Simulation {
         let Some(station) = &mut self.station else { return };
         let (Postage { bytes, rounds, waiting, spinning }, foreigners) =
             (self.peers.take_postage(), station.strips.foreigners());
-        let tickets = self.agents.tickets.iter().filter(|_| self.setup.rules.capacity.is_some());
+        let tickets = if self.setup.rules.capacity.is_some() { &self.agents.tickets[..] } else { &[] };
         let shift = Shift {
             agents: (self.agents.len() - foreigners) as u64,
             foreigners: foreigners as u64,
-            deferred: tickets.filter(|ticket| ticket.is_deferred()).count() as u64,
+            deferred: tickets.iter().filter(|ticket| ticket.is_deferred()).count() as u64,
             working: start.elapsed().saturating_sub(waiting),
             processor: processor.elapsed().saturating_sub(spinning),
             bytes,
