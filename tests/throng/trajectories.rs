@@ -111,6 +111,7 @@ fn what_a_file_does_not_say_is_asked_for_and_faults_are_placed() {
         ("id,time [ms],y [m],x [m]\n1,0,2,3\n1,40,2,3.1".into(), "--input-fps 25", "are known to it); give --columns"),
         ("ID;Zeit [s];X [m];Y [m]\n1;0;2;3\n1;0,04;2;3,1".into(), "", "say the order of its columns (not all names"),
         ("id,time,x [m],y [cm]\n1,0,2,3\n1,1,2,30".into(), "", "in different units"),
+        ("id,time,x [m],y [m]\n1,,2,3\n1,1,2,3.1\n1,2,2,3.2".into(), "", "a.txt:2: the time is \"\", but must be"),
         (String::new(), "", "a.txt: it has no rows of trajectories"),
     ] {
         let message = Folder::new().with("a.txt", text).refusal(&format!("inspect a.txt {flags}"));

@@ -79,10 +79,9 @@ pub(super) fn read(path: &Path, reading: &Reading) -> Result<Trajectories, Input
     read.map_err(|error| refuse(format!("cannot read it: {error}")))?;
 
     let rows = || lines(&text).filter(|(_, line)| !is_comment(line));
-    let (first, mut splitter) =
-        rows().take(1000).find_map(|(number, line)| Some((number, Splitter::of_row(line)?))).ok_or_else(|| {
-            refuse("it has no rows of trajectories, which need an id, a frame, x and y, such as `1 0 2.5 3.0`".into())
-        })?;
+    let (first, mut splitter) = first_row(rows()).ok_or_else(|| {
+        refuse("it has no rows of trajectories, which need an id, a frame, x and y, such as `1 0 2.5 3.0`".into())
+    })?;
     let above = Vec::from_iter(lines(&text).take_while(|&(number, _)| number < first).map(|(_, line)| line));
     let header = above.iter().rev().find_map(|line| Some((*line, header_of(line, splitter.separator)?)));
     let rows = || rows().filter(|&(number, line)| number >= first && header.is_none_or(|(header, _)| header != line));
@@ -133,6 +132,20 @@ pub(super) fn read(path: &Path, reading: &Reading) -> Result<Trajectories, Input
     }
     let tracks = table.samples.into_tracks(path, unit, rate, &place, &mut notes)?;
     Ok(Trajectories { tracks, walls: None, notes })
+}
+
+/// The number of its line. Rows just before the first sound one that only lack a cell count too, and are no title.
+fn first_row<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Option<(usize, Splitter)> {
+    let lines = Vec::from_iter(lines.take(1000));
+    let (sound, mut splitter) = (0..lines.len()).find_map(|it| Some((it, Splitter::of_row(lines[it].1)?)))?;
+    let width = splitter.split(lines[sound].1).len();
+    let lacks_a_cell = |(_, line): &&(usize, &str)| {
+        let fields = splitter.split(line);
+        let numbers = fields.iter().filter_map(number).count();
+        fields.len() == width && numbers >= 2 && fields.iter().filter(|field| !field.is_empty()).count() <= numbers + 1
+    };
+    let (first, _) = lines[..sound].iter().rev().take_while(lacks_a_cell).last().unwrap_or(&lines[sound]);
+    Some((*first, splitter))
 }
 
 /// A header that is a comment may have other separators than the rows.
