@@ -25,14 +25,22 @@ const BAKERS: [&str; 7] = [
 
 /// What `bake` gives for a character. `what` says all else that it depends on.
 pub(super) fn remember(what: &str, character: &Character, bake: impl FnOnce() -> Look) -> Look {
-    let own = std::env::var_os("THRONG_CACHE").map(PathBuf::from);
-    let Some(folder) = own.or_else(|| Some(dirs::cache_dir()?.join("throng"))) else { return bake() };
+    let Some(folder) = folder() else { return bake() };
     let path = folder.join(format!("{:032x}.{EXTENSION}", fingerprint(what, character)));
     read(&path).unwrap_or_else(|_| {
         let look = bake();
         let _ = write(&folder, &path, &look).and_then(|()| prune(&folder));
         look
     })
+}
+
+/// False at the first start on a machine.
+pub(crate) fn has_any() -> bool {
+    folder().and_then(|folder| folder.read_dir().ok()?.next()).is_some()
+}
+
+fn folder() -> Option<PathBuf> {
+    std::env::var_os("THRONG_CACHE").map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("throng")))
 }
 
 fn fingerprint(what: &str, Character { mesh, animations, .. }: &Character) -> u128 {

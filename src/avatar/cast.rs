@@ -1,7 +1,7 @@
 //! Which avatars a scenario uses, and who is drawn as which.
 
 use super::recipe::{Detail, LevelRecipe, Reach, Recipe};
-use super::{Look, library};
+use super::{Look, library, representations};
 use crate::anim::{AnimationController, Character, Fit, Source};
 use crate::input::{InputError, suggestion};
 use crate::sim::AgentId;
@@ -84,6 +84,11 @@ impl Casting {
         Ok(())
     }
 
+    /// The numbers of the avatars that any crowd has.
+    fn used(&self) -> Vec<usize> {
+        (0..self.recipes.len()).filter(|number| self.mixes.iter().any(|mix| mix.members().contains(number))).collect()
+    }
+
     /// The number of the first avatar that is made from `source`, which is a new one if there is none.
     fn add(&mut self, source: Source) -> Result<usize, String> {
         match self.recipes.iter().position(|recipe| recipe.place.is_none() && recipe.source == source) {
@@ -130,6 +135,8 @@ pub(crate) struct Avatar {
     pub animation: Vec<AnimationLevel>,
     pub height_spread: f32,
     pub warnings: Vec<String>,
+    /// Whether some levels are only stand-ins for those of the recipe.
+    pub is_rough: bool,
 }
 
 impl Avatar {
@@ -142,7 +149,8 @@ impl Avatar {
             None => Arc::new(Character::open(&recipe.source, &recipe.fit).map_err(placed)?),
         };
         let levels = recipe.detail.levels.par_iter().map(|level| {
-            let mut made = kin.into_iter().flat_map(|kin| kin.recipe.detail.levels.iter().zip(&kin.levels));
+            let finished = kin.filter(|kin| !kin.is_rough);
+            let mut made = finished.into_iter().flat_map(|kin| kin.recipe.detail.levels.iter().zip(&kin.levels));
             match made.find(|(other, _)| other.looks_like(level)) {
                 Some((_, made)) => Ok(Level { reach: level.reach, shader: level.shader.clone(), ..made.clone() }),
                 None => Level::build(level, &character),
@@ -162,6 +170,7 @@ impl Avatar {
             levels,
             animation: animation.collect(),
             height_spread: recipe.height_spread,
+            is_rough: false,
         })
     }
 }
@@ -200,8 +209,7 @@ impl Cast {
 
     /// It shares what it can with the avatars that are `known`, and tells `progress` the share that is done.
     pub fn reload(casting: &Casting, known: &[Avatar], progress: &(dyn Fn(f32) + Sync)) -> Result<Self, InputError> {
-        let is_used = |number: &usize| casting.mixes.iter().any(|mix| mix.members().contains(number));
-        let used: Vec<usize> = (0..casting.recipes.len()).filter(is_used).collect();
+        let used = casting.used();
         let renumbered =
             |members: &[usize]| members.iter().map(|it| used.partition_point(|other| other < it)).collect();
         let mixes = casting.mixes.iter().map(|mix| match mix {
@@ -216,6 +224,22 @@ impl Cast {
         };
         let avatars: Vec<_> = used.par_iter().map(load).collect();
         Ok(Self { avatars: avatars.into_iter().collect::<Result<_, _>>()?, mixes: mixes.collect() })
+    }
+
+    /// With stand-ins for what is slow to bake. The next [`Self::reload`] replaces them.
+    pub fn load_roughly(casting: &Casting, progress: &(dyn Fn(f32) + Sync)) -> Result<Self, InputError> {
+        let mut rough = casting.clone();
+        let levels = rough.recipes.iter_mut().flat_map(|recipe| &mut recipe.detail.levels);
+        levels.for_each(|level| representations::roughen(&mut level.representation));
+        let mut cast = Self::reload(&rough, &[], progress)?;
+        for (avatar, number) in cast.avatars.iter_mut().zip(casting.used()) {
+            (avatar.recipe, avatar.is_rough) = (casting.recipes[number].clone(), true);
+        }
+        Ok(cast)
+    }
+
+    pub fn is_rough(&self) -> bool {
+        self.avatars.iter().any(|avatar| avatar.is_rough)
     }
 
     /// Whether the same buffers and programs draw both, though their levels may reach differently.
@@ -240,5 +264,22 @@ impl Cast {
                 *members.iter().find(is_drawn).unwrap_or(&members[0])
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scenario::ScenarioLoader;
+
+    #[test]
+    fn rough_avatars_keep_their_recipes_and_the_next_load_finishes_them() {
+        let casting = ScenarioLoader::new().set("crowd.0.avatar", "man").open("plaza").unwrap().casting;
+        let (rough, whole) = (Cast::load_roughly(&casting, &|_| {}).unwrap(), Cast::load(&casting).unwrap());
+        let finished = Cast::reload(&casting, &rough.avatars, &|_| {}).unwrap();
+        let impostor = |cast: &Cast| postcard::to_stdvec(&*cast.avatars[0].levels[3].look).unwrap();
+        assert!(4 * impostor(&rough).len() < impostor(&whole).len() && impostor(&finished) == impostor(&whole));
+        assert!(rough.is_rough() && !finished.is_rough());
+        assert!(rough.avatars[0].recipe.detail.levels[3].looks_like(&whole.avatars[0].recipe.detail.levels[3]));
     }
 }

@@ -2,7 +2,7 @@
 //! for its range of distances. No GPU types appear here: a representation hands over geometry, images and WGSL.
 
 mod animator;
-mod cache;
+pub(crate) mod cache;
 mod cast;
 pub(crate) mod library;
 mod look;

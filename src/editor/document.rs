@@ -10,7 +10,7 @@ use super::people::crowd_key;
 use super::recovery::Rescue;
 use super::things::Thing;
 use super::writing::Writer;
-use crate::avatar::{Avatar, Cast};
+use crate::avatar::{Avatar, Cast, cache};
 use crate::input::{InputError, read_text};
 use crate::record::OutputFile;
 use crate::scenario::tree::Node;
@@ -89,7 +89,12 @@ impl Document {
             reader.drop_settings();
         }
         let (scenario, tree) = reader.read(&text, &path)?;
-        let (cast, text) = (Cast::reload(&scenario.casting, known, &*progress)?.into(), scenario.text.clone());
+        // A first start would otherwise show nothing for seconds.
+        let cast = match opening {
+            Opening::Changed(..) if !cache::has_any() => Cast::load_roughly(&scenario.casting, &*progress)?,
+            _ => Cast::reload(&scenario.casting, known, &*progress)?,
+        };
+        let (cast, text) = (cast.into(), scenario.text.clone());
         let saved = Some(text.clone()).filter(|_| !matches!(opening, Opening::Rescued(_)));
         let present = Revision {
             things: Thing::all(&tree).into(),
@@ -189,6 +194,10 @@ impl Document {
     pub fn unsaved_work(&self) -> Option<Rescue> {
         let Revision { path, is_saved_there, has_unsaved_changes, scenario, .. } = &self.present;
         has_unsaved_changes.then(|| Rescue::new(path, *is_saved_there, &scenario.text))
+    }
+
+    pub fn finish_avatars(&mut self) -> Result<(), InputError> {
+        self.take((Scenario::clone(&self.present.scenario), self.present.tree.clone()))
     }
 
     fn reread(&mut self, text: &str) -> Result<(), InputError> {

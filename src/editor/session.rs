@@ -13,10 +13,13 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// How often the scenario's file is looked at for changes.
 const WATCH_INTERVAL: Duration = Duration::from_millis(500);
+
+/// Rough avatars are finished after this long, which leaves the processor to the first pictures.
+const HEAD_START: Duration = Duration::from_millis(1500);
 
 /// Asks for another frame, from any thread.
 pub(crate) type Wake = Arc<dyn Fn() + Send + Sync>;
@@ -66,8 +69,8 @@ impl Session {
         let (activity, keeper) = (Arc::<Mutex<Activity>>::default(), Arc::new(Mutex::new(Keeper::new(recovery))));
         let (loader, shared) = (loader.without_changes(), (activity.clone(), keeper.clone()));
         std::thread::spawn(move || {
-            Clerk { loader, document: None, twin: None, outbox, activity: shared.0, keeper: shared.1, wake }
-                .run(&inbox);
+            let ((activity, keeper), (document, twin, rough_since)) = (shared, Default::default());
+            Clerk { loader, document, twin, rough_since, outbox, activity, keeper, wake }.run(&inbox);
         });
         Self { orders, reports, pending: 0, activity, keeper }
     }
@@ -102,6 +105,7 @@ struct Clerk {
     loader: ScenarioLoader,
     document: Option<Document>,
     twin: Option<(String, Rereader)>,
+    rough_since: Option<Instant>,
     outbox: Sender<Report>,
     activity: Arc<Mutex<Activity>>,
     keeper: Arc<Mutex<Keeper>>,
@@ -116,7 +120,8 @@ impl Clerk {
             let mut order = match waiting.pop_front().map_or_else(|| inbox.recv_timeout(WATCH_INTERVAL), Ok) {
                 Ok(order) => order,
                 Err(RecvTimeoutError::Timeout) => {
-                    self.look_at_file().unwrap_or_else(|error| self.report(Report::Refused(error)));
+                    let chores = self.look_at_file().and_then(|()| self.finish_avatars());
+                    chores.unwrap_or_else(|error| self.report(Report::Refused(error)));
                     continue;
                 }
                 Err(RecvTimeoutError::Disconnected) => return,
@@ -186,7 +191,16 @@ impl Clerk {
         let wake = self.wake.clone();
         let simulation = document.present.scenario.play(move || wake())?;
         self.report(Report::Opened(document.present.clone().into(), simulation));
+        self.rough_since = document.present.cast.is_rough().then(Instant::now);
         (self.document, self.twin) = (Some(document), None);
+        Ok(())
+    }
+
+    fn finish_avatars(&mut self) -> anyhow::Result<()> {
+        if self.rough_since.take_if(|since| since.elapsed() > HEAD_START).is_some() {
+            self.document.as_mut().map(Document::finish_avatars).transpose()?;
+            self.publish();
+        }
         Ok(())
     }
 

@@ -12,6 +12,8 @@ use crate::anim::{Character, Vertex};
 use crate::sim::Kind;
 use glam::Vec3;
 
+pub(super) use impostor::roughen;
+
 /// One way to draw a character, for one of an avatar's levels of detail.
 pub trait CharacterRepresentation: Send + Sync {
     /// It is called once for each avatar, whose size the character already has.

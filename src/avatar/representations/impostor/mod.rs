@@ -6,14 +6,15 @@
 
 mod atlas;
 
-use super::RepresentationKind;
 use super::card;
 use super::meshes::thinned;
 use super::sketch::{SLOTS, Sitter};
 use super::surface::patches;
+use super::{CharacterRepresentation, RepresentationKind};
 use crate::anim::{Bounds, Character, Clip, Role, corners};
 use crate::avatar::{Look, cache};
 use crate::sim::Parameter;
+use crate::sim::registry::Chosen;
 use atlas::Atlas;
 use glam::{Vec3, Vec4};
 use rayon::prelude::*;
@@ -27,8 +28,10 @@ const PARAMETERS: [Parameter; 2] = [
     Parameter::new("frames", "", 2.0..=24.0, 12.0, "the poses in a cycle of the walk").whole(),
 ];
 
+const NAME: &str = "impostor";
+
 pub(super) fn kind() -> RepresentationKind {
-    RepresentationKind::new("impostor", "a card with baked pictures from 45 directions", &PARAMETERS, |values| {
+    RepresentationKind::new(NAME, "a card with baked pictures from 45 directions", &PARAMETERS, |values| {
         let (resolution, frames) = (values.get("resolution"), values.get("frames") as usize);
         move |character: &Character| {
             cache::remember(&format!("impostor {resolution} {frames}"), character, || {
@@ -36,6 +39,13 @@ pub(super) fn kind() -> RepresentationKind {
             })
         }
     })
+}
+
+/// Makes an impostor one that is baked in a fraction of the time. Any other representation stays as it is.
+pub(in crate::avatar) fn roughen(chosen: &mut Chosen<dyn CharacterRepresentation>) {
+    for (name, value) in chosen.values.0.iter_mut().filter(|_| chosen.kind.name == NAME) {
+        *value = value.min(if name == "frames" { 2.0 } else { 20.0 });
+    }
 }
 
 fn bake(character: &Character, resolution: f32, frames: usize) -> Look {
