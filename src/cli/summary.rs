@@ -147,7 +147,7 @@ pub(super) fn as_text(simulation: &Simulation, stalled: &Snapshot, stepping: Dur
     lines.extend(server_as_text(simulation));
     if !stepping.is_zero() {
         lines.push(format!(
-            "{} steps in {wall_seconds:.2} s: {:.1} times real time, {:.1} million agent-steps a second",
+            "{} steps in {wall_seconds:.2} s: {:.1} times real time, {:.2} million agent-steps a second",
             simulation.steps(),
             simulation.time() / wall_seconds,
             tally.agent_steps as f64 / wall_seconds / 1e6

@@ -49,6 +49,18 @@ impl Camera {
         scenario.scenery.camera.map_or_else(|| Self::on_crowd(scenario, snapshot, aspect), Self::from)
     }
 
+    /// For a view that stays while people walk: it also has the exits, unless that takes it much further away.
+    pub fn opening_with_exits(scenario: &Scenario, snapshot: &Snapshot, aspect: f32) -> Self {
+        const FURTHEST: f32 = 2.5;
+        let (usual, exits) = (Self::opening(scenario, snapshot, aspect), &scenario.setup.exits);
+        if scenario.scenery.camera.is_some() || exits.is_empty() {
+            return usual;
+        }
+        let exits = exits.iter().flat_map(|exit| exit.shape.exterior_coords_iter()).map(|it| to_vec2(it).extend(0.0));
+        let wider = Self::framing(snapshot.positions.iter().copied().chain(exits), aspect);
+        if (usual.distance..FURTHEST * usual.distance).contains(&wider.distance) { wider } else { usual }
+    }
+
     /// A view of everyone; of the whole world if nobody is in it, or if it is not much larger.
     pub fn on_crowd(scenario: &Scenario, snapshot: &Snapshot, aspect: f32) -> Self {
         let world =

@@ -113,7 +113,8 @@ impl App {
         desk.is_busy = self.session.activity().is_some();
         desk.start_frame(ui.ctx());
         let selection = (desk.selection.people.first().copied(), desk.selection.things.first().cloned());
-        if bars::is_typed(ui, Key::Escape).then(|| !egui::Popup::is_any_open(ui.ctx())) == Some(true) {
+        // An open list needs the key, to close.
+        if !egui::Popup::is_any_open(ui.ctx()) && bars::is_typed(ui, Key::Escape) {
             tools.escape(desk);
         }
         let frame = Frame::side_top_panel(ui.style()).inner_margin(Margin::symmetric(8, 2));

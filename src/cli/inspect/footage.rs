@@ -57,9 +57,10 @@ pub(super) fn replay(scenario: &Scenario, Replay { path, source, footage, .. }: 
     json["kind"] = kind.into();
     facts.as_object().into_iter().flatten().for_each(|(key, value)| json[key] = value.clone());
     let title = format!(
-        "{kind} {}: {} in {frames} frames, {rate} a second, from {from:.2} to {to:.2} s",
+        "{kind} {}: {} in {frames} frame{}, {rate} a second, from {from:.2} to {to:.2} s",
         path.display(),
-        people(agents)
+        people(agents),
+        if frames == 1 { "" } else { "s" }
     );
     Report { lines: [title, format!("  {detail}")].into_iter().chain(world.lines).collect(), json }
 }

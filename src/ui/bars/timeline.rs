@@ -40,7 +40,7 @@ pub(in crate::ui) fn timeline(ui: &mut Ui, desk: &mut Desk, files: &mut Files) {
             (!desk.latest.scenario.direction.keys.is_empty(), desk.rig.mode == Mode::Directed);
         let preview = ui.add_enabled(has_keys, Button::new("Preview").selected(is_directed));
         if preview
-            .on_hover_text("Let the keyframes move the camera")
+            .on_hover_text("Let the keyframes move the camera, as you play or drag the timeline")
             .on_disabled_hover_text("Set a keyframe first")
             .clicked()
         {

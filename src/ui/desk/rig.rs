@@ -48,7 +48,7 @@ impl Rig {
         // The first frame of a replay says little of where people will be.
         let camera = match scenario.replay.is_some() && scenario.scenery.camera.is_none() {
             true => Camera::best_on(&corners, USUAL_ASPECT),
-            false => Camera::opening(scenario, snapshot, USUAL_ASPECT),
+            false => Camera::opening_with_exits(scenario, snapshot, USUAL_ASPECT),
         };
         let mut rig = Self {
             camera,

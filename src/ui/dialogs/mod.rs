@@ -66,7 +66,9 @@ fn recover(ui: &mut Ui, rescues: &mut Vec<Rescue>, files: &mut Files) -> bool {
     let Some(rescue) = rescues.last() else { return true };
     ui.set_width(420.0);
     ui.heading("Recover unsaved work?");
-    ui.label(format!("Throng ended without saving your changes to {}.", rescue.path.display()));
+    let name =
+        if rescue.is_saved_there { rescue.path.as_os_str() } else { rescue.path.file_stem().unwrap_or_default() };
+    ui.label(format!("Throng ended without saving your changes to {}.", name.display()));
     ui.add_space(8.0);
     let [recover, discard, later] =
         ui.horizontal(|ui| ["Recover", "Discard", "Ask next time"].map(|answer| ui.button(answer).clicked())).inner;

@@ -16,6 +16,11 @@ pub(super) fn ui(ui: &mut Ui, files: &mut Files, desk: &mut Desk) -> bool {
     ui.set_width(380.0);
     ui.heading("Record a film");
     ui.weak("It is drawn off screen, with the overlays that are on. You can go on working meanwhile.");
+    if !desk.is_replay() {
+        ui.weak(
+            "An edit, such as a new partitioner, shows from when it was made. Reset first to film it from the start.",
+        );
+    }
     format(ui, desk);
     camera(ui, desk);
     heading(ui, "In the frame");

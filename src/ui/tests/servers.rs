@@ -10,6 +10,7 @@ fn regions_are_chosen_and_changed_in_a_run_whose_result_stays_the_same() {
     user.open_panel("Servers");
     user.pick("Partitioner", "hull");
     user.set("Regions", 3.0);
+    assert!(!user.sees("Border weight"), "the settings make room for the plots");
     assert!(user.desk().aids.overlays.contains(&Overlay::Regions));
     user.click("Score every method");
     user.click("▶ Play");
@@ -27,4 +28,14 @@ fn regions_are_chosen_and_changed_in_a_run_whose_result_stays_the_same() {
         alone.step();
     }
     assert_eq!(user.desk().moment.snapshot.tally.agent_steps, alone.tally().agent_steps);
+}
+
+#[test]
+fn escape_closes_a_list() {
+    let mut user = User::on(HALL);
+    user.open_panel("Servers");
+    user.click("Partitioner");
+    user.wait_to_see("genetic");
+    user.press(egui::Modifiers::NONE, egui::Key::Escape);
+    user.wait_until("the list to close", |user| !user.sees("genetic"));
 }

@@ -129,7 +129,7 @@ fn stalls(sketch: &Sketch, desk: &Desk) {
         let ring = (0..=48).map(|turn| centre + DVec2::from_angle(f64::from(turn) / 48.0 * TAU) * radius);
         sketch.path(ring, Stroke::new(2.5, WARNING));
         if let Some(place) = sketch.view.project(stall.at.extend(BODY_HEIGHT + 0.4)) {
-            let cause = if stall.lacks_route { "with no route" } else { "not getting on" };
+            let cause = if stall.lacks_route { "with no route" } else { "stalled" };
             sketch.tag(place, &format!("{} {cause}", stall.people));
         }
     }

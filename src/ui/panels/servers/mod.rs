@@ -21,7 +21,8 @@ pub(super) fn ui(ui: &mut Ui, desk: &mut Desk) {
             "All methods divide the same moving crowd, each with its defaults. Only the chosen one serves it",
         );
     }
-    CollapsingHeader::new("Settings").default_open(!had_regions).show(ui, |ui| settings(ui, desk));
+    // It folds when regions come, to make room for their plots.
+    CollapsingHeader::new("Settings").id_salt(had_regions).default_open(!had_regions).show(ui, |ui| settings(ui, desk));
     let samples = Vec::from_iter(desk.moment.insight.chart.samples.iter().map(|sample| &**sample));
     if let Some(last) = samples.last() {
         if last.methods.len() > 1 {

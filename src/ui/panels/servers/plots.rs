@@ -87,9 +87,10 @@ fn plot(ui: &mut Ui, samples: &[&Sample], Figure { title, help, values, reading 
         lines.resize(lines.len().max(values.len()), Vec::new());
         lines.iter_mut().zip(values).for_each(|(line, value)| line.push([sample.time, value]));
     }
-    let start = lines.iter().flatten().map(|point| point[0]).reduce(f64::min).unwrap_or_default();
+    let start = samples.first().map_or(0.0, |sample| sample.time);
     let is_alone = lines.len() == 1;
-    fixed_plot(title, HEIGHT, lines.iter().flatten().map(|point| point[1]).fold(1e-3, f64::max))
+    fixed_plot(title, HEIGHT, lines.iter().flatten().map(|point| point[1]).fold(0.01, f64::max))
+        .include_x(start)
         .include_x(start + 10.0)
         .x_axis_formatter(|mark, _| format!("{} s", tidy(mark.value)))
         .show(ui, |plot| {
@@ -103,13 +104,14 @@ fn plot(ui: &mut Ui, samples: &[&Sample], Figure { title, help, values, reading 
 
 /// One that the mouse does not move, for values from 0 to `top`.
 pub(in crate::ui) fn fixed_plot<'a>(name: &str, height: f32, top: f64) -> Plot<'a> {
+    let axis = AxisHints::new_y().min_thickness(AXIS_WIDTH).label_spacing(12.0..=14.0);
     Plot::new(name)
         .height(height)
         .include_y(0.0)
         // With no room above it, a level line would hide under the frame.
         .include_y(1.15 * top)
         .show_grid([false, true])
-        .custom_y_axes(vec![AxisHints::new_y().min_thickness(AXIS_WIDTH).label_spacing(12.0..=14.0)])
+        .custom_y_axes(vec![axis.formatter(|mark, _| tidy(mark.value))])
         .grid_spacing(14.0..=60.0)
         .y_grid_spacer(uniform_grid_spacer(|view| [round_up((view.bounds.1 - view.bounds.0).max(1e-9) / 3.5); 3]))
         .allow_drag(false)
