@@ -26,7 +26,7 @@ impl Notices {
         let now = context.input(|input| input.time);
         let waiting = desk.as_deref().and_then(|desk| match desk.painter.output(Slot::Main) {
             _ if desk.is_behind() => Some(("Finding routes", None)),
-            _ if self.is_server_silent(desk, now) => Some(("Waiting for the server's next step", None)),
+            _ if self.is_server_silent(context, desk, now) => Some(("Waiting for the server's next step", None)),
             output => (output.picture.is_none() && output.failure.is_none()).then_some(("Building the scene", None)),
         });
         let activity = activity.or(waiting);
@@ -83,12 +83,14 @@ impl Notices {
         });
     }
 
-    fn is_server_silent(&mut self, desk: &Desk, now: f64) -> bool {
+    fn is_server_silent(&mut self, context: &Context, desk: &Desk, now: f64) -> bool {
         let is_awaited =
             desk.is_attached() && desk.playback.is_playing && !desk.moment.is_finished && desk.fault().is_none();
         if !is_awaited || self.last_news.0 != desk.moment.snapshot.time {
             self.last_news = (desk.moment.snapshot.time, now);
         }
+        // A silent server wakes nobody.
+        is_awaited.then(|| context.request_repaint_after(Duration::from_secs(1)));
         now - self.last_news.1 > SILENCE
     }
 }
