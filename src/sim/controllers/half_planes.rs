@@ -4,6 +4,7 @@
 //! A lane that is done is masked out, so its result does not depend on how long the others go on.
 
 use crate::sim::simd::{Lanes, Mask, Vector};
+use std::hint::select_unpredictable;
 
 /// An offset that rules nothing out.
 pub(super) const OPEN: f32 = -1e9;
@@ -38,15 +39,25 @@ impl<V: Lanes> Plane<V> {
 }
 
 pub(super) struct Solver<V> {
-    taken: [Plane<V>; MOST_ROUNDS],
+    /// By both programs, one in each round. In a lane that took none, it is open.
+    taken: [Plane<V>; 2 * MOST_ROUNDS],
     /// The walls and then the bisectors, while no velocity is allowed by everyone.
     bounds: Vec<Plane<V>>,
+}
+
+/// Where the first program has left the lanes that have no allowed velocity.
+struct Impasse<V: Lanes> {
+    lanes: V::Mask,
+    velocity: Vector<V>,
+    worst_person: Worst<V>,
+    /// How many of the taken planes any of those lanes had met.
+    met: usize,
 }
 
 impl<V: Lanes> Solver<V> {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { taken: [Plane::open(); MOST_ROUNDS], bounds: Vec::with_capacity(2 * MOST_ROUNDS) }
+        Self { taken: [Plane::open(); 2 * MOST_ROUNDS], bounds: Vec::new() }
     }
 
     /// The allowed velocity nearest to `preferred`. Where there is none, the one that the walls allow whose worst
@@ -55,8 +66,7 @@ impl<V: Lanes> Solver<V> {
     pub fn solve(&mut self, walls: &[Plane<V>], people: &[Plane<V>], preferred: Vector<V>, speed: V) -> Vector<V> {
         let length = preferred.length_squared().sqrt();
         let mut velocity = Vector::select(speed.lt(length), preferred * (speed / length), preferred);
-        let mut is_stuck = V::no_lanes();
-        let mut is_active = !is_stuck;
+        let (mut is_active, mut is_stuck, mut met) = (!V::no_lanes(), V::no_lanes(), 0);
         let mut worst_person = Worst::new().among(people, velocity);
         for round in 0..MOST_ROUNDS {
             let Worst(plane, violation) = worst_person.among(walls, velocity);
@@ -64,15 +74,15 @@ impl<V: Lanes> Solver<V> {
             if !is_active.any() {
                 break;
             }
-            let (point, exists) = best_on_edge(plane, &self.taken[..round], preferred, speed);
-            is_stuck = is_stuck | (is_active & !exists);
-            is_active = is_active & exists;
+            let (point, exists) = best_on_edge((plane, V::splat(1.0)), &self.taken[..round], preferred, speed);
+            met = select_unpredictable((is_active & !exists).any(), round, met);
+            (is_stuck, is_active) = (is_stuck | (is_active & !exists), is_active & exists);
             velocity = Vector::select(is_active, point, velocity);
-            self.taken[round] = plane;
+            self.taken[round] = Plane::select(is_active, plane, Plane::open());
             worst_person = Worst::new().among(people, velocity);
         }
         if is_stuck.any() {
-            self.least_violation(walls, people, (velocity, worst_person), speed, is_stuck)
+            self.least_violation(walls, people, Impasse { lanes: is_stuck, velocity, worst_person, met }, speed)
         } else {
             velocity
         }
@@ -80,37 +90,36 @@ impl<V: Lanes> Solver<V> {
 
     /// The three-dimensional program, in velocity and depth of violation. The newly taken half-plane is among the
     /// deepest at the new optimum, so go as far along its normal as is possible before an earlier one gets deeper.
+    ///
+    /// That holds too for the person who brought the first program to a stop, as all the planes before could be met.
+    /// So this one goes on from there, and mostly takes a single round.
     #[inline(always)]
-    fn least_violation(
-        &mut self,
-        walls: &[Plane<V>],
-        people: &[Plane<V>],
-        (mut velocity, mut worst_person): (Vector<V>, Worst<V>),
-        speed: V,
-        mut is_active: V::Mask,
-    ) -> Vector<V> {
-        let mut depth = V::splat(OPEN);
-        self.bounds.clear();
-        // Mostly there are none, and a call would push all vectors out of their registers.
-        if !walls.is_empty() {
-            self.bounds.extend_from_slice(walls);
+    fn least_violation(&mut self, walls: &[Plane<V>], people: &[Plane<V>], impasse: Impasse<V>, speed: V) -> Vector<V> {
+        let Impasse { lanes: mut is_active, mut velocity, mut worst_person, met } = impasse;
+        if self.bounds.len() < walls.len() + self.taken.len() {
+            self.bounds.resize(walls.len() + self.taken.len(), Plane::open());
         }
-        for round in 0..MOST_ROUNDS {
+        let (bounds, mut depth) = (&mut self.bounds[..], V::splat(OPEN));
+        if !walls.is_empty() {
+            bounds[..walls.len()].copy_from_slice(walls);
+            // Those whom a wall has stopped start afresh.
+            let at_a_wall = worst_person.1.lt(worst_person.among(walls, velocity).1);
+            for plane in &mut self.taken[..met] {
+                *plane = Plane::select(at_a_wall, Plane::open(), *plane);
+            }
+        }
+        for round in met..met + MOST_ROUNDS {
             let Worst(plane, violation) = worst_person;
             is_active = is_active & (depth + V::splat(TOLERANCE)).lt(violation);
             if !is_active.any() {
                 break;
             }
-            self.bounds.truncate(walls.len());
-            for earlier in &self.taken[..round] {
-                self.bounds.push(bisector(*earlier, plane));
+            // The velocities that violate an earlier plane no more than the new one.
+            for (bound, earlier) in bounds[walls.len()..].iter_mut().zip(&self.taken[..round]) {
+                *bound = Plane { normal: earlier.normal - plane.normal, offset: earlier.offset - plane.offset };
             }
-            let (mut best, far_ahead) = (plane.normal * speed, plane.normal * V::splat(-OPEN));
-            for (count, bound) in self.bounds.iter().enumerate() {
-                let (point, exists) = best_on_edge(*bound, &self.bounds[..count], far_ahead, speed);
-                best = Vector::select(V::zero().lt(bound.violation(best)) & exists, point, best);
-            }
-            velocity = Vector::select(is_active, best, velocity);
+            let furthest = furthest_along(plane.normal, &bounds[..walls.len() + round], speed);
+            velocity = Vector::select(is_active, furthest, velocity);
             depth = plane.violation(velocity);
             self.taken[round] = plane;
             worst_person = Worst::new().among(people, velocity);
@@ -149,26 +158,36 @@ impl<V: Lanes> Worst<V> {
     }
 }
 
-/// The velocities that violate `earlier` no more than `new`.
+/// The velocity that goes furthest in a `direction`, within the speed and `bounds`, whose normals may have any length.
 #[inline(always)]
-fn bisector<V: Lanes>(earlier: Plane<V>, new: Plane<V>) -> Plane<V> {
-    let (tolerance, normal) = (V::splat(TOLERANCE), earlier.normal - new.normal);
-    let length = normal.length_squared().sqrt();
-    let scale = V::splat(1.0) / length.max(tolerance);
-    let offset = V::select(tolerance.lt(length), (earlier.offset - new.offset) * scale, V::splat(OPEN));
-    Plane { normal: normal * scale, offset }
+fn furthest_along<V: Lanes>(direction: Vector<V>, bounds: &[Plane<V>], speed: V) -> Vector<V> {
+    let (mut best, far_ahead) = (direction * speed, direction * V::splat(-OPEN));
+    for (count, bound) in bounds.iter().enumerate() {
+        let scale = bound.normal.length_squared();
+        let (point, exists) = best_on_edge((*bound, scale), &bounds[..count], far_ahead, speed);
+        let is_needed = V::zero().lt(bound.violation(best)) & V::splat(TOLERANCE * TOLERANCE).lt(scale);
+        best = Vector::select(is_needed & exists, point, best);
+    }
+    best
 }
 
 /// The point nearest to `target` on the edge of `plane`, within `others` and the speed, and whether there is one.
+/// The normals may have any length, and that of `plane` has the square `scale`.
 #[inline(always)]
-fn best_on_edge<V: Lanes>(plane: Plane<V>, others: &[Plane<V>], target: Vector<V>, speed: V) -> (Vector<V>, V::Mask) {
-    let (zero, tolerance) = (V::zero(), V::splat(TOLERANCE));
-    let half_chord_squared = speed * speed - plane.offset * plane.offset;
+fn best_on_edge<V: Lanes>(
+    (plane, scale): (Plane<V>, V),
+    others: &[Plane<V>],
+    target: Vector<V>,
+    speed: V,
+) -> (Vector<V>, V::Mask) {
+    let (zero, tolerance) = (V::zero(), V::splat(TOLERANCE) * scale);
+    let half_chord_squared = speed * speed * scale - plane.offset * plane.offset;
     let mut high = half_chord_squared.max(zero).sqrt();
-    let mut low = zero - high;
+    let (mut low, inverse) = (zero - high, V::splat(1.0) / scale);
     for other in others {
         // A parallel half-plane gets a little play and a slight slope, which put its bound beyond an end of the chord.
-        let shortfall = other.offset - V::splat(0.1 * TOLERANCE) - plane.offset * plane.normal.dot(other.normal);
+        let shortfall =
+            (other.offset - V::splat(0.1 * TOLERANCE)) * scale - plane.offset * plane.normal.dot(other.normal);
         let slope = plane.normal.cross(other.normal);
         let falls = slope.lt(zero);
         let bound = shortfall / V::select(falls, slope, slope.max(V::splat(1e-20)));
@@ -176,5 +195,6 @@ fn best_on_edge<V: Lanes>(plane: Plane<V>, others: &[Plane<V>], target: Vector<V
         low = V::select(falls, low, bound.max(low));
     }
     let along = plane.normal.cross(target).max(low).min(high);
-    (plane.normal.combine(plane.offset, along), low.lt(high + tolerance) & (zero - tolerance).lt(half_chord_squared))
+    let exists = low.lt(high + tolerance) & (zero - tolerance).lt(half_chord_squared);
+    ((plane.normal * inverse).combine(plane.offset, along), exists)
 }

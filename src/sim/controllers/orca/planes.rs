@@ -1,10 +1,10 @@
 //! The half-planes of velocities that neighbours and walls allow.
 
 use crate::sim::controllers::block::Block;
-use crate::sim::controllers::half_planes::Plane;
+use crate::sim::controllers::half_planes::{OPEN, Plane};
 use crate::sim::controllers::nearby_walls::WallPoint;
 use crate::sim::controllers::senses::Other;
-use crate::sim::simd::{Lanes, Mask, Vector, WIDEST, each_lane};
+use crate::sim::simd::{Lanes, Mask, TINY, Vector, WIDEST, each_lane};
 
 /// Seconds.
 #[derive(Clone, Copy)]
@@ -32,13 +32,19 @@ impl<V: Lanes> Plane<V> {
         let is_before_disc = ahead.lt(zero) & (radii * radii * from_disc_squared).lt(ahead * ahead);
         let is_on_leg = are_apart & !is_before_disc;
 
+        // The root and the division are slow, so neither waits for the other, and little waits for them.
+        let divisor = V::select(is_on_leg, distance_squared, from_disc_squared);
         let root = V::select(is_on_leg, leg_squared, from_disc_squared).sqrt();
-        let side = V::select(zero.lt(apart.cross(from_disc)), root, zero - root);
-        let outward = Vector::select(is_on_leg, apart.combine(zero - radii, side), from_disc);
-        let normal = outward * (V::splat(1.0) / V::select(is_on_leg, distance_squared, root));
-        let escape = radii * rate - normal.dot(from_disc);
-        let plane = Self { normal, offset: normal.dot(own.velocity) + escape * V::splat(0.5) };
-        Self::select(other.is_seen & zero.lt(root), plane, Self::open())
+        let counts = other.is_seen & V::splat(TINY * TINY).lt(divisor);
+        let scale = (V::splat(1.0) / divisor).only(counts);
+        let is_on_right_leg = is_on_leg & !zero.lt(apart.cross(from_disc));
+        let outward =
+            Vector::select(is_on_leg, apart.perp(), from_disc) * V::select(is_on_right_leg, zero - scale, scale);
+        let normal = outward * root - apart * (radii * scale).only(is_on_leg);
+        let half = V::splat(0.5);
+        let offset =
+            normal.dot(own.velocity - from_disc * half) + V::select(counts, radii * rate * half, V::splat(OPEN));
+        Self { normal, offset }
     }
 
     /// No faster towards a wall than closes the gap within the horizon. Standing still is always allowed.
