@@ -1,5 +1,6 @@
 //! Many short lists in one allocation.
 
+use super::simd::whole_part;
 use std::ops::Range;
 
 /// Numbers grouped by a key, each group in the order given.
@@ -33,14 +34,12 @@ impl Buckets {
     }
 }
 
-/// The bucket from 0 to `last` that a coordinate falls in, when each is one unit wide. On a border it may be either.
+/// The bucket from 0 to `last` that a coordinate falls in, when each is one unit wide.
 #[inline(always)]
 pub(crate) fn bucket_of(coordinate: f32, last: f32) -> u32 {
-    // Adding 2²³ leaves the rounded number in the low bits, at a fraction of the cost of a saturating cast.
-    const SHIFT: f32 = (1 << 23) as f32;
-    let centred = coordinate - 0.5;
-    let centred = if centred > 0.0 { centred } else { 0.0 };
-    ((if centred < last { centred } else { last }) + SHIFT).to_bits() - SHIFT.to_bits()
+    // In this form each limit is one instruction, and NaN gives 0.
+    let coordinate = if coordinate > 0.0 { coordinate } else { 0.0 };
+    whole_part(if coordinate < last { coordinate } else { last })
 }
 
 /// Turns counts into running totals.

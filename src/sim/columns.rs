@@ -60,6 +60,9 @@ pub(crate) struct Columns {
     /// Filled for the steer stage alone, if some controller reads them.
     #[serde(skip)]
     pub intents: Vec<Intent>,
+    /// Filled for the steer stage alone: rough places, for the search of neighbours.
+    #[serde(skip)]
+    pub marks: Vec<u32>,
 }
 
 /// The most agents that a thread takes at once.

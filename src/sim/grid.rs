@@ -123,21 +123,21 @@ impl Grid {
 
     /// The rows that hold everyone within `bounds`.
     #[inline(always)]
-    pub fn rows_of(&self, bounds: Bounds) -> Range<usize> {
+    fn rows_of(&self, bounds: Bounds) -> Range<usize> {
         self.layout.row(bounds.min.y - self.drift)..self.layout.row(bounds.max.y + self.drift) + 1
     }
 
-    /// The slots of one row that hold everyone in it within `bounds`, and some others.
+    /// For each row, the slots that hold everyone in it within `bounds`, and some others.
     #[inline(always)]
-    pub fn slots_in(&self, row: usize, bounds: Bounds) -> Range<usize> {
-        let row = &self.layout.rows[row];
-        self.starts[row.cell(bounds.min.x - self.drift)] as usize
-            ..self.starts[row.cell(bounds.max.x + self.drift) + 1] as usize
+    pub fn stretches(&self, bounds: Bounds) -> impl Iterator<Item = Range<usize>> {
+        let (west, east, starts) = (bounds.min.x - self.drift, bounds.max.x + self.drift, &self.starts[..]);
+        let rows = self.layout.rows[self.rows_of(bounds)].iter();
+        rows.map(move |row| starts[row.cell(west)] as usize..starts[row.cell(east) + 1] as usize)
     }
 
     /// The slots that hold everyone within `bounds`, and some others.
     pub fn slots_near(&self, bounds: Bounds) -> impl Iterator<Item = usize> {
-        self.rows_of(bounds).flat_map(move |row| self.slots_in(row, bounds))
+        self.stretches(bounds).flatten()
     }
 
     pub fn draw(&self, drawing: &mut DebugDraw, colour: u32) {

@@ -1,7 +1,7 @@
 //! The steer stage: each controller reads the state at the start of the step and proposes actions for its agents.
 
 use super::columns::{Columns, LARGEST_BATCH, batch_size};
-use super::controllers::{Actions, Batch, Intent, Scene, Setting, pedestrian};
+use super::controllers::{Actions, Batch, Intent, Scene, Setting, mark_everyone, pedestrian};
 use super::grid::Grid;
 use super::server::{Database, Request};
 use super::{AgentId, DebugDraw};
@@ -46,6 +46,7 @@ pub(super) fn steer(
     if setting.controllers.iter().any(|controller| pedestrian::takes_turns(&**controller)) {
         Intent::show(agents, preferred, grid, setting);
     }
+    mark_everyone(agents, setting.instruction_set);
     // Memory and notes are taken out of the scene, so that they can be written.
     let (mut memory, mut notes) = (std::mem::take(&mut agents.memory), std::mem::take(&mut agents.notes));
     let Setting { walls, timeline, orders, origin, clock, common_radius, clearance, instruction_set, .. } = *setting;
@@ -116,7 +117,7 @@ fn steer_in_batches(
             // The step is then not taken, as after any other fault, and the user's work is safe.
             if let Err(cause) = caught(|| controller.steer(&batch, actions)) {
                 let first = slots.iter().map(|&slot| agents.bodies[slot as usize].id).min().unwrap_or_default();
-                actions.fault.get_or_insert((first, format!("a controller has panicked: {cause}")));
+                actions.fail_at(first, format!("a controller has panicked: {cause}"));
             }
             nanoseconds[controller_of(slots[0])].fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
         }

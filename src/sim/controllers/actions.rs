@@ -72,8 +72,12 @@ impl Actions<'_> {
     /// Reports that the controller cannot go on. The step is not taken, and the run pauses with the message for
     /// the lowest id.
     pub fn fail(&mut self, agent: Agent<'_>, message: impl Into<String>) {
-        if self.fault.as_ref().is_none_or(|&(first, _)| agent.id() < first) {
-            self.fault = Some((agent.id(), message.into()));
+        self.fail_at(agent.id(), message);
+    }
+
+    pub(crate) fn fail_at(&mut self, id: AgentId, message: impl Into<String>) {
+        if self.fault.as_ref().is_none_or(|&(first, _)| id < first) {
+            self.fault = Some((id, message.into()));
         }
     }
 

@@ -2,7 +2,11 @@
 
 use super::{Actions, Batch, Scene};
 use crate::sim::geometry::Bounds;
-use crate::sim::simd::{Kernel, Lanes, Vector};
+use crate::sim::simd::{Kernel, Lanes, Vector, least_of_each};
+use glam::Vec4Swizzles;
+
+/// More than any sum of coordinates is out by, in metres.
+pub(super) const ROUNDING: f32 = 0.004;
 
 /// A controller that is written once for every instruction set.
 pub(super) trait BlockController: Copy {
@@ -163,9 +167,8 @@ impl<'a, V: Lanes> Block<'a, V> {
 /// The box that holds a disc in each lane, and a little more against rounding.
 #[inline(always)]
 pub(super) fn bounds_of_discs<V: Lanes>(centre: Vector<V>, radius: V) -> Bounds {
-    let radius = radius + V::splat(0.004);
-    Bounds {
-        min: [(centre.x - radius).least(), (centre.y - radius).least()].into(),
-        max: [(centre.x + radius).greatest(), (centre.y + radius).greatest()].into(),
-    }
+    let radius = radius + V::splat(ROUNDING);
+    let inward = V::zero() - radius;
+    let least = least_of_each([centre.x - radius, centre.y - radius, inward - centre.x, inward - centre.y]);
+    Bounds { min: least.xy(), max: -least.zw() }
 }

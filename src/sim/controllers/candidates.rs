@@ -1,12 +1,10 @@
 //! The agents that may be among a block's nearest neighbours.
 
-use super::block::bounds_of_discs;
+use super::marks::{Octagon, SIFTED};
 use super::{Intent, Scene};
 use crate::sim::columns::{Body, Motion};
-use crate::sim::geometry::Bounds;
-use crate::sim::simd::{Lanes, Mask, Vector, WIDEST, list_lanes};
+use crate::sim::simd::{Lanes, Vector, list_bits};
 use glam::Vec2;
-use std::f32::consts::SQRT_2;
 use std::ops::Range;
 
 const NOBODY: Motion = Motion { position: Vec2::splat(1e9), velocity: Vec2::ZERO };
@@ -19,8 +17,6 @@ pub(super) struct Candidates {
     real: usize,
     motions: Vec<Motion>,
     count: usize,
-    /// 0, 1, 2 and so on: loading a number into every lane is cheaper than moving it there from a counter.
-    numbers: Vec<u32>,
     /// Copied only when asked for.
     bodies: Vec<Body>,
     intents: Vec<Intent>,
@@ -30,30 +26,25 @@ impl Candidates {
     /// Takes everyone in the octagon around the discs of `reach`. Each candidate costs far more than this test.
     #[inline(always)]
     pub fn collect<V: Lanes>(&mut self, scene: &Scene<'_>, centre: Vector<V>, reach: V) {
-        let upright = bounds_of_discs(centre, reach);
-        let slanted = bounds_of_discs(diagonals(centre), reach * V::splat(SQRT_2));
-        let (everyone, mut real) = (&scene.agents.motions[..], 0);
-        for row in scene.grid.rows_of(upright) {
-            let Range { start: mut first, end } = scene.grid.slots_in(row, upright);
-            if self.slots.len() < real + (end - first) + WIDEST {
-                self.grow(real + (end - first) + WIDEST);
+        let (octagon, marks, mut real) = (Octagon::around(centre, reach), &scene.agents.marks[..], 0);
+        for Range { start: mut first, end } in scene.grid.stretches(octagon.bounds) {
+            if self.slots.len() < real + (end - first) + SIFTED {
+                self.grow(real + (end - first) + SIFTED);
             }
-            // Here the lanes hold candidates.
             while first < end {
-                let [x, y, ..] = V::columns_from(bytemuck::cast_slice(everyone), first);
-                let position = Vector::new(x, y);
-                let is_inside = is_in(position, upright) & is_in(diagonals(position), slanted);
-                let inside = is_inside.bits() & ((1 << V::WIDTH.min(end - first)) - 1);
-                real += list_lanes::<V>(inside, first as u32, &mut self.slots[real..]);
-                first += V::WIDTH;
+                let inside = octagon.sift(&marks[first..]) & ((1_u64 << SIFTED.min(end - first)) - 1) as u32;
+                real += list_bits(inside, first as u32, &mut self.slots[real..]);
+                first += SIFTED;
             }
         }
-        (self.real, self.count) = (real, (real + 1).next_multiple_of(8));
+        (self.real, self.count) = (real, real / 8 * 8 + 8);
         // Whole eights take fewer unpredictable branches. The slots past the real ones are anybody's.
+        let everyone = &scene.agents.motions[..];
+        let last = everyone.len().checked_sub(1).expect("the block is among them");
         let eights = self.motions[..self.count].as_chunks_mut::<8>().0.iter_mut().zip(self.slots.as_chunks::<8>().0);
         for (copies, slots) in eights {
             for i in 0..8 {
-                copies[i] = *everyone.get(slots[i] as usize).unwrap_or(&NOBODY);
+                copies[i] = everyone[last.min(slots[i] as usize)];
             }
         }
         self.motions[real..real + 8].fill(NOBODY);
@@ -66,17 +57,11 @@ impl Candidates {
         let size = (2 * least).max(256);
         self.slots.resize(size, 0);
         self.motions.resize(size, NOBODY);
-        self.numbers.extend(self.numbers.len() as u32..size as u32);
     }
 
     #[inline(always)]
     pub fn motions(&self) -> &[Motion] {
         &self.motions[..self.count]
-    }
-
-    #[inline(always)]
-    pub fn numbers(&self) -> &[u32] {
-        &self.numbers[..self.count]
     }
 
     #[inline(always)]
@@ -118,20 +103,4 @@ fn copied<'a, T: Copy>(slots: &[u32], column: &[T], copies: &'a mut Vec<T>) -> &
         copies.extend(slots.iter().map(|&slot| column[slot as usize]));
     }
     copies
-}
-
-/// Turned by 45 degrees, and longer by the square root of two.
-#[inline(always)]
-fn diagonals<V: Lanes>(point: Vector<V>) -> Vector<V> {
-    Vector::new(point.x + point.y, point.x - point.y)
-}
-
-#[inline(always)]
-fn is_between<V: Lanes>(value: V, low: f32, high: f32) -> V::Mask {
-    V::splat(low).lt(value) & value.lt(V::splat(high))
-}
-
-#[inline(always)]
-fn is_in<V: Lanes>(point: Vector<V>, bounds: Bounds) -> V::Mask {
-    is_between(point.x, bounds.min.x, bounds.max.x) & is_between(point.y, bounds.min.y, bounds.max.y)
 }

@@ -10,6 +10,7 @@ mod each_agent;
 mod forces;
 mod half_planes;
 mod intent;
+mod marks;
 mod meander;
 mod nearby_walls;
 mod nearest;
@@ -32,6 +33,7 @@ pub use batch::Batch;
 pub(crate) use batch::{Scene, Setting};
 pub use each_agent::{EachAgent, Surroundings};
 pub(crate) use intent::Intent;
+pub(crate) use marks::mark_everyone;
 
 /// A steering model.
 ///

@@ -1,7 +1,7 @@
 //! The walls around a block of agents.
 
 use super::Scene;
-use super::block::{Block, bounds_of_discs};
+use super::block::{Block, ROUNDING, bounds_of_discs};
 use crate::sim::geometry::Segment;
 use crate::sim::nav::wall_radius;
 use crate::sim::simd::{Lanes, Mask, TINY, Vector};
@@ -38,10 +38,11 @@ impl<V: Lanes> NearbyWalls<V> {
     pub fn find(&mut self, scene: &Scene<'_>, own: &Block<'_, V>, stride: V, reach: V) {
         self.points.clear();
         self.screens.clear();
-        scene.walls.list_near(bounds_of_discs(own.position, reach.max(own.radius + stride)), &mut self.numbers);
-        if self.numbers.is_empty() {
+        let range = reach.max(own.radius + stride);
+        if is_in_the_open(scene, own.position, range) {
             return;
         }
+        scene.walls.list_near(bounds_of_discs(own.position, range), &mut self.numbers);
         let radii = own.radius.lanes();
         let radius = V::from_fn(|lane| wall_radius(radii[lane]));
         let within_stride = (radius + stride) * (radius + stride);
@@ -62,6 +63,11 @@ impl<V: Lanes> NearbyWalls<V> {
         }
     }
 
+    #[inline(always)]
+    pub fn may_hide(&self) -> bool {
+        !self.screens.is_empty()
+    }
+
     /// Those of `lanes` in which a wall lies between the agent and a point within reach.
     #[inline(always)]
     pub fn hide(&self, from: Vector<V>, to: Vector<V>, lanes: V::Mask) -> V::Mask {
@@ -73,6 +79,15 @@ impl<V: Lanes> NearbyWalls<V> {
         }
         hidden & lanes
     }
+}
+
+/// A quick test that, if true, proves that no lane has a wall within `range`.
+#[inline(always)]
+fn is_in_the_open<V: Lanes>(scene: &Scene<'_>, position: Vector<V>, range: V) -> bool {
+    let middle = position.lane(V::WIDTH / 2);
+    let offset = position - Vector::splat(middle);
+    let needed = offset.x.magnitude().max(offset.y.magnitude()) + range + V::splat(ROUNDING);
+    !V::splat(scene.walls.open_radius(middle)).lt(needed).any()
 }
 
 /// Where one wall is, seen from each lane.

@@ -17,18 +17,29 @@ const NETWORK_KEYS: usize = 12;
 /// How much further to look than the last neighbour was a step ago, in metres.
 const SLACK: f32 = 0.2;
 
-/// One neighbour of the agent in each lane.
-pub(super) struct Neighbour<V> {
-    pub position: Vector<V>,
-    pub velocity: Vector<V>,
-    pub radius: V,
-}
-
 /// Makes the search of some lanes pass over those who are behind a wall.
 #[derive(Clone, Copy)]
 pub(super) struct Screening<'a, V: Lanes> {
     pub walls: &'a NearbyWalls<V>,
     pub lanes: V::Mask,
+}
+
+/// What a loop over the places needs, in a form that stays in registers.
+#[derive(Clone, Copy)]
+pub(super) struct Found<'a, V> {
+    keys: &'a [V],
+    number_bits: u32,
+    motions: &'a [[f32; 4]],
+}
+
+impl<V: Lanes> Found<'_, V> {
+    /// The position and velocity of each lane's neighbour in one place, nearest first. Where there is none, it is
+    /// someone out of range.
+    #[inline(always)]
+    pub fn motion(self, place: usize) -> [Vector<V>; 2] {
+        let [x, y, velocity_x, velocity_y] = self.keys[place].tagged(self.number_bits, 0).gather(self.motions);
+        [Vector::new(x, y), Vector::new(velocity_x, velocity_y)]
+    }
 }
 
 macro_rules! exchange {
@@ -43,6 +54,8 @@ pub(super) struct NearestNeighbours<V> {
     keys: [V; MOST_NEIGHBOURS + 2],
     /// The bits of a key that hold the candidate's number.
     number_bits: u32,
+    /// 0, 1, 2 and so on, each in every lane: reading them is cheaper than making them.
+    counting: Vec<V>,
     exact_order: Vec<[u32; 3]>,
 }
 
@@ -50,7 +63,15 @@ impl<V: Lanes> NearestNeighbours<V> {
     #[inline(always)]
     pub fn new(wanted: usize, range: f32) -> Self {
         let keys = [V::zero(); MOST_NEIGHBOURS + 2];
-        Self { wanted, range, candidates: Candidates::default(), keys, number_bits: 0, exact_order: Vec::new() }
+        Self {
+            wanted,
+            range,
+            candidates: Candidates::default(),
+            keys,
+            number_bits: 0,
+            counting: Vec::new(),
+            exact_order: Vec::new(),
+        }
     }
 
     /// Finds the neighbours, looking first within `reach`, and returns the reach to try at the next step, which also
@@ -77,6 +98,9 @@ impl<V: Lanes> NearestNeighbours<V> {
     ) -> ControlFlow<V, V> {
         self.candidates.collect(scene, own.position, reach);
         self.number_bits = self.candidates.motions().len().next_power_of_two() as u32 - 1;
+        while self.counting.len() <= self.number_bits as usize {
+            self.counting.push(V::splat(f32::from_bits(self.counting.len() as u32)));
+        }
         if self.wanted + 2 <= NETWORK_KEYS && screening.is_none() {
             self.select_by_network(own.position);
         } else {
@@ -109,16 +133,16 @@ impl<V: Lanes> NearestNeighbours<V> {
         places
     }
 
-    /// Each lane's neighbour in one place, nearest first. Where there is none, it is someone out of range.
     #[inline(always)]
-    pub fn neighbour(&mut self, scene: &Scene<'_>, place: usize) -> Neighbour<V> {
-        let [x, y, velocity_x, velocity_y] =
-            self.numbers(place).gather(bytemuck::cast_slice(self.candidates.motions()));
-        let radius = match scene.common_radius {
-            Some(radius) => V::splat(radius),
-            None => self.bodies(scene, place)[0],
-        };
-        Neighbour { position: Vector::new(x, y), velocity: Vector::new(velocity_x, velocity_y), radius }
+    pub fn found(&self) -> Found<'_, V> {
+        let motions = bytemuck::cast_slice(self.candidates.motions());
+        Found { keys: &self.keys[1..], number_bits: self.number_bits, motions }
+    }
+
+    /// The radius of each lane's neighbour in one place.
+    #[inline(always)]
+    pub fn radius(&mut self, scene: &Scene<'_>, place: usize) -> V {
+        self.bodies(scene, place)[0]
     }
 
     /// The bits of that neighbour's id.
@@ -150,22 +174,31 @@ impl<V: Lanes> NearestNeighbours<V> {
     }
 
     #[inline(always)]
-    fn key(&self, candidate: &Motion, number: u32, centre: Vector<V>) -> V {
-        (Vector::splat(candidate.position) - centre).length_squared().tagged(!self.number_bits, number)
+    fn key(&self, candidate: &Motion, number: V, centre: Vector<V>) -> V {
+        (Vector::splat(candidate.position) - centre).length_squared().tagged(!self.number_bits, 0).with_bits(number)
+    }
+
+    #[inline(always)]
+    fn sorted_keys(&self, (motions, numbers): (&[Motion; 8], &[V; 8]), centre: Vector<V>) -> [V; 8] {
+        let mut keys = [V::zero(); 8];
+        for i in 0..8 {
+            keys[i] = self.key(&motions[i], numbers[i], centre);
+        }
+        exchange!(keys: 0 2, 1 3, 4 6, 5 7, 0 4, 1 5, 2 6, 3 7, 0 1, 2 3, 4 5, 6 7);
+        exchange!(keys: 2 4, 3 5, 1 4, 3 6, 1 2, 3 4, 5 6);
+        keys
     }
 
     #[inline(always)]
     fn select_by_network(&mut self, centre: Vector<V>) {
         let mut best = [V::splat(f32::MAX); NETWORK_KEYS];
-        let (motions, numbers) = (self.candidates.motions(), self.candidates.numbers());
-        for (motions, numbers) in motions.as_chunks::<8>().0.iter().zip(numbers.as_chunks::<8>().0) {
-            let mut new = [V::zero(); 8];
-            for i in 0..8 {
-                new[i] = self.key(&motions[i], numbers[i], centre);
-            }
-            // Sort the eight, lay them backwards over the best so far, and sort the bitonic result.
-            exchange!(new: 0 2, 1 3, 4 6, 5 7, 0 4, 1 5, 2 6, 3 7, 0 1, 2 3, 4 5, 6 7);
-            exchange!(new: 2 4, 3 5, 1 4, 3 6, 1 2, 3 4, 5 6);
+        let mut eights = self.candidates.motions().as_chunks::<8>().0.iter().zip(self.counting.as_chunks::<8>().0);
+        if let Some(first) = eights.next() {
+            best[..8].copy_from_slice(&self.sorted_keys(first, centre));
+        }
+        for eight in eights {
+            // Lay the eight backwards over the best so far, and sort the bitonic result.
+            let new = self.sorted_keys(eight, centre);
             for i in 0..8 {
                 best[NETWORK_KEYS - 1 - i] = best[NETWORK_KEYS - 1 - i].ordered(new[i]).0;
             }
@@ -178,7 +211,7 @@ impl<V: Lanes> NearestNeighbours<V> {
     #[inline(always)]
     fn select_by_insertion(&mut self, centre: Vector<V>, reach: V, screening: Option<Screening<'_, V>>) {
         self.keys.fill(V::splat(f32::MAX));
-        for (number, candidate) in (0..).zip(self.candidates.motions()) {
+        for (&number, candidate) in self.counting.iter().zip(self.candidates.motions()) {
             let mut carried = self.key(candidate, number, centre);
             if let Some(Screening { walls, lanes }) = screening {
                 let position = Vector::splat(candidate.position);

@@ -100,8 +100,7 @@ impl Survey<'_> {
         let (bounds, mut count) = (Bounds::around(motions[slot].position, SURROUNDINGS), Count::default());
         let (position, direction) =
             (Vector::<V>::splat(motions[slot].position), Vector::splat(intents[slot].direction));
-        for row in self.grid.rows_of(bounds) {
-            let run = self.grid.slots_in(row, bounds);
+        for run in self.grid.stretches(bounds) {
             for first in run.clone().step_by(V::WIDTH) {
                 let [x, y, ..] = V::columns_from(bytemuck::cast_slice(motions), first);
                 let is_near = (Vector::new(x, y) - position).length_squared().lt(V::splat(SURROUNDINGS * SURROUNDINGS));

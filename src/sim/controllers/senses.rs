@@ -98,23 +98,37 @@ impl<'a, V: Lanes> Senses<'a, V> {
     /// Takes over what the search found, and returns the lanes in which a wall hides one of them.
     #[inline(always)]
     fn note_others(&mut self, own: &Block<'_, V>) -> V::Mask {
-        let mut hidden = V::no_lanes();
         self.count = self.nearest.places_taken();
-        for (place, noted) in self.others[..self.count].iter_mut().enumerate() {
-            let other = self.nearest.neighbour(self.scene, place);
-            let mut apart = other.position - own.position;
-            let is_in_range = apart.length_squared().lt(V::splat(self.range * self.range));
-            let is_hidden = self.walls.hide(own.position, other.position, is_in_range);
-            let is_seen = is_in_range & !is_hidden;
-            hidden = hidden | is_hidden;
-
-            let coincide = apart.length_squared().lt(V::splat(SAME_SPOT * SAME_SPOT));
-            if coincide.any() {
-                let is_first = own.id.lt(self.nearest.id(self.scene, place));
-                let side = V::select(is_first, V::splat(SAME_SPOT), V::splat(-SAME_SPOT));
-                apart = Vector::select(coincide, Vector::new(side, V::zero()), apart);
+        let (others, range_squared) = (&mut self.others[..self.count], V::splat(self.range * self.range));
+        let radii = own.radius + V::splat(self.scene.common_radius.unwrap_or_default());
+        let (found, centre) = (self.nearest.found(), own.position);
+        for (place, other) in others.iter_mut().enumerate() {
+            let [position, velocity] = found.motion(place);
+            let apart = position - centre;
+            *other = Other { apart, velocity, radii, is_seen: apart.length_squared().lt(range_squared) };
+        }
+        // What is seldom needed has loops of its own.
+        if self.scene.common_radius.is_none() {
+            for (place, other) in others.iter_mut().enumerate() {
+                other.radii = own.radius + self.nearest.radius(self.scene, place);
             }
-            *noted = Other { apart, velocity: other.velocity, radii: own.radius + other.radius, is_seen };
+        }
+        for (place, other) in others.iter_mut().enumerate() {
+            let coincide = other.apart.length_squared().lt(V::splat(SAME_SPOT * SAME_SPOT));
+            if !coincide.any() {
+                break;
+            }
+            let is_first = own.id.lt(self.nearest.id(self.scene, place));
+            let side = V::select(is_first, V::splat(SAME_SPOT), V::splat(-SAME_SPOT));
+            other.apart = Vector::select(coincide, Vector::new(side, V::zero()), other.apart);
+        }
+        let mut hidden = V::no_lanes();
+        if self.walls.may_hide() {
+            for (place, other) in others.iter_mut().enumerate() {
+                let [position, _] = self.nearest.found().motion(place);
+                let is_hidden = self.walls.hide(own.position, position, other.is_seen);
+                (other.is_seen, hidden) = (other.is_seen & !is_hidden, hidden | is_hidden);
+            }
         }
         hidden
     }

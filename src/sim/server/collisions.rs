@@ -65,8 +65,8 @@ impl Collisions {
         prospects.resize(moves.len(), Prospect::Clear);
         prospects.par_iter_mut().zip(&*moves).with_min_len(size).for_each(|(prospect, own)| {
             let (mut is_blocked, mut is_contested, bounds) = (false, false, around(own));
-            for row in grid.rows_of(bounds).filter(|_| own.target != own.start) {
-                for other in &moves[grid.slots_in(row, bounds)] {
+            for slots in grid.stretches(bounds).filter(|_| own.target != own.start) {
+                for other in &moves[slots] {
                     is_blocked |= own.target.distance_squared(other.start) < own.limit(other);
                     is_contested |= own.target.distance_squared(other.target) < own.limit(other);
                 }

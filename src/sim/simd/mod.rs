@@ -11,8 +11,13 @@ mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+#[cfg(not(target_arch = "x86_64"))]
+pub(crate) use portable::whole_part;
 pub(crate) use vector::Vector;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use x86::whole_part;
 
+use glam::Vec4;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Not, Sub};
 
 /// The most lanes that any instruction set has.
@@ -48,16 +53,18 @@ pub(crate) trait Lanes:
     fn ordered(self, other: Self) -> (Self, Self);
     /// The bit pattern `self & keep | set`.
     fn tagged(self, keep: u32, set: u32) -> Self;
+    /// The bits that are set in either.
+    fn with_bits(self, other: Self) -> Self;
     fn lt(self, other: Self) -> Self::Mask;
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
+    /// The lanes whose four bytes are each no more than that of `span` below that of `high`, wrapping around.
+    fn bytes_within(self, high: Self, span: Self) -> Self::Mask;
     /// The four columns of the first `WIDTH` rows.
     fn transposed(rows: &[[f32; 4]]) -> [Self; 4];
     /// The four columns of the rows that the lanes' bits number. A number past the end gives the last row.
     fn gather(self, rows: &[[f32; 4]]) -> [Self; 4];
     fn lanes(&self) -> &[f32];
     fn lanes_mut(&mut self) -> &mut [f32];
-    /// The least of the lanes, none of which is NaN.
-    fn least(self) -> f32;
 
     #[inline(always)]
     fn zero() -> Self {
@@ -114,11 +121,6 @@ pub(crate) trait Lanes:
     }
 
     #[inline(always)]
-    fn greatest(self) -> f32 {
-        -(Self::zero() - self).least()
-    }
-
-    #[inline(always)]
     fn from_fn(value: impl Fn(usize) -> f32) -> Self {
         let mut vector = Self::zero();
         for lane in 0..Self::WIDTH {
@@ -138,33 +140,48 @@ pub(crate) fn each_lane(mut bits: u32) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Writes `first` plus each lane whose bit is set, without a branch, and returns how many they are. It spoils the rest
-/// of the first `V::WIDTH` places.
+/// The least lane of each of four vectors, none of which is NaN.
 #[inline(always)]
-pub(crate) fn list_lanes<V: Lanes>(bits: u32, first: u32, list: &mut [u32]) -> usize {
-    let (width, mut count) = (V::WIDTH.min(8), 0);
-    for start in (0..V::WIDTH as u32).step_by(8) {
-        let byte = (bits >> start) as u8;
-        let numbers = SET_BITS[usize::from(byte)].map(|lane| first + start + u32::from(lane));
-        list[count..][..width].copy_from_slice(&numbers[..width]);
-        count += byte.count_ones() as usize;
+pub(crate) fn least_of_each<V: Lanes>(vectors: [V; 4]) -> Vec4 {
+    let mut rows = [[0.0; 4]; 4];
+    for (row, vector) in rows.iter_mut().zip(&vectors) {
+        let fours = vector.lanes().as_chunks::<4>().0;
+        *row = fours[1..].iter().fold(Vec4::from(fours[0]), |least, &four| least.min(four.into())).into();
     }
-    count
+    let [a, b, c, d] = Vec4::transposed(&rows);
+    a.min(b).min(c.min(d))
+}
+
+/// Writes `first` plus the place of each bit that is set, without a branch, and returns how many they are. It spoils
+/// the rest of the list's first 32 numbers.
+#[inline(always)]
+pub(crate) fn list_bits(bits: u32, first: u32, list: &mut [u32]) -> usize {
+    let list = &mut list[..32];
+    for start in [0, 8, 16, 24] {
+        let before = (bits & ((1 << start) - 1)).count_ones() as usize;
+        let numbers = SET_BITS.0[usize::from((bits >> start) as u8)].map(|place| first + start + place);
+        list[before..][..8].copy_from_slice(&numbers);
+    }
+    bits.count_ones() as usize
 }
 
 /// For each byte, the places of its set bits, and then zeros.
-static SET_BITS: [[u8; 8]; 256] = {
+static SET_BITS: Aligned<[[u32; 8]; 256]> = {
     let (mut table, mut byte) = ([[0; 8]; 256], 0_usize);
     while byte < 256 {
         let (mut rest, mut count) = (byte, 0);
         while rest != 0 {
-            table[byte][count] = rest.trailing_zeros() as u8;
+            table[byte][count] = rest.trailing_zeros();
             (rest, count) = (rest & (rest - 1), count + 1);
         }
         byte += 1;
     }
-    table
+    Aligned(table)
 };
+
+/// So that no row straddles two lines of the cache.
+#[repr(align(64))]
+struct Aligned<T>(T);
 
 /// Work that can run with any [`Lanes`].
 pub(crate) trait Kernel {
@@ -205,7 +222,7 @@ impl InstructionSet {
         match self {
             #[cfg(target_arch = "x86_64")]
             Self::X86(detected) => detected.run(kernel),
-            Self::Portable => kernel.run::<glam::Vec4>(),
+            Self::Portable => kernel.run::<Vec4>(),
         }
     }
 }
@@ -222,8 +239,16 @@ use inlined;
 
 #[cfg(test)]
 mod tests {
-    use super::Lanes;
-    use glam::Vec4;
+    use super::*;
+
+    #[test]
+    fn bits_are_listed_in_order() {
+        for bits in (0..5000_u32).map(|number| number.wrapping_mul(0x9e37_79b1)).chain([u32::MAX]) {
+            let mut list = [0; 32];
+            let count = list_bits(bits, 100, &mut list);
+            assert_eq!(list[..count], Vec::from_iter((100..132).filter(|number| bits >> (number - 100) & 1 == 1)));
+        }
+    }
 
     #[test]
     fn the_exponential_is_as_close_as_it_claims() {

@@ -21,11 +21,17 @@ impl Lanes for Vec4 {
             if cfg!(target_arch = "x86_64") { Vec4::max(self, other) } else { Vec4::select(self.cmpgt(other), self, other) };
         fn ordered(self, other: Self) -> (Self, Self) = (Vec4::min(self, other), Vec4::max(self, other));
         fn tagged(self, keep: u32, set: u32) -> Self = bytemuck::cast(bytemuck::cast::<_, UVec4>(self) & keep | set);
+        fn with_bits(self, other: Self) -> Self =
+            bytemuck::cast(bytemuck::cast::<_, UVec4>(self) | bytemuck::cast::<_, UVec4>(other));
         fn lt(self, other: Self) -> BVec4A = self.cmplt(other);
         fn select(mask: BVec4A, yes: Self, no: Self) -> Self = Vec4::select(mask, yes, no);
         fn lanes(&self) -> &[f32] = self.as_ref();
         fn lanes_mut(&mut self) -> &mut [f32] = self.as_mut();
-        fn least(self) -> f32 = self.min_element();
+        fn bytes_within(self, high: Self, span: Self) -> BVec4A = {
+            let [own, high, span]: [[u8; 16]; 3] = bytemuck::cast([self, high, span]);
+            let excess: [u8; 16] = std::array::from_fn(|at| high[at].wrapping_sub(own[at]).saturating_sub(span[at]));
+            BVec4A::from_array(bytemuck::cast::<_, [u32; 4]>(excess).map(|lane| lane == 0))
+        };
         fn transposed(rows: &[[f32; 4]]) -> [Self; 4] =
             bytemuck::cast(Mat4::from_cols_array_2d(&[rows[0], rows[1], rows[2], rows[3]]).transpose());
         fn gather(self, rows: &[[f32; 4]]) -> [Self; 4] = {
@@ -34,4 +40,11 @@ impl Lanes for Vec4 {
             Self::transposed(&[row(self.x), row(self.y), row(self.z), row(self.w)])
         };
     }
+}
+
+/// Of a number from 0 to 2³¹.
+#[cfg(not(target_arch = "x86_64"))]
+#[inline(always)]
+pub(crate) fn whole_part(number: f32) -> u32 {
+    number as u32
 }

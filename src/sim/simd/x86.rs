@@ -16,7 +16,8 @@ pub(crate) struct Detected {
 
 impl Detected {
     pub fn all() -> impl Iterator<Item = Self> {
-        let avx512 = is_x86_feature_detected!("avx512dq").then_some(Self { has_avx512: true });
+        let avx512 = (is_x86_feature_detected!("avx512dq") && is_x86_feature_detected!("avx512bw"))
+            .then_some(Self { has_avx512: true });
         let avx2 = is_x86_feature_detected!("avx2").then_some(Self { has_avx512: false });
         let counts_bits =
             is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2") && is_x86_feature_detected!("popcnt");
@@ -28,7 +29,7 @@ impl Detected {
     }
 
     pub fn run(self, kernel: impl Kernel) {
-        #[target_feature(enable = "avx512dq,bmi1,bmi2,popcnt")]
+        #[target_feature(enable = "avx512dq,avx512bw,bmi1,bmi2,popcnt")]
         fn with_avx512(kernel: impl Kernel) {
             kernel.run::<Avx512>();
         }
@@ -39,6 +40,13 @@ impl Detected {
         // SAFETY: `all` detected the features.
         unsafe { if self.has_avx512 { with_avx512(kernel) } else { with_avx2(kernel) } }
     }
+}
+
+/// Of a number from 0 to 2³¹. A cast would take many more instructions here, to saturate.
+#[inline(always)]
+pub(crate) fn whole_part(number: f32) -> u32 {
+    // SAFETY: every x86-64 has SSE.
+    unsafe { _mm_cvttss_si32(_mm_set_ss(number)) as u32 }
 }
 
 /// As [`inlined`], for bodies that call intrinsics.
@@ -159,14 +167,16 @@ impl Lanes for Avx2 {
             let kept = _mm256_and_ps(self.0, Self::splat(f32::from_bits(keep)).0);
             Self(_mm256_or_ps(kept, Self::splat(f32::from_bits(set)).0))
         };
+        fn with_bits(self, other: Self) -> Self = Self(_mm256_or_ps(self.0, other.0));
         fn lt(self, other: Self) -> Avx2Mask = Avx2Mask(_mm256_cmp_ps::<_CMP_LT_OQ>(self.0, other.0));
         fn select(mask: Avx2Mask, yes: Self, no: Self) -> Self = Self(_mm256_blendv_ps(no.0, yes.0, mask.0));
         fn lanes(&self) -> &[f32] = std::slice::from_raw_parts(std::ptr::from_ref(self).cast(), Self::WIDTH);
         fn lanes_mut(&mut self) -> &mut [f32] =
             std::slice::from_raw_parts_mut(std::ptr::from_mut(self).cast(), Self::WIDTH);
-        fn least(self) -> f32 = {
-            let four = _mm_min_ps(_mm256_castps256_ps128(self.0), _mm256_extractf128_ps::<1>(self.0));
-            glam::Vec4::from(four).min_element()
+        fn bytes_within(self, high: Self, span: Self) -> Avx2Mask = {
+            let below = _mm256_sub_epi8(_mm256_castps_si256(high.0), _mm256_castps_si256(self.0));
+            let excess = _mm256_subs_epu8(below, _mm256_castps_si256(span.0));
+            Avx2Mask(_mm256_castsi256_ps(_mm256_cmpeq_epi32(excess, _mm256_setzero_si256())))
         };
     }
 
@@ -193,12 +203,17 @@ impl Lanes for Avx512 {
             let kept = _mm512_and_ps(self.0, Self::splat(f32::from_bits(keep)).0);
             Self(_mm512_or_ps(kept, Self::splat(f32::from_bits(set)).0))
         };
+        fn with_bits(self, other: Self) -> Self = Self(_mm512_or_ps(self.0, other.0));
         fn lt(self, other: Self) -> u16 = _mm512_cmp_ps_mask::<_CMP_LT_OQ>(self.0, other.0);
         fn select(mask: u16, yes: Self, no: Self) -> Self = Self(_mm512_mask_blend_ps(mask, no.0, yes.0));
         fn lanes(&self) -> &[f32] = std::slice::from_raw_parts(std::ptr::from_ref(self).cast(), Self::WIDTH);
         fn lanes_mut(&mut self) -> &mut [f32] =
             std::slice::from_raw_parts_mut(std::ptr::from_mut(self).cast(), Self::WIDTH);
-        fn least(self) -> f32 = _mm512_reduce_min_ps(self.0);
+        fn bytes_within(self, high: Self, span: Self) -> u16 = {
+            let below = _mm512_sub_epi8(_mm512_castps_si512(high.0), _mm512_castps_si512(self.0));
+            let excess = _mm512_subs_epu8(below, _mm512_castps_si512(span.0));
+            _mm512_cmpeq_epi32_mask(excess, _mm512_setzero_si512())
+        };
     }
 
     inlined! {
