@@ -8,6 +8,7 @@ use crate::scenario::tree::Node;
 use crate::scenario::{Scenario, written_area};
 use geo::MultiPolygon;
 use glam::DVec2;
+use std::collections::HashSet;
 use toml_edit::visit_mut::{VisitMut, visit_table_like_kv_mut};
 use toml_edit::{Item, KeyMut, Value};
 
@@ -138,9 +139,12 @@ impl Draft<'_> {
 
     /// The key of the table of this name, among those of some kinds.
     pub fn find(&mut self, kinds: &[&str], name: &str) -> Option<Key> {
-        let keys =
-            kinds.iter().flat_map(|kind| (0..self.writer.count(&Key::of(kind))).map(|it| Key::of(kind).then(it)));
-        Vec::from_iter(keys).into_iter().find(|key| self.name_of(key).eq_ignore_ascii_case(name))
+        self.tables(kinds).into_iter().find(|key| self.name_of(key).eq_ignore_ascii_case(name))
+    }
+
+    fn tables(&mut self, kinds: &[&str]) -> Vec<Key> {
+        let lists = kinds.iter().map(|kind| Key::of(kind));
+        lists.flat_map(|list| (0..self.writer.count(&list)).map(move |number| list.then(number))).collect()
     }
 
     fn name_of(&mut self, key: &Key) -> String {
@@ -151,7 +155,8 @@ impl Draft<'_> {
     fn unused_name(&mut self, wish: &str) -> String {
         let stem = wish.rsplit_once('-').filter(|(_, end)| end.parse::<u32>().is_ok()).map_or(wish, |(stem, _)| stem);
         let mut names = [wish.to_owned()].into_iter().chain((2_u32..).map(|number| format!("{stem}-{number}")));
-        names.find(|name| self.find(&NAMED, name).is_none()).unwrap_or_default()
+        let taken: HashSet<_> = self.tables(&NAMED).iter().map(|key| self.name_of(key).to_ascii_lowercase()).collect();
+        names.find(|name| !taken.contains(&name.to_ascii_lowercase())).unwrap_or_default()
     }
 
     fn rename(&mut self, key: &Key, wish: &str) {

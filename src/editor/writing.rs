@@ -176,7 +176,9 @@ fn remarks_above(table: &Table) -> &str {
 
 /// A list that has a line for each entry keeps to that.
 fn append(values: &mut Array, value: Value) {
-    let last = values.iter().last().map(|last| text_of(last.decor().prefix())).unwrap_or_default();
+    // Its iterator would walk the whole list to find the last.
+    let last = values.len().checked_sub(1).and_then(|last| values.get(last));
+    let last = text_of(last.and_then(|last| last.decor().prefix()));
     let starts_a_line = match value.is_array() {
         true => values.len().is_multiple_of(POINTS_IN_A_LINE),
         false => last.contains('\n'),
@@ -219,5 +221,15 @@ mod tests {
         let mut writer = Writer::new(text).unwrap();
         writer.set(&Key::of("area"), Value::from_iter([7, 7, 10, 10]));
         assert_eq!(writer.to_string(), text.replace('8', "7"));
+    }
+
+    #[test]
+    fn the_places_of_a_huge_crowd_are_written_in_time_that_grows_with_their_number() {
+        let (mut writer, start) = (Writer::new("[crowd]\n").unwrap(), std::time::Instant::now());
+        for x in 0..300_000_i64 {
+            writer.push(&Key::of("crowd.positions"), Value::from_iter([x, 0]));
+            assert!(start.elapsed().as_secs() < 30, "it has only come to {x}");
+        }
+        assert_eq!(writer.to_string().lines().count(), 3 + 300_000 / POINTS_IN_A_LINE);
     }
 }

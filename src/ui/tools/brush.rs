@@ -2,6 +2,7 @@
 
 use super::{About, Hand, Tool, option};
 use crate::editor::{Edit, Geometry, Someone};
+use crate::sim::geometry::Bounds;
 use crate::sim::random::scramble;
 use crate::sim::{AgentId, Segment};
 use crate::ui::desk::Desk;
@@ -28,6 +29,10 @@ impl Brush {
         option(ui, "Radius", "Of the brush, in metres", radius);
     }
 
+    fn covers(&self, stroke: Segment, point: Vec2) -> bool {
+        f64::from(stroke.distance_to(point)) <= self.radius
+    }
+
     /// Shows it, and returns the way that it has been drawn along since the last frame.
     fn dab(&mut self, hand: &Hand<'_>, desk: &Desk, colour: Color32) -> Option<Segment> {
         let at = hand.at.map(|at| at.exact);
@@ -37,8 +42,19 @@ impl Brush {
     }
 }
 
-fn distance_from(stroke: Segment, point: Vec2) -> f64 {
-    f64::from(if stroke.start == stroke.end { stroke.start.distance(point) } else { stroke.distance_to(point) })
+/// The cells of a lattice that may lie within `reach` of a stroke, and in the `world`. A stroke that slips towards the
+/// horizon is kilometres long.
+fn cells_near(
+    stroke: Segment,
+    reach: f32,
+    world: Bounds,
+    origin: DVec2,
+    pitch: DVec2,
+) -> impl Iterator<Item = I64Vec2> {
+    let (near, world) = (stroke.bounds().grown(reach), world.grown(reach));
+    let corners = [near.min.max(world.min), near.max.min(world.max)];
+    let [first, last] = corners.map(|corner| ((origin + corner.as_dvec2()) / pitch).round().as_i64vec2());
+    (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| I64Vec2::new(x, y)))
 }
 
 pub(super) struct Paint {
@@ -119,11 +135,7 @@ impl Paint {
             let shake = DVec2::from_angle(f64::from(bits as u16)) * f64::from((bits >> 16) as u16) / 65536.0;
             (cell.as_dvec2() + DVec2::X * 0.5 * (cell.y & 1) as f64) * pitch + shake * 0.5 * (spacing - BODY).max(0.0)
         };
-        let bounds = stroke.bounds().grown(reach as f32);
-        let [first, last] =
-            [bounds.min, bounds.max].map(|it| ((desk.origin() + it.as_dvec2()) / pitch).round().as_i64vec2());
-        let cells = (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| I64Vec2::new(x, y)));
-        let (setup, is_near) = (desk.setup(), |point: &Vec2| distance_from(stroke, *point) < reach);
+        let (setup, is_near) = (desk.setup(), |point: &Vec2| f64::from(stroke.distance_to(*point)) < reach);
         let everyone = setup
             .people()
             .map(|(_, it)| it.position)
@@ -134,9 +146,9 @@ impl Paint {
             setup.first_world.room_near(point, BODY as f32, 0.0) == Some(point)
                 && others.locate_within_distance(point.to_array(), elbow_room.powi(2)).next().is_none()
         };
-        let covered = cells
+        let covered = cells_near(stroke, reach as f32, setup.world.bounds, desk.origin(), pitch)
             .map(|cell| (cell, place(cell)))
-            .filter(|&(_, it)| distance_from(stroke, desk.local(it)) <= self.brush.radius);
+            .filter(|&(_, it)| self.brush.covers(stroke, desk.local(it)));
         let free = covered.filter(|&(cell, it)| self.tried.insert(cell) && is_free(desk.local(it)));
         free.map(|(_, it)| it).take(self.limit.saturating_sub(self.painted) as usize).collect()
     }
@@ -166,11 +178,22 @@ impl Tool for Erase {
     fn work(&mut self, hand: &Hand<'_>, desk: &mut Desk) {
         let Some(stroke) = self.brush.dab(hand, desk, SELECTED) else { return self.gone.clear() };
         let everyone = desk.moment.snapshot.ids.iter().zip(&desk.moment.snapshot.positions);
-        let touched = everyone.filter(|(_, feet)| distance_from(stroke, feet.truncate()) <= self.brush.radius);
+        let touched = everyone.filter(|(_, feet)| self.brush.covers(stroke, feet.truncate()));
         let mut people = desk.send_away(&touched.map(|(id, _)| *id).collect::<BTreeSet<AgentId>>());
         people.retain(|someone| self.gone.insert(someone.clone()));
         if !people.is_empty() {
             desk.adjust("Erase people", [Edit::Erase(people)]);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stroke_to_the_horizon_tries_only_the_cells_of_the_world() {
+        let (stroke, world) = (Segment::new(Vec2::ZERO, Vec2::splat(2e4)), Bounds::of([Vec2::ZERO, Vec2::splat(10.0)]));
+        assert_eq!(cells_near(stroke, 2.0, world, DVec2::ZERO, DVec2::ONE).take(1000).count(), 15 * 15);
     }
 }
