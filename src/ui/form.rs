@@ -24,7 +24,12 @@ pub(super) fn milliseconds(time: Duration) -> String {
 
 /// "Time horizon" for `time_horizon`.
 pub(super) fn title(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if matches!(letter, '_' | '.') { ' ' } else { letter });
+    sentence(&name.replace(['_', '.'], " "))
+}
+
+/// With a capital letter at its start.
+pub(super) fn sentence(words: &str) -> String {
+    let mut letters = words.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
@@ -47,7 +52,7 @@ pub(super) fn row(ui: &mut Ui, name: &str, help: &str, add: impl FnOnce(&mut Ui)
         });
         let widget = add(ui).labelled_by(label.inner.id);
         if !help.is_empty() {
-            [label.inner, widget.clone()].into_iter().for_each(|it| drop(it.on_hover_text(title(help))));
+            [label.inner, widget.clone()].into_iter().for_each(|it| drop(it.on_hover_text(sentence(help))));
         }
         widget
     });
@@ -103,7 +108,7 @@ pub(super) fn pick(
     let list = list.height(360.0).show_ui(ui, |ui| {
         for (name, help) in options() {
             let item = ui.selectable_label(name == present, &name);
-            let item = if help.is_empty() { item } else { item.on_hover_text(title(&help)) };
+            let item = if help.is_empty() { item } else { item.on_hover_text(sentence(&help)) };
             picked = picked.take().or((item.clicked() && name != present).then_some(name));
         }
     });

@@ -7,7 +7,7 @@ use crate::sim::Overlay;
 use crate::ui::desk::Desk;
 use crate::ui::dialogs::{Dialog, Gallery};
 use crate::ui::files::{Files, Leaving, Purpose};
-use crate::ui::form::title;
+use crate::ui::form::{sentence, title};
 use crate::ui::layout::{Layout, Pane};
 use crate::ui::preferences::Preferences;
 use crate::ui::theme;
@@ -151,7 +151,7 @@ fn view(ui: &mut Ui, desk: &mut Desk, preferences: &mut Preferences) {
     ui.menu_button("Layer", |ui| {
         for (name, help) in desk.latest.clone().scenario.setup.layers() {
             let mut is_on = desk.aids.overlays.contains(&Overlay::Layer(name));
-            if ui.checkbox(&mut is_on, title(name)).on_hover_text(title(help)).changed() {
+            if ui.checkbox(&mut is_on, title(name)).on_hover_text(sentence(help)).changed() {
                 desk.aids.show(Overlay::Layer(name), is_on);
             }
         }

@@ -7,7 +7,7 @@ use crate::scenario::scenery::ObstacleKind;
 use crate::scenario::terrain::WORTH;
 use crate::sim::{Command, HazardKind, Parameter};
 use crate::ui::desk::Desk;
-use crate::ui::form::{Form, choice, count, heading, held, plain, row, title};
+use crate::ui::form::{Form, choice, count, heading, held, plain, row, sentence};
 use egui::{DragValue, Ui};
 use glam::DVec2;
 
@@ -54,7 +54,7 @@ pub(super) fn give(ui: &mut Ui, desk: &mut Desk) {
 }
 
 fn settings(ui: &mut Ui, desk: &mut Desk, thing: &Thing) {
-    ui.strong(title(&thing.title()));
+    ui.strong(sentence(&thing.title()));
     place(ui, desk, thing);
     let scenery = desk.latest.scenario.scenery.wall_height;
     let height = |usual: f32| Parameter::new("height", "m", 0.0..=50.0, usual.into(), "how high it is drawn");

@@ -5,7 +5,7 @@ use crate::editor::{Edit, Key};
 use crate::render::scene_tree::{Node, nodes};
 use crate::scenario::rendering::Placement;
 use crate::ui::desk::{Desk, Selection};
-use crate::ui::form::{count, held, title};
+use crate::ui::form::{count, held, sentence};
 use egui::collapsing_header::CollapsingState;
 use egui::{Align, CollapsingHeader, DragValue, Layout, Response, Ui};
 
@@ -26,7 +26,7 @@ pub(super) fn ui(ui: &mut Ui, desk: &mut Desk) {
     let things = desk.latest.things.clone();
     CollapsingHeader::new(format!("things ({})", things.len())).id_salt("things").show(ui, |ui| {
         for thing in things.iter().take(MOST_CHILDREN) {
-            if ui.selectable_label(desk.selection.things.contains(&thing.key), title(&thing.title())).clicked() {
+            if ui.selectable_label(desk.selection.things.contains(&thing.key), sentence(&thing.title())).clicked() {
                 desk.selection = Selection { things: [thing.key.clone()].into(), ..Selection::default() };
             }
         }

@@ -9,7 +9,7 @@ use crate::sim::terrain::Paving;
 use crate::sim::{Ground, Layer, Parameter};
 use crate::ui::desk::Desk;
 use crate::ui::files::Purpose;
-use crate::ui::form::{Form, choice, fact, heading, tidy, title};
+use crate::ui::form::{Form, choice, fact, heading, sentence, tidy, title};
 use egui::{Align, Button, Layout, Ui};
 
 /// All that has a place, and so goes when the ground does.
@@ -78,7 +78,7 @@ fn layers(ui: &mut Ui, desk: &mut Desk) {
             )
         };
         let others = || chosen.iter().filter(|layer| layer.kind.name != kind.name).map(written);
-        if ui.checkbox(&mut place.is_some(), title(kind.name)).on_hover_text(title(kind.help)).changed() {
+        if ui.checkbox(&mut place.is_some(), title(kind.name)).on_hover_text(sentence(kind.help)).changed() {
             let added = place.is_none().then(|| table([("name", kind.name.into())]));
             desk.change("Change the layers", [Edit::Set(list.clone(), values::list(others().chain(added)))]);
         }

@@ -2,7 +2,9 @@
 
 use super::user::{HALL, User};
 use crate::ui::desk::Mode;
+use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, TouchPhase, vec2};
+use egui_kittest::kittest::Queryable;
 
 #[test]
 fn a_controllers_parameters_have_sliders_that_write_into_the_scenario() {
@@ -10,6 +12,14 @@ fn a_controllers_parameters_have_sliders_that_write_into_the_scenario() {
     user.open_panel("Controllers");
     user.set("Range", 3.5);
     assert_eq!(user.text(), format!("{HALL}controller = {{ name = \"pedestrian\", range = 3.5 }}\n"));
+}
+
+#[test]
+fn a_sliders_tooltip_gives_its_range_with_the_decimal_points() {
+    let mut user = User::on(HALL);
+    let value = user.window.get_by_role_and_label(Role::SpinButton, "Radius").rect().center();
+    user.window.hover_at(value);
+    user.wait_to_see("From 0.05 to 1 m");
 }
 
 #[test]
