@@ -129,18 +129,18 @@ impl Document {
 
     fn read_with(&mut self, edits: Vec<Edit>) -> Result<(Read, Vec<String>), InputError> {
         let Revision { scenario, tree, path, .. } = &self.present;
-        let mut draft = Draft { writer: Writer::new(&scenario.text)?, scenario, tree, subjects: Vec::new() };
+        let writer = Writer::new(&scenario.text)?;
+        let mut draft = Draft { writer, scenario, tree, subjects: Vec::new(), casualties: Vec::new() };
         edits.into_iter().for_each(|edit| draft.apply(edit));
-        let (mut text, mut casualties) = (draft.writer.to_string(), Vec::new());
+        let mut text = draft.writer.to_string();
         loop {
             let error = match self.reader.read(&text, path) {
-                Ok(read) => return Ok((read, casualties)),
+                Ok(read) => return Ok((read, draft.casualties)),
                 Err(error) => error,
             };
             let casualty = mend(&mut draft, &error, self.reader.world());
             let before = std::mem::replace(&mut text, draft.writer.to_string());
-            let casualty = casualty.filter(|_| text != before).ok_or(error)?;
-            casualties.extend(Some(casualty).filter(|it| !it.is_empty() && !casualties.contains(it)));
+            draft.note_casualty(casualty.filter(|_| text != before).ok_or(error)?);
         }
     }
 

@@ -67,6 +67,8 @@ pub(super) struct Draft<'a> {
     pub tree: &'a Node,
     /// The tables that the edits are about, which mending must not take away.
     pub subjects: Vec<Key>,
+    /// What has had to go with them, such as "exit west".
+    pub casualties: Vec<String>,
 }
 
 impl Draft<'_> {
@@ -76,7 +78,7 @@ impl Draft<'_> {
         }
         match edit {
             Edit::Default(key, _) if self.writer.get(&key).is_some() => {}
-            Edit::Set(key, value) | Edit::Default(key, value) => self.writer.set(&key, value),
+            Edit::Set(key, value) | Edit::Default(key, value) => self.set(&key, value),
             Edit::Remove(key) => self.remove(&key),
             Edit::Push(key, value) => self.writer.push(&key, value),
             Edit::Add(kind, value) => drop(self.add(kind, value)),
@@ -88,6 +90,21 @@ impl Draft<'_> {
             // The document takes this itself, as the text need not be TOML.
             Edit::Text(_) => {}
         }
+    }
+
+    pub fn note_casualty(&mut self, casualty: String) {
+        if !casualty.is_empty() && !self.casualties.contains(&casualty) {
+            self.casualties.push(casualty);
+        }
+    }
+
+    /// A switch may be written as a table of settings, which a plain `false` has no room for.
+    fn set(&mut self, key: &Key, value: Value) {
+        let has_settings = |old: &mut Item| old.as_table_like().is_some_and(|settings| !settings.is_empty());
+        if value.is_bool() && self.writer.get(key).is_some_and(has_settings) {
+            self.note_casualty(format!("the settings of `{}`", key.last_name()));
+        }
+        self.writer.set(key, value);
     }
 
     /// A table with no `name` is named after its place, so those that move up get theirs written out first.

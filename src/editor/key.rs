@@ -48,6 +48,11 @@ impl Key {
         if let Step::Name(name) = self.0.get(step)? { Some(name) } else { None }
     }
 
+    /// Whatever indices come after it.
+    pub(super) fn last_name(&self) -> &str {
+        (0..self.0.len()).rev().find_map(|step| self.name(step)).unwrap_or_default()
+    }
+
     pub fn index(&self, step: usize) -> Option<usize> {
         if let Step::Index(index) = self.0.get(step)? { Some(*index) } else { None }
     }

@@ -54,7 +54,7 @@ pub(super) fn with_settings(
             continue;
         };
         // A path on the command line starts from the current folder.
-        let name = (0..key.0.len()).rev().find_map(|step| key.name(step)).unwrap_or_default();
+        let name = key.last_name();
         let mut holder = toml_edit::InlineTable::from_iter([(name, value)]);
         Mover { from: Path::new(""), to: folder }.visit_inline_table_mut(&mut holder);
         holder.remove(name).into_iter().for_each(|value| writer.set(&key, value));

@@ -186,6 +186,16 @@ fn what_an_edit_leaves_without_a_footing_goes_with_it_and_is_named() {
 }
 
 #[test]
+fn switching_off_a_table_of_settings_names_what_is_lost() {
+    let switch_off = |routing: &str| {
+        edited(&format!("{BY_HAND}{routing}"), [Edit::Set(Key::of("routing.congestion"), false.into())]).1
+    };
+    assert_eq!(switch_off("[routing]\ncongestion = { reach = 3 }\n"), ["the settings of `congestion`"]);
+    assert_eq!(switch_off("[routing.congestion]\nreach = 3\n"), ["the settings of `congestion`"]);
+    assert!(switch_off("[routing]\ncongestion = true\n").is_empty());
+}
+
+#[test]
 fn an_edit_that_makes_no_sense_is_refused_whole() {
     let mut document = document(tempfile::tempdir().unwrap().path(), BY_HAND);
     let edits = [Edit::Set(Key::of("seed"), 9.into()), Edit::Set(Key::of("crowd.0.goals"), leave_by("north"))];

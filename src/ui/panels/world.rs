@@ -13,7 +13,7 @@ use crate::ui::form::{Form, choice, fact, heading, sentence, tidy, title};
 use egui::{Align, Button, Layout, Ui};
 
 /// All that has a place, and so goes when the ground does.
-const GEOGRAPHY: [&str; 14] = [
+const GEOGRAPHY: [&str; 15] = [
     "world",
     "room",
     "wall",
@@ -28,6 +28,7 @@ const GEOGRAPHY: [&str; 14] = [
     "focus",
     "object",
     "preference",
+    "measure",
 ];
 
 pub(super) fn ui(ui: &mut Ui, desk: &mut Desk, wanted: &mut Option<Purpose>) {

@@ -104,6 +104,14 @@ fn every_generator_makes_a_world_with_people_in_it() {
 }
 
 #[test]
+fn a_generator_leaves_no_measuring_line_of_the_old_world() {
+    let mut user = User::on(&format!("{HALL}\n[[measure]]\nline = [[15, 0], [15, 12]]\n"));
+    user.click("World");
+    user.pick("Generator", crate::scenario::generators::GENERATORS[0].name);
+    assert_eq!((user.people().len(), user.desk().latest.scenario.gauges.len()), (300, 0));
+}
+
+#[test]
 fn the_profiler_names_stages_controllers_and_the_bottleneck() {
     let mut user = User::on(HALL);
     user.click("Step");
