@@ -69,8 +69,8 @@ impl Session {
         let (activity, keeper) = (Arc::<Mutex<Activity>>::default(), Arc::new(Mutex::new(Keeper::new(recovery))));
         let (loader, shared) = (loader.without_changes(), (activity.clone(), keeper.clone()));
         std::thread::spawn(move || {
-            let ((activity, keeper), (document, twin, rough_since)) = (shared, Default::default());
-            Clerk { loader, document, twin, rough_since, outbox, activity, keeper, wake }.run(&inbox);
+            let (activity, keeper) = shared;
+            Clerk { loader, document: None, twin: None, rough_since: None, outbox, activity, keeper, wake }.run(&inbox);
         });
         Self { orders, reports, pending: 0, activity, keeper }
     }
@@ -101,6 +101,7 @@ impl Session {
     }
 }
 
+/// The thread, which carries out the orders.
 struct Clerk {
     loader: ScenarioLoader,
     document: Option<Document>,
@@ -197,8 +198,10 @@ impl Clerk {
     }
 
     fn finish_avatars(&mut self) -> anyhow::Result<()> {
-        if self.rough_since.take_if(|since| since.elapsed() > HEAD_START).is_some() {
-            self.document.as_mut().map(Document::finish_avatars).transpose()?;
+        let is_due = self.rough_since.take_if(|since| since.elapsed() > HEAD_START).is_some();
+        // Any edit meanwhile has finished them.
+        if let Some(document) = self.document.as_mut().filter(|document| is_due && document.present.cast.is_rough()) {
+            document.finish_avatars()?;
             self.publish();
         }
         Ok(())
