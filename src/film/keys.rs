@@ -21,6 +21,11 @@ impl Keys {
         (!keys.is_empty()).then_some(Self(keys))
     }
 
+    /// Those of the first and the last.
+    pub fn times(&self) -> [f64; 2] {
+        [self.0[0].0, self.0[self.0.len() - 1].0]
+    }
+
     pub fn camera_at(&self, time: f64) -> Camera {
         let next = self.0.partition_point(|&(other, _)| other <= time);
         if next == 0 || next == self.0.len() {

@@ -36,22 +36,24 @@ pub(in crate::ui) fn timeline(ui: &mut Ui, desk: &mut Desk, files: &mut Files) {
             desk.prepare_shoot();
             files.dialog = Some(Dialog::Record);
         }
-        let (has_keys, is_directed) =
-            (!desk.latest.scenario.direction.keys.is_empty(), desk.rig.mode == Mode::Directed);
-        let preview = ui.add_enabled(has_keys, Button::new("Preview").selected(is_directed));
-        if preview
-            .on_hover_text("Let the keyframes move the camera, as you play or drag the timeline")
-            .on_disabled_hover_text("Set a keyframe first")
-            .clicked()
-        {
-            desk.rig.set_mode(if is_directed { Mode::Orbit } else { Mode::Directed });
-        }
+        preview(ui, desk);
         if button(ui, Button::new("Keyframe"), Key::K, "Keep this view for this time, for the film") {
             desk.set_key();
         }
         ui.monospace(format!("{:>6.1} s", desk.moment.insight.span[1]));
         track(ui, desk);
     });
+}
+
+fn preview(ui: &mut Ui, desk: &mut Desk) {
+    let has_keys = !desk.latest.scenario.direction.keys.is_empty();
+    let button = ui
+        .add_enabled(has_keys, Button::new("Preview").selected(desk.is_previewing()))
+        .on_hover_text("Play the camera's move. It then keeps to the keyframes, until you move it")
+        .on_disabled_hover_text("Set a keyframe first");
+    if button.clicked() {
+        if desk.is_previewing() { desk.pause() } else { desk.preview() }
+    }
 }
 
 fn track(ui: &mut Ui, desk: &mut Desk) {

@@ -268,7 +268,7 @@ impl Desk {
         self.simulation.reset();
         self.selection.people.clear();
         self.pilot = Pilot::new(&self.latest.scenario.setup);
-        self.rig.focus = None;
+        (self.rig.focus, self.playback.preview) = (None, None);
     }
 }
 

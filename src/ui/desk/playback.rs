@@ -1,6 +1,6 @@
 //! Whether the run plays, and how fast.
 
-use super::Desk;
+use super::{Desk, Mode};
 use crate::sim::{LiveSimulation, Moment, Winding};
 use std::time::{Duration, Instant};
 
@@ -12,12 +12,14 @@ pub(in crate::ui) struct Playback {
     pub winding: Winding,
     /// When the last of the crowd died.
     aftermath: Option<Instant>,
+    /// When a preview of the keyframes began, while it goes on.
+    pub(super) preview: Option<Instant>,
 }
 
 impl Playback {
     pub fn new(simulation: &LiveSimulation, is_playing: bool) -> Self {
         simulation.set_playing(is_playing);
-        Self { is_playing, speed: 1.0, winding: Winding::default(), aftermath: None }
+        Self { is_playing, speed: 1.0, winding: Winding::default(), aftermath: None, preview: None }
     }
 
     /// A run ends when the last of a crowd dies, but the picture's time goes on until they lie.
@@ -44,13 +46,17 @@ impl Desk {
         self.moment.fault.as_deref().or_else(|| self.moment.twin.as_ref()?.fault.as_deref())
     }
 
+    pub fn is_previewing(&self) -> bool {
+        self.playback.preview.is_some() && self.rig.mode == Mode::Directed
+    }
+
     pub fn is_running(&self) -> bool {
         self.playback.is_playing && !self.is_finished() && self.fault().is_none()
     }
 
     /// A run that has ended starts again.
     pub fn play_or_pause(&mut self) {
-        self.playback.is_playing = !self.is_running();
+        (self.playback.is_playing, self.playback.preview) = (!self.is_running(), None);
         if self.is_finished() && !self.is_attached() {
             self.reset();
         } else if self.fault().is_some() {
@@ -67,7 +73,7 @@ impl Desk {
     }
 
     pub fn pause(&mut self) {
-        self.playback.is_playing = false;
+        (self.playback.is_playing, self.playback.preview) = (false, None);
         self.simulation.set_playing(false);
     }
 }

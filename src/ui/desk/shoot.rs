@@ -6,6 +6,10 @@ use crate::editor::{Edit, Key};
 use crate::film::{Film, Keys};
 use crate::render::Camera;
 use glam::{UVec2, Vec3};
+use std::time::Instant;
+
+/// The time of a keyframe is written to this, in seconds.
+const SAME_TIME: f64 = 1e-3;
 
 /// What of a film is not kept in the scenario.
 pub(in crate::ui) struct Shoot {
@@ -66,25 +70,44 @@ impl Desk {
             ("from", point(self.rig.camera.eye())),
             ("at", point(self.rig.camera.target)),
         ]);
-        let edit = match self.latest.scenario.direction.keys.iter().position(|key| (key.0 - time).abs() < 1e-3) {
+        let edit = match self.latest.scenario.direction.keys.iter().position(|key| (key.0 - time).abs() < SAME_TIME) {
             Some(place) => Edit::Set(Key::of("film.key").then(place), key),
             None => Edit::Push(Key::of("film.key"), key),
         };
         self.change("Set a keyframe", [edit]);
     }
 
+    /// Shows the camera's move, from its first keyframe to its last.
+    pub fn preview(&mut self) {
+        self.rig.set_mode(Mode::Directed);
+        self.playback.preview = Some(Instant::now());
+    }
+
     /// Until the user moves the camera.
     pub(super) fn follow_the_keys(&mut self) {
-        let scenario = &self.latest.scenario;
+        let scenario = self.latest.scenario.clone();
         let keys = Keys::new(scenario.direction.keys.iter().map(|&(time, viewpoint)| (time, viewpoint.into())));
-        match keys.filter(|_| self.rig.directed.is_none_or(|last| last == self.rig.camera)) {
-            Some(keys) => {
-                self.rig.camera = keys.camera_at(self.moment.time);
-                self.rig.camera.target +=
-                    (scenario.setup.world.origin - self.shown.scenario.setup.world.origin).as_vec2().extend(0.0);
-                self.rig.directed = Some(self.rig.camera);
-            }
-            None => self.rig.set_mode(Mode::Orbit),
+        let Some(keys) = keys.filter(|_| self.rig.directed.is_none_or(|last| last == self.rig.camera)) else {
+            return self.rig.set_mode(Mode::Orbit);
+        };
+        let time = self.advance_preview(keys.times()).unwrap_or(self.moment.time);
+        self.rig.camera = keys.camera_at(time);
+        self.rig.camera.target += (scenario.setup.world.origin - self.origin()).as_vec2().extend(0.0);
+        self.rig.directed = Some(self.rig.camera);
+    }
+
+    /// Returns the time that a preview has come to. It seeks its way through what has been run, as playing that would
+    /// forget its commands, and plays only what lies beyond.
+    fn advance_preview(&mut self, [first, last]: [f64; 2]) -> Option<f64> {
+        let (since, reached) = (self.playback.preview?, self.moment.insight.span[1]);
+        let time = (first + since.elapsed().as_secs_f64() * self.playback.speed).min(last);
+        self.seek(time);
+        if time < last.min(reached) {
+            self.playback.preview = Some(since);
+        } else if last > reached + SAME_TIME && !self.is_replay() {
+            self.playback.is_playing = true;
+            self.simulation.set_playing(true);
         }
+        Some(time)
     }
 }

@@ -75,6 +75,26 @@ fn a_run_with_commands_an_edit_and_a_rewind_is_recorded_run_again_and_played_bot
 }
 
 #[test]
+fn a_preview_plays_from_the_first_keyframe_to_the_last_and_forgets_no_command() {
+    let mut user = User::on(HALL);
+    user.press(Modifiers::NONE, Key::K);
+    user.play_until(0.5);
+    user.look_down();
+    user.draw("Select", &[[0.3, 11.0], [9.0, 6.0]]);
+    user.click("Kill");
+    user.play_until(user.desk().moment.snapshot.time + 1.0);
+    user.press(Modifiers::NONE, Key::K);
+    user.settle();
+    let (last, dead) = (user.desk().latest.scenario.direction.keys[1].0, user.desk().moment.snapshot.tally.dead);
+    user.scrub(0.0);
+    user.wait_for("the start", |desk| desk.moment.snapshot.step == 0);
+    user.click("Preview");
+    user.wait_for("the last keyframe", |desk| (desk.moment.snapshot.time - last).abs() < 1e-3 && !desk.is_previewing());
+    assert!(dead > 0 && !user.desk().is_running());
+    assert_eq!(user.desk().moment.snapshot.tally.dead, dead);
+}
+
+#[test]
 fn a_trajectory_file_is_asked_about_measured_keyed_filmed_and_saved() {
     let mut user = User::on(HALL);
     let rows =
