@@ -30,7 +30,7 @@ pub(super) struct Tuner {
     pub is_on: bool,
     /// Frames a second.
     pub target: f32,
-    pub verdict: Verdict,
+    verdict: Verdict,
     reach: f32,
     /// In seconds.
     samples: Vec<f32>,
@@ -49,6 +49,14 @@ impl Tuner {
 
     pub fn reach(&self) -> f32 {
         if self.is_on { self.reach } else { 1.0 }
+    }
+
+    /// What to say beside a picture of this cost. It acts only on several, which never come while the run is paused.
+    pub fn verdict_on(&self, cost: Duration) -> Verdict {
+        match self.verdict {
+            Verdict::Holding if cost.as_secs_f32() * self.target > CONTENT.1 => Verdict::Searching,
+            verdict => verdict,
+        }
     }
 
     /// For when what it has learned no longer holds.
@@ -132,6 +140,14 @@ mod tests {
             assert!((8.0..17.5).contains(&cost(reach)), "{} ms at {crowd}", cost(reach));
             assert_eq!(tuner.verdict, Verdict::Holding);
         }
+    }
+
+    #[test]
+    fn it_does_not_claim_to_hold_the_rate_beside_a_slow_picture() {
+        let mut tuner = at_60();
+        tune(&mut tuner, |_| 14.0);
+        let verdicts = [14, 30].map(|cost| tuner.verdict_on(Duration::from_millis(cost)));
+        assert_eq!(verdicts, [Verdict::Holding, Verdict::Searching]);
     }
 
     #[test]

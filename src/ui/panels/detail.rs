@@ -7,9 +7,10 @@ use crate::editor::{Edit, Key};
 use crate::scenario::rendering::ColourBy;
 use crate::sim::Parameter;
 use crate::ui::desk::{Desk, LevelKind};
-use crate::ui::form::{Form, milliseconds, tidy};
+use crate::ui::form::{Form, milliseconds, sentence, tidy};
+use crate::ui::painter::Figures;
 use crate::ui::tuner::Verdict;
-use egui::{Align, DragValue, Layout, Ui};
+use egui::{Align, DragValue, Label, Layout, RichText, Ui};
 
 pub(super) fn ui(ui: &mut Ui, desk: &mut Desk) {
     auto_tune(ui, desk);
@@ -97,24 +98,29 @@ fn auto_tune(ui: &mut Ui, desk: &mut Desk) {
             tuner.start_again();
         }
     });
-    let Some(figures) = desk.figures.clone().filter(|_| desk.tuner.is_on) else { return };
+    if desk.tuner.is_on {
+        // Both lines keep their room, so that nothing below them moves under the pointer.
+        let [verdict, warning] = desk.figures.as_ref().map(|it| tuning_in_words(desk, it)).unwrap_or_default();
+        ui.add(Label::new(verdict).truncate());
+        ui.add(Label::new(RichText::new(warning).color(ui.visuals().warn_fg_color)).truncate());
+    }
+}
+
+/// How it is going, and what it cannot help. What does not fit of that is a tooltip.
+fn tuning_in_words(desk: &Desk, figures: &Figures) -> [String; 2] {
     let (reach, cost) = (tidy((desk.tuner.reach() * 100.0).round() as f64 / 100.0), milliseconds(figures.cost));
-    let verdict = match desk.tuner.verdict {
-        Verdict::Searching => "Trying",
-        Verdict::Holding => "Holding it",
-        Verdict::OutOfReach => "Out of reach",
+    let (verdict, picture) = match desk.tuner.verdict_on(figures.cost) {
+        Verdict::Searching => ("Trying", None),
+        Verdict::Holding => ("Holding it", None),
+        Verdict::OutOfReach => ("Out of reach", Some(sentence(&slowest_of_frame(figures)))),
     };
-    ui.add(egui::Label::new(format!("{verdict}: {reach}× the reach, {cost} a picture")).truncate());
-    if desk.tuner.verdict == Verdict::OutOfReach {
-        ui.colored_label(
-            ui.visuals().warn_fg_color,
-            format!("Less detail would not be enough: {}.", slowest_of_frame(&figures)),
-        );
-    }
-    if let Some(cause) = slow_simulation(desk) {
-        ui.colored_label(
-            ui.visuals().warn_fg_color,
-            format!("{cause}. A cheaper simulation level would help; auto-tune changes no results."),
-        );
-    }
+    let warnings = [
+        picture.map(|cause| format!("{cause}. Less detail would not be enough.")),
+        slow_simulation(desk)
+            .map(|cause| format!("{cause}. A cheaper simulation level would help; auto-tune changes no results.")),
+    ];
+    [
+        format!("{verdict}: {reach}× the reach, {cost} a picture"),
+        Vec::from_iter(warnings.into_iter().flatten()).join(" "),
+    ]
 }
