@@ -24,54 +24,85 @@ struct Figure<'a> {
     values: &'a dyn Fn(&Sample) -> Vec<f64>,
     /// What stands beside the title, for the last sample.
     reading: String,
+    is_percentage: bool,
+}
+
+impl<'a> Figure<'a> {
+    fn new(title: &'a str, help: &'a str, reading: String, values: &'a dyn Fn(&Sample) -> Vec<f64>) -> Self {
+        Self { title, help, values, reading, is_percentage: false }
+    }
 }
 
 pub(super) fn all(ui: &mut Ui, samples: &[&Sample]) {
     let Some(&last) = samples.last() else { return };
-    let mut show = |title: &str, help: &str, reading, values: &dyn Fn(&Sample) -> Vec<f64>| {
-        plot(ui, samples, &Figure { title, help, values, reading })
-    };
-    let mut show_ranks = |title, help, unit, figure: fn(&Shift) -> f64| {
-        let most = last.ranks.iter().map(figure).fold(0.0, f64::max);
-        show(title, help, format!("up to {most:.1} {unit}"), &|it| it.ranks.iter().map(figure).collect());
-    };
+    let show = &mut |figure: Figure<'_>| plot(ui, samples, &figure);
     if !last.ranks.is_empty() {
-        show_ranks("Work", "What each rank takes for a step", "ms", |it| 1000.0 * it.working.as_secs_f64());
-        show_ranks("Waiting", "For other ranks, in a step", "ms", |it| 1000.0 * it.waiting.as_secs_f64());
-        show_ranks("Traffic", "What each rank sends in a step", "kB", |it| it.bytes as f64 / 1000.0);
+        of_ranks(last, show);
     }
-    if let Some(own) = last.methods.first().map(|method| method.now) {
-        let rivals = usize::from(last.methods.len() > 1);
-        let scores = |part: fn(&Score) -> f64| {
-            move |it: &Sample| {
-                it.methods.iter().skip(rivals).take(last.methods.len() - rivals).map(|it| part(&it.now)).collect()
-            }
-        };
-        let whole = |number: f64| count(number.round() as u64);
-        let help = "The weighted sum of the border agents and of the spread of the loads. Lower is better";
-        show("Fitness", help, whole(own.fitness), &scores(|it| it.fitness));
-        let help = "Those whose area of interest meets another region";
-        show("Border agents", help, whole(own.border_agents), &scores(|it| it.border_agents));
-        let loads = |it: &Sample| it.loads.iter().map(|&load| load as f64).collect();
-        show("Loads", "The agents of each region", format!("up to {}", whole(own.max_load)), &loads);
-        show("Migrations", "Those who changed region in an update", whole(own.migrations), &scores(|it| it.migrations));
+    if let Some(own) = last.methods.first() {
+        of_partition(last, own.now, show);
     }
     if !last.region_times.is_empty() {
-        let times = |it: &Sample| Vec::from_iter(it.region_times.iter().map(|time| 1000.0 * time.as_secs_f64()));
-        let slowest = times(last).into_iter().fold(0.0, f64::max);
-        show("Time of each region", "What its server takes for a step", format!("up to {slowest:.2} ms"), &times);
-        let traffic = |it: &Sample| vec![it.border_bytes as f64 / 1000.0];
-        let help = "Strips and hand-overs between the regions, in a step";
-        show("Border traffic", help, format!("{} kB", count(traffic(last)[0].round() as u64)), &traffic);
+        of_regions(last, show);
     }
-    let help = "The requests that are granted as they were made";
-    show("ACK share", help, format!("{:.1} %", 100.0 * last.ack_share), &|it| vec![100.0 * it.ack_share]);
-    let waiting = if last.deferred > 0 { format!(", {} waiting", count(last.deferred as u64)) } else { String::new() };
-    let reading = format!("{:.2} cycles{waiting}", last.response_cycles);
-    show("Response time", "1 if every request is answered in its own step", reading, &|it| vec![it.response_cycles]);
+    of_service(last, show);
 }
 
-fn plot(ui: &mut Ui, samples: &[&Sample], Figure { title, help, values, reading }: &Figure<'_>) {
+fn of_ranks(last: &Sample, show: &mut dyn FnMut(Figure<'_>)) {
+    let mut show = |title, help, unit, figure: fn(&Shift) -> f64| {
+        let reading = format!("up to {:.1} {unit}", last.ranks.iter().map(figure).fold(0.0, f64::max));
+        show(Figure::new(title, help, reading, &|it| it.ranks.iter().map(figure).collect()));
+    };
+    show("Work", "What each rank takes for a step", "ms", |it| 1000.0 * it.working.as_secs_f64());
+    show("Waiting", "For other ranks, in a step", "ms", |it| 1000.0 * it.waiting.as_secs_f64());
+    show("Traffic", "What each rank sends in a step", "kB", |it| it.bytes as f64 / 1000.0);
+}
+
+/// While rivals are scored, theirs are the lines. The readings are of its `own` method.
+fn of_partition(last: &Sample, own: Score, show: &mut dyn FnMut(Figure<'_>)) {
+    let rivals = usize::from(last.methods.len() > 1);
+    let scores = |part: fn(&Score) -> f64| {
+        move |it: &Sample| {
+            it.methods.iter().skip(rivals).take(last.methods.len() - rivals).map(|it| part(&it.now)).collect()
+        }
+    };
+    let whole = |number: f64| count(number.round() as u64);
+    let help = "The weighted sum of the border agents and of the spread of the loads. Lower is better";
+    show(Figure::new("Fitness", help, whole(own.fitness), &scores(|it| it.fitness)));
+    let help = "Those whose area of interest meets another region";
+    show(Figure::new("Border agents", help, whole(own.border_agents), &scores(|it| it.border_agents)));
+    let loads = |it: &Sample| it.loads.iter().map(|&load| load as f64).collect();
+    show(Figure::new("Loads", "The agents of each region", format!("up to {}", whole(own.max_load)), &loads));
+    let help = "Those who changed region in an update";
+    show(Figure::new("Migrations", help, whole(own.migrations), &scores(|it| it.migrations)));
+}
+
+/// After an edit or a rewind the servers are new, and have measured nothing until they have taken a step.
+fn of_regions(last: &Sample, show: &mut dyn FnMut(Figure<'_>)) {
+    let has_stepped = |it: &Sample| it.region_times.iter().any(|time| !time.is_zero());
+    let reading = |words: String| if has_stepped(last) { words } else { "no step yet".into() };
+    let times = |it: &Sample| {
+        Vec::from_iter(it.region_times.iter().filter(|_| has_stepped(it)).map(|time| 1000.0 * time.as_secs_f64()))
+    };
+    let slowest = reading(format!("up to {:.2} ms", times(last).into_iter().fold(0.0, f64::max)));
+    show(Figure::new("Time of each region", "What its server takes for a step", slowest, &times));
+    let kilobytes = |it: &Sample| it.border_bytes as f64 / 1000.0;
+    let traffic = |it: &Sample| Vec::from_iter(has_stepped(it).then(|| kilobytes(it)));
+    let help = "Strips and hand-overs between the regions, in a step";
+    show(Figure::new("Border traffic", help, reading(format!("{:.1} kB", kilobytes(last))), &traffic));
+}
+
+fn of_service(last: &Sample, show: &mut dyn FnMut(Figure<'_>)) {
+    let (help, share) = ("The requests that are granted as they were made", |it: &Sample| vec![100.0 * it.ack_share]);
+    let reading = format!("{:.1} %", 100.0 * last.ack_share);
+    show(Figure { is_percentage: true, ..Figure::new("ACK share", help, reading, &share) });
+    let waiting = if last.deferred > 0 { format!(", {} waiting", count(last.deferred as u64)) } else { String::new() };
+    let (help, reading) =
+        ("1 if every request is answered in its own step", format!("{:.2} cycles{waiting}", last.response_cycles));
+    show(Figure::new("Response time", help, reading, &|it| vec![it.response_cycles]));
+}
+
+fn plot(ui: &mut Ui, samples: &[&Sample], Figure { title, help, values, reading, is_percentage }: &Figure<'_>) {
     ui.horizontal(|ui| {
         ui.strong(*title).on_hover_text(*help);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.monospace(reading));
@@ -89,17 +120,21 @@ fn plot(ui: &mut Ui, samples: &[&Sample], Figure { title, help, values, reading 
     }
     let start = samples.first().map_or(0.0, |sample| sample.time);
     let is_alone = lines.len() == 1;
-    fixed_plot(title, HEIGHT, lines.iter().flatten().map(|point| point[1]).fold(0.01, f64::max))
-        .include_x(start)
-        .include_x(start + 10.0)
-        .x_axis_formatter(|mark, _| format!("{} s", tidy(mark.value)))
-        .show(ui, |plot| {
+    let top = lines.iter().flatten().map(|point| point[1]).fold(0.0, f64::max);
+    let frame = match is_percentage {
+        true => fixed_plot(title, HEIGHT, 100.0).y_grid_spacer(uniform_grid_spacer(|_| [50.0; 3])),
+        false => fixed_plot(title, HEIGHT, if top > 0.0 { top.max(0.01) } else { 1.0 }),
+    };
+    frame.include_x(start).include_x(start + 10.0).x_axis_formatter(|mark, _| format!("{} s", tidy(mark.value))).show(
+        ui,
+        |plot| {
             for (number, points) in lines.into_iter().enumerate() {
                 let [red, green, blue] = colour(number);
                 let colour = if is_alone { ACCENT } else { Color32::from_rgb(red, green, blue) };
                 plot.line(Line::new("", points).color(colour).width(1.8));
             }
-        });
+        },
+    );
 }
 
 /// One that the mouse does not move, for values from 0 to `top`.
@@ -119,4 +154,21 @@ pub(in crate::ui) fn fixed_plot<'a>(name: &str, height: f32, top: f64) -> Plot<'
         .allow_scroll(false)
         .allow_boxed_zoom(false)
         .allow_axis_zoom_drag(false)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::time::Duration;
+
+    #[test]
+    fn servers_that_have_taken_no_step_give_no_traffic_in_place_of_zero() {
+        let traffic = |time: Duration, border_bytes: usize| {
+            let (sample, mut last) = (Sample { region_times: vec![time; 2], border_bytes, ..Sample::default() }, None);
+            of_regions(&sample, &mut |figure| last = Some(((figure.values)(&sample), figure.reading)));
+            last.unwrap()
+        };
+        assert_eq!(traffic(Duration::ZERO, 0), (Vec::new(), "no step yet".into()));
+        assert_eq!(traffic(Duration::from_millis(1), 400), (vec![0.4], "0.4 kB".into()));
+    }
 }
