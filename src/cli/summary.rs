@@ -132,7 +132,7 @@ fn server_as_text(simulation: &Simulation) -> Vec<String> {
 pub(super) fn as_text(simulation: &Simulation, stalled: &Snapshot, stepping: Duration) -> String {
     let (tally, wall_seconds) = (simulation.tally(), stepping.as_secs_f64());
     let mut lines = vec![format!(
-        "{} for {:.2} s: {} left, {} remaining, {} stalled",
+        "{} for {:.2} s: {} got out, {} still there, {} stalled",
         people(tally.placed),
         simulation.time(),
         tally.left(),

@@ -10,7 +10,7 @@ use std::time::Duration;
 use toml_edit::Value;
 
 /// In points.
-const LABEL_WIDTH: f32 = 96.0;
+const LABEL_WIDTH: f32 = 108.0;
 const VALUE_WIDTH: f32 = 76.0;
 
 /// "12,345".

@@ -10,6 +10,11 @@ use egui_tiles::{
 };
 use serde::{Deserialize, Serialize};
 
+/// Of the width, beside a group of panels.
+const SCENE_SHARE: f32 = 0.71;
+/// So many fit in such a group.
+const MOST_TABS: usize = 5;
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Pane {
     Viewport,
@@ -49,9 +54,9 @@ pub(super) struct Layout(Tree<Pane>);
 impl Default for Layout {
     fn default() -> Self {
         let mut tiles = Tiles::default();
-        let panels = Pane::PANELS[..5].iter().map(|&(pane, _)| tiles.insert_pane(pane)).collect();
+        let panels = Pane::PANELS[..MOST_TABS].iter().map(|&(pane, _)| tiles.insert_pane(pane)).collect();
         let halves = [tiles.insert_pane(Pane::Viewport), tiles.insert_tab_tile(panels)];
-        let root = tiles.insert_container(Linear::new_binary(LinearDir::Horizontal, halves, 0.71));
+        let root = tiles.insert_container(Linear::new_binary(LinearDir::Horizontal, halves, SCENE_SHARE));
         Self(Tree::new(egui::Id::unique("layout"), root, tiles))
     }
 }
@@ -66,24 +71,27 @@ impl Layout {
         self.0.make_active(|_, tile| *tile == Tile::Pane(pane));
     }
 
-    /// Code opens under the scene. The others join the last group of tabs that has no wide panel in it.
+    /// Code opens under the scene. The others join the last group of tabs, or open under it if that is full.
     pub fn open(&mut self, pane: Pane) {
         if !self.has(pane) {
             let tiles = &mut self.0.tiles;
             let mut others = Pane::PANELS.iter().rev().filter(|&&(other, _)| other != Pane::Code && pane != Pane::Code);
             let group = others.find_map(|(other, _)| tiles.parent_of(tiles.find_pane(other)?));
-            let is_full = |group: &TileId| tiles.get_container(*group).is_some_and(|it| it.num_children() >= 5);
+            let is_full = |group: &TileId| tiles.get_container(*group).is_some_and(|it| it.num_children() >= MOST_TABS);
             match (group.filter(is_full), group, tiles.insert_pane(pane)) {
                 // Their plots need the height.
                 (Some(full), _, new) if matches!(pane, Pane::Servers | Pane::Measure) => {
-                    self.split(full, new, LinearDir::Vertical, 0.2)
+                    self.split(full, new, LinearDir::Vertical, 0.35)
                 }
                 (Some(full), _, new) => self.split(full, new, LinearDir::Vertical, 0.45),
                 (None, Some(group), new) => self.0.move_tile_to_container(new, group, usize::MAX, false),
                 (None, None, new) => {
                     let scene = self.0.tiles.find_pane(&Pane::Viewport).and_then(|it| self.0.tiles.parent_of(it));
-                    let (direction, share) =
-                        if pane == Pane::Code { (LinearDir::Vertical, 0.55) } else { (LinearDir::Horizontal, 0.71) };
+                    let (direction, share) = if pane == Pane::Code {
+                        (LinearDir::Vertical, 0.55)
+                    } else {
+                        (LinearDir::Horizontal, SCENE_SHARE)
+                    };
                     scene.into_iter().for_each(|scene| self.split(scene, new, direction, share));
                 }
             }

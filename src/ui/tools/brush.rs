@@ -117,7 +117,7 @@ impl Tool for Paint {
         let points = self.free_places(stroke, desk);
         self.painted += points.len() as u32;
         if let Some(at) = hand.at {
-            hand.sketch.tag(at.pointer - egui::vec2(0.0, 22.0), &format!("+{}", count(self.painted.into())));
+            hand.sketch.tag_above(at.pointer, &format!("+{}", count(self.painted.into())));
         }
         if !points.is_empty() {
             desk.adjust("Paint people", [Edit::Paint(self.crowd.clone(), points)]);

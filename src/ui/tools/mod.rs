@@ -15,7 +15,7 @@ mod structures;
 
 use super::desk::{Desk, Mode};
 use super::viewport::{FLYING_KEYS, Sketch};
-use egui::{Button, CursorIcon, Key, Label, Response, RichText, Role, ScrollArea, Ui, WidgetInfo};
+use egui::{Button, Color32, CursorIcon, Key, Label, Response, RichText, Role, ScrollArea, TextStyle, Ui, WidgetInfo};
 use hand::{Grip, Hand};
 
 pub(super) use plan::set_plan;
@@ -44,6 +44,9 @@ trait Tool {
         false
     }
 }
+
+/// With the gap after it, in points.
+const SEPARATOR_WIDTH: f32 = 12.0;
 
 const NO_ROOM: &str = "Draw a room first";
 const ONLY_WATCHING: &str = "This window only watches the run";
@@ -76,6 +79,8 @@ pub(super) struct Toolbox {
     chosen: usize,
     is_snapping: bool,
     grip: Grip,
+    /// One that has no room beside its tool's options, and goes to the foot of the scene.
+    long_hint: Option<&'static str>,
 }
 
 impl Toolbox {
@@ -98,7 +103,7 @@ impl Toolbox {
             Box::<measure::Measure>::default(),
             Box::<plan::ScalePlan>::default(),
         ];
-        Self { tools, chosen: LOOK, is_snapping: true, grip: Grip::default() }
+        Self { tools, chosen: LOOK, is_snapping: true, grip: Grip::default(), long_hint: None }
     }
 
     /// Takes up the one that a newly opened scenario calls for.
@@ -170,9 +175,6 @@ impl Toolbox {
             ui.checkbox(&mut self.is_snapping, "Snap")
                 .on_hover_text("Keep to the grid and to other things. Ctrl does the opposite");
         }
-        if ui.min_rect().width() > 0.0 {
-            ui.separator();
-        }
         let hint = match (desk.pilot.agent, desk.rig.mode) {
             _ if self.chosen != LOOK => obstacle_to(&**tool, desk).unwrap_or(hint),
             (Some(_), _) => "Arrow keys or a click move them  ·  Shift runs  ·  Esc lets go",
@@ -181,10 +183,21 @@ impl Toolbox {
             (None, Mode::Eyes(_)) => "Esc leaves their eyes",
             (None, _) => hint,
         };
-        ui.add(Label::new(RichText::new(hint).weak()).truncate());
+        let text = ui.painter().layout_no_wrap(hint.into(), TextStyle::Body.resolve(ui.style()), Color32::PLACEHOLDER);
+        let fits = text.size().x + SEPARATOR_WIDTH < ui.available_width();
+        self.long_hint = (!fits && self.chosen != LOOK).then_some(hint);
+        if self.long_hint.is_none() {
+            if ui.min_rect().width() > 0.0 {
+                ui.separator();
+            }
+            ui.add(Label::new(RichText::new(hint).weak()).truncate());
+        }
     }
 
     pub fn work(&mut self, ui: &Ui, scene: &Response, sketch: &Sketch, desk: &mut Desk) {
+        if let Some(hint) = self.long_hint {
+            sketch.tag_above(sketch.view.screen.center_bottom(), hint);
+        }
         let tool = &mut self.tools[self.chosen];
         if obstacle_to(&**tool, desk).is_some() {
             return;

@@ -50,7 +50,7 @@ impl Tool for Fill {
         let (floor, origin) = (&desk.setup().first_world.floor, desk.origin());
         let part = region.as_ref().map(|region| floor.intersection(&region.shape(0.0).translate(-origin.x, -origin.y)));
         let people = (part.as_ref().unwrap_or(floor).unsigned_area() * self.density).round();
-        hand.sketch.tag(at.pointer - egui::vec2(0.0, 22.0), &format!("+{}", count(people as u64)));
+        hand.sketch.tag_above(at.pointer, &format!("+{}", count(people as u64)));
         if people > 0.0 && (is_dropped || hand.is_click && desk.setup().world.contains(desk.local(at.exact))) {
             let entries = [("count", number(people))].into_iter().chain(region.map(|it| ("area", it.to_value())));
             desk.change("Fill with people", [Edit::Add("crowd", table(entries))]);

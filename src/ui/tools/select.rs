@@ -123,7 +123,7 @@ fn move_by(offset: DVec2, hand: &Hand<'_>, desk: &mut Desk) {
         desk.latest.things.iter().filter(is_moved).map(|it| (it, it.geometry.moved(offset))).collect();
     moved.iter().for_each(|(thing, geometry)| hand.sketch.shape(&geometry.shape(thing.width), SELECTED, 2.5));
     if let Some(at) = hand.at {
-        hand.sketch.tag(at.pointer - egui::vec2(0.0, 22.0), &format!("{:.2} m", offset.length()));
+        hand.sketch.tag_above(at.pointer, &format!("{:.2} m", offset.length()));
     }
     if hand.has_dropped && offset != DVec2::ZERO {
         let edits = Vec::from_iter(moved.iter().map(|(thing, geometry)| thing.reshaped(geometry)));

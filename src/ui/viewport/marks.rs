@@ -91,7 +91,7 @@ pub(super) fn sketch(sketch: &Sketch, desk: &Desk, is_editing: bool) {
         );
         let place = shape.centroid().and_then(|it| sketch.view.on_screen(DVec2::new(it.x(), it.y())));
         if let Some((place, name)) = place.zip(thing.name.as_ref()).filter(|_| is_named) {
-            sketch.tag(place - egui::vec2(0.0, 22.0), name);
+            sketch.tag_above(place, name);
         }
     }
     // From above, a wall is hard to tell from its shadow.
@@ -128,9 +128,10 @@ fn stalls(sketch: &Sketch, desk: &Desk) {
         let (centre, radius) = (snapshot.origin + stall.at.as_dvec2(), f64::from(stall.radius) + 0.6);
         let ring = (0..=48).map(|turn| centre + DVec2::from_angle(f64::from(turn) / 48.0 * TAU) * radius);
         sketch.path(ring, Stroke::new(2.5, WARNING));
-        if let Some(place) = sketch.view.project(stall.at.extend(BODY_HEIGHT + 0.4)) {
+        // A region's count stands above its middle, which is often the same place.
+        if let Some(place) = sketch.view.on_screen(centre) {
             let cause = if stall.lacks_route { "with no route" } else { "stalled" };
-            sketch.tag(place, &format!("{} {cause}", stall.people));
+            sketch.tag_below(place, &format!("{} {cause}", stall.people));
         }
     }
 }

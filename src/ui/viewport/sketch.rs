@@ -6,6 +6,9 @@ use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, StrokeKi
 use geo::{IsConvex, MultiPolygon};
 use glam::DVec2;
 
+/// From a place to the middle of a tag beside it, in points.
+const CLEARANCE: egui::Vec2 = egui::vec2(0.0, 22.0);
+
 pub(in crate::ui) struct Sketch {
     pub painter: Painter,
     pub view: View,
@@ -53,15 +56,23 @@ impl Sketch {
     }
 
     pub fn handle(&self, point: DVec2, colour: Color32) {
-        for square in
-            self.view.on_screen(point).map(|it| Rect::from_center_size(it, egui::Vec2::splat(8.0))).into_iter()
-        {
+        if let Some(centre) = self.view.on_screen(point) {
+            let square = Rect::from_center_size(centre, egui::Vec2::splat(8.0));
             self.painter.rect(square, 1.0, Color32::WHITE, Stroke::new(1.5, colour), StrokeKind::Outside);
         }
     }
 
-    pub fn label(&self, point: DVec2, text: &str) {
+    fn label(&self, point: DVec2, text: &str) {
         self.view.on_screen(point).into_iter().for_each(|centre| self.tag(centre, text));
+    }
+
+    /// Clear of what is there, such as the pointer.
+    pub fn tag_above(&self, place: Pos2, text: &str) {
+        self.tag(place - CLEARANCE, text);
+    }
+
+    pub fn tag_below(&self, place: Pos2, text: &str) {
+        self.tag(place + CLEARANCE, text);
     }
 
     pub fn tag(&self, centre: Pos2, text: &str) {
