@@ -16,6 +16,9 @@ pub(super) fn ui(ui: &mut Ui, files: &mut Files, desk: &mut Desk) -> bool {
     ui.set_width(380.0);
     ui.heading("Record a film");
     ui.weak("It is drawn off screen, with the overlays that are on. You can go on working meanwhile.");
+    if desk.aids.rings.is_some() {
+        ui.weak("The rings of the levels are left out. Their colours are filmed, if they are on.");
+    }
     if !desk.is_replay() {
         ui.weak(
             "An edit, such as a new partitioner, shows from when it was made. Reset first to film it from the start.",

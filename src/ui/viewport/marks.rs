@@ -14,6 +14,8 @@ use glam::{DVec2, Vec2, Vec3};
 use std::f64::consts::TAU;
 
 const GOLD: u32 = 0xffc428;
+/// Marks are drawn up to so many times as far away as the camera's target.
+const FARTHEST: f32 = 10.0;
 /// Beyond so many of the selected, each gets a stroke for a ring.
 const MOST_RINGS: usize = 2000;
 /// In a plan with more things, only the selected are outlined.
@@ -21,7 +23,7 @@ const MOST_OUTLINES: usize = 1500;
 
 /// Those that go into the picture, so that they keep to the people in it. That is `height` pixels high.
 pub(super) fn lines(desk: &Desk, view: &View, height: u32) -> Vec<Line> {
-    let mut draw = DebugDraw::new(Some(view.footprint().grown(10.0 * view.camera.distance)));
+    let mut draw = DebugDraw::new(Some(view.footprint().grown(FARTHEST * view.camera.distance)));
     let people = &desk.selection.people;
     draw.bold(|draw| {
         for feet in people.iter().filter_map(|&id| Some(desk.feet_of(id)?.truncate())) {
@@ -31,7 +33,10 @@ pub(super) fn lines(desk: &Desk, view: &View, height: u32) -> Vec<Line> {
             }
         }
         desk.pilot.destination.into_iter().for_each(|point| draw.circle(point, 0.35, GOLD));
-        rings(desk, height, draw);
+        for Ring { centre, radius, colour } in rings(desk, height) {
+            let [red, green, blue] = colour_of(colour);
+            draw.circle(centre, radius, u32::from_be_bytes([0, red, green, blue]));
+        }
     });
     desk.shown.scenario.gauges.iter().for_each(|gauge| gauge.draw(&mut draw));
     let dossier = desk.moment.insight.dossier.as_ref().filter(|dossier| desk.selection.person() == Some(dossier.id));
@@ -45,27 +50,51 @@ pub(super) fn lines(desk: &Desk, view: &View, height: u32) -> Vec<Line> {
     lines
 }
 
-fn rings(desk: &Desk, height: u32, draw: &mut DebugDraw) {
+/// Where a level ends, on the ground.
+struct Ring {
+    centre: Vec2,
+    radius: f32,
+    /// The number of the level's colour.
+    colour: usize,
+}
+
+/// A level that does not reach down to the people has none.
+fn rings(desk: &Desk, height: u32) -> Vec<Ring> {
     let (camera, revision) = (desk.aids.frozen.unwrap_or(desk.rig.camera), &desk.shown);
-    let hex = |number: usize| colour_of(number).into_iter().fold(0, |hex, channel| hex << 8 | u32::from(channel));
-    let Some(avatar) = revision.cast.avatars.get(desk.avatar) else { return };
+    let Some(avatar) = revision.cast.avatars.get(desk.avatar) else { return Vec::new() };
     let reaches: Vec<_> = match desk.aids.rings {
         Some(LevelKind::Representation) => avatar.levels.iter().map(|level| level.reach).collect(),
         Some(LevelKind::Animation) => avatar.animation.iter().map(|level| level.reach).collect(),
         Some(LevelKind::Simulation) => {
             let levels = desk.setup().crowds.get(desk.crowd).into_iter().flat_map(|crowd| &crowd.levels);
-            let bounded = levels.filter(|level| level.within.is_finite());
-            return bounded.for_each(|it| draw.circle(camera.target.truncate(), it.within, hex(it.controller.into())));
+            let (bounded, centre) = (levels.filter(|level| level.within.is_finite()), camera.target.truncate());
+            return bounded.map(|it| Ring { centre, radius: it.within, colour: it.controller.into() }).collect();
         }
-        None => return,
+        None => return Vec::new(),
     };
     let (eye, detail) = (camera.eye(), revision.scenario.rendering.detail * desk.tuner.reach());
-    for (number, reach) in reaches.into_iter().enumerate() {
+    let rings = reaches.into_iter().enumerate().map(|(colour, reach)| {
         let distance = reach.distance(avatar.character.height(), Camera::focal(height), detail);
         let radius = (distance.powi(2) - (eye.z - 0.5 * avatar.character.height()).powi(2)).sqrt();
-        if radius.is_finite() {
-            draw.circle(eye.truncate(), radius, hex(number));
-        }
+        Ring { centre: eye.truncate(), radius, colour }
+    });
+    rings.filter(|ring| ring.radius.is_finite()).collect()
+}
+
+impl Ring {
+    /// Whether some of the ground in view is within it, and some beyond.
+    fn is_in(&self, view: &View) -> bool {
+        let places = (0..25_u8).map(|it| view.screen.lerp_inside(egui::vec2((it % 5).into(), (it / 5).into()) / 4.0));
+        let ground = places.map(|place| view.reach(place, 0.0, FARTHEST * view.camera.distance).truncate());
+        let within = ground.filter(|point| point.distance(self.centre) < self.radius).count();
+        within < 25 && (within > 0 || view.project(self.centre.extend(0.0)).is_some_and(|it| view.screen.contains(it)))
+    }
+}
+
+/// From above, all that is in view is about as far from the eye, so often no threshold crosses it.
+pub(super) fn explain_missing_rings(sketch: &Sketch, desk: &Desk, height: u32) {
+    if desk.aids.rings.is_some() && !rings(desk, height).iter().any(|ring| ring.is_in(&sketch.view)) {
+        sketch.tag_below(sketch.view.screen.center_top(), "No rings: all the ground in view is within one level");
     }
 }
 
@@ -73,7 +102,7 @@ fn rings(desk: &Desk, height: u32, draw: &mut DebugDraw) {
 fn frustum(view: &View) -> impl Iterator<Item = Line> + use<> {
     let (screen, eye) = (view.screen, view.camera.eye());
     let corners = [screen.left_top(), screen.right_top(), screen.right_bottom(), screen.left_bottom()];
-    let corners = corners.map(|corner| view.reach(corner, 0.0, 10.0 * view.camera.distance));
+    let corners = corners.map(|corner| view.reach(corner, 0.0, FARTHEST * view.camera.distance));
     let edges = (0..4).flat_map(move |it| [(eye, corners[it]), (corners[it], corners[(it + 1) % 4])]);
     edges.map(|(from, to)| Line { from, to, colour: 0x202020, width: 2.0 })
 }

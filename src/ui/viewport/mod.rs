@@ -87,6 +87,7 @@ impl Viewport {
                 self.backdrop.show(&sketch, desk);
             }
             marks::sketch(&sketch, desk, tools.has_the_button());
+            marks::explain_missing_rings(&sketch, desk, size.y);
             tools.work(ui, &response, &sketch, desk);
             captions::legend(ui, screen, desk);
         }
