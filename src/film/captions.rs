@@ -4,7 +4,7 @@ use super::pane::Pane;
 use crate::analysis::plots::{legible, tick};
 use crate::analysis::{Figure, HeatMap, round_up};
 use crate::raster::Raster;
-use crate::scenario::direction::Plot;
+use crate::scenario::direction::{Direction, Plot};
 use crate::scenario::rendering::Stereo;
 use crate::sim::partition::colour_of_region;
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2};
@@ -36,7 +36,7 @@ impl Captions {
     pub fn write(
         &mut self,
         picture: &mut RgbImage,
-        panes: &[(UVec2, &Pane<'_>)],
+        panes: &[(UVec2, Pane<'_>)],
         pane_size: UVec2,
         time: f64,
         times: [f64; 2],
@@ -57,26 +57,18 @@ impl Captions {
         };
         let mut input = egui::RawInput { screen_rect: Some(whole), max_texture_side: Some(8192), ..Default::default() };
         input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(scale);
-        let mut output = self.context.run_ui(input, |ui| {
+        let output = self.context.run_ui(input, |ui| {
             let (painter, mut top) = (ui.painter(), whole.top() + MARGIN);
-            for eye in eyes(whole).into_iter().map(|eye| eye.shrink(MARGIN)) {
-                let clock = direction.has_clock.then(|| {
-                    card(painter, eye.right_top(), Align2::RIGHT_TOP, &clock(time), FontId::monospace(16.0), 200.0)
-                });
-                let room = eye.width() - clock.map_or(0.0, |clock| clock.width() + MARGIN);
-                let title = direction
-                    .title
-                    .as_ref()
-                    .map(|it| card(painter, eye.left_top(), Align2::LEFT_TOP, it, FontId::proportional(20.0), room));
-                top = title.or(clock).map_or(top, |card| card.bottom() + 0.5 * MARGIN);
+            for eye in eyes(whole) {
+                top = headline(painter, eye.shrink(MARGIN), direction, time);
             }
-            for (number, &(corner, pane)) in panes.iter().enumerate() {
-                for eye in eyes(Rect::from_min_size(in_points(corner).to_pos2(), in_points(pane_size))) {
+            for (number, (corner, pane)) in panes.iter().enumerate() {
+                for eye in eyes(Rect::from_min_size(in_points(*corner).to_pos2(), in_points(pane_size))) {
                     let (painter, eye) = (&painter.with_clip_rect(eye), eye.shrink(MARGIN));
-                    let label = pos2(eye.center().x, eye.top().max(top));
-                    pane.subject.label.iter().for_each(|it| {
-                        _ = card(painter, label, Align2::CENTER_TOP, it, FontId::proportional(16.0), eye.width())
-                    });
+                    if let Some(label) = &pane.subject.label {
+                        let at = pos2(eye.center().x, eye.top().max(top));
+                        card(painter, at, Align2::CENTER_TOP, label, FontId::proportional(16.0), eye.width());
+                    }
                     if direction.has_legend && number == 0 {
                         legend(painter, eye.left_bottom(), pane);
                     }
@@ -84,6 +76,11 @@ impl Captions {
                 }
             }
         });
+        self.paint(output, picture);
+    }
+
+    fn paint(&mut self, mut output: egui::FullOutput, picture: &mut RgbImage) {
+        let scale = self.pixels_per_point;
         for (id, deltas) in output.textures_delta.set.drain() {
             deltas.iter().for_each(|delta| self.raster.update_texture(id, delta));
         }
@@ -92,6 +89,17 @@ impl Captions {
         self.raster.paint_over(size, &self.context.tessellate(output.shapes, scale), scale);
         picture.pixels_mut().zip(&self.raster.pixels).for_each(|(pixel, it)| pixel.0 = [it.r(), it.g(), it.b()]);
     }
+}
+
+/// The title and the clock, at the top of some `room`. Returns where the room below them begins.
+fn headline(painter: &Painter, room: Rect, direction: &Direction, time: f64) -> f32 {
+    let clock = direction
+        .has_clock
+        .then(|| card(painter, room.right_top(), Align2::RIGHT_TOP, &clock(time), FontId::monospace(16.0), 200.0));
+    let width = room.width() - clock.map_or(0.0, |clock| clock.width() + MARGIN);
+    let title = direction.title.as_ref();
+    let title = title.map(|it| card(painter, room.left_top(), Align2::LEFT_TOP, it, FontId::proportional(20.0), width));
+    title.or(clock).map_or(room.top(), |card| card.bottom() + 0.5 * MARGIN)
 }
 
 /// "1:05.3".

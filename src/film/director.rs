@@ -17,10 +17,13 @@ const MOST_LOOKS: usize = 2000;
 const MOST_FEET: usize = 400;
 /// A camera that keeps to the action has a key this often, which shows all that happens so long before and after.
 const KEY_INTERVAL: f64 = 5.0; // s
-/// It is worth moving if the action is this much closer at times, but it never comes closer than the second share.
-const CLOSER: (f32, f32) = (0.6, 0.35);
-/// One who is followed is seen from this far, in metres, and this steeply, in radians.
-const FOLLOWING: (f32, f32) = (9.0, 0.55);
+const MOST_KEYS: f64 = 200.0;
+/// It moves only if it can often come closer than this share of the whole view's distance, and never closer than this.
+const WORTH_MOVING: f32 = 0.6;
+const CLOSEST: f32 = 0.35;
+/// One who is followed is seen from this far, and this steeply.
+const FOLLOWING_DISTANCE: f32 = 9.0; // m
+const FOLLOWING_PITCH: f32 = 0.55; // rad
 /// An orbit turns no faster, in radians a second.
 const TURNING: f32 = 0.3;
 /// The dead take this long to fall, in seconds.
@@ -111,14 +114,8 @@ impl Director {
         let whole = whole.unwrap_or(on_crowd);
         let keys = match direction.movement {
             Move::Orbit => {
-                let turned =
-                    |eighth: u8| whole.turned(f32::from(eighth) * TAU / 8.0).frame(feet.iter().copied(), aspect);
-                let mut camera = whole;
-                camera.target = middle_of(&feet);
-                camera.distance = (0..8)
-                    .map(|it| turned(it).distance + turned(it).target.distance(camera.target))
-                    .fold(0.0, f32::max);
-                return Ok(Self::Orbit(own.unwrap_or(camera), start, TURNING.min(TAU / (end - start) as f32)));
+                let camera = own.unwrap_or_else(|| orbit(&feet, whole, aspect));
+                return Ok(Self::Orbit(camera, start, TURNING.min(TAU / (end - start) as f32)));
             }
             Move::FlyOver => fly_over(&feet, whole, action.times),
             Move::Follow => follow(action, own.unwrap_or(whole)),
@@ -145,19 +142,28 @@ fn middle_of(feet: &[Vec3]) -> Vec3 {
     Bounds::of(feet.iter().map(|it| it.truncate())).middle().extend(0.9)
 }
 
+/// Far enough from the middle of the action to show all of it from every side.
+fn orbit(feet: &[Vec3], whole: Camera, aspect: f32) -> Camera {
+    let mut camera = whole;
+    camera.target = middle_of(feet);
+    let sides = (0..8_u8).map(|eighth| whole.turned(f32::from(eighth) * TAU / 8.0).frame(feet.iter().copied(), aspect));
+    camera.distance = sides.map(|side| side.distance + side.target.distance(camera.target)).fold(0.0, f32::max);
+    camera
+}
+
 /// It stands still unless the crowd moves about in a far larger space than it fills.
 fn keep_to(action: &Action, whole: Camera, aspect: f32) -> Vec<(f64, Camera)> {
     let [start, end] = action.times;
-    let interval = KEY_INTERVAL.max((end - start) / 200.0);
+    let interval = KEY_INTERVAL.max((end - start) / MOST_KEYS);
     let times = (0..=((end - start) / interval).ceil() as u32).map(|key| start + f64::from(key) * interval);
     let key = |time: f64| {
         let feet = Some(action.feet(time - interval, time + interval)).filter(|feet| !feet.is_empty())?;
         let mut camera = whole.frame(feet.into_iter(), aspect);
-        camera.distance = camera.distance.max(CLOSER.1 * whole.distance).max(2.0 * FOLLOWING.0);
+        camera.distance = camera.distance.max(CLOSEST * whole.distance).max(2.0 * FOLLOWING_DISTANCE);
         Some((time, camera))
     };
     let keys = Vec::from_iter(times.filter_map(key));
-    let close = keys.iter().filter(|(_, camera)| camera.distance < CLOSER.0 * whole.distance).count();
+    let close = keys.iter().filter(|(_, camera)| camera.distance < WORTH_MOVING * whole.distance).count();
     if 3 * close > keys.len() { keys } else { vec![(start, whole)] }
 }
 
@@ -166,7 +172,8 @@ fn fly_over(feet: &[Vec3], whole: Camera, [start, end]: [f64; 2]) -> Vec<(f64, C
     let (middle, size) = (middle_of(feet), Bounds::of(feet.iter().map(|it| it.truncate())).size());
     let along = if size.x >= size.y { Vec2::X * size.x } else { Vec2::Y * size.y };
     let low = |share: f32, rise: f32| {
-        let (target, distance) = (middle + (along * share).extend(0.0), (rise * whole.distance).max(FOLLOWING.0));
+        let (target, distance) =
+            (middle + (along * share).extend(0.0), (rise * whole.distance).max(FOLLOWING_DISTANCE));
         Camera::from_numbers([
             target.x,
             target.y,
@@ -187,7 +194,7 @@ fn follow(action: &Action, like: Camera) -> Vec<(f64, Camera)> {
         let reach = number.min(way.len() - 1 - number).min(2);
         let at = way[number - reach..=number + reach].iter().map(|(_, at)| at).sum::<Vec3>() / (2 * reach + 1) as f32;
         let [.., yaw, _] = like.to_numbers();
-        (time, Camera::from_numbers([at.x, at.y, at.z + 1.0, FOLLOWING.0.ln(), yaw, FOLLOWING.1]))
+        (time, Camera::from_numbers([at.x, at.y, at.z + 1.0, FOLLOWING_DISTANCE.ln(), yaw, FOLLOWING_PITCH]))
     };
     way.iter().enumerate().map(key).collect()
 }

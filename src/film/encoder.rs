@@ -25,8 +25,14 @@ pub(super) struct Encoder {
     pub size: UVec2,
 }
 
-/// The names of a sequence: what stands before the number and after it, and its least digits.
-struct Numbering(PathBuf, String, usize);
+/// The names of a sequence of pictures.
+struct Numbering {
+    folder: PathBuf,
+    /// What stands round the number, which has at least so many `digits`.
+    before: String,
+    after: String,
+    digits: usize,
+}
 
 impl Numbering {
     /// From a name with `%d` or `%04d` in it.
@@ -34,18 +40,17 @@ impl Numbering {
         let (before, rest) = path.file_name()?.to_str()?.rsplit_once('%')?;
         let (digits, after) = rest.split_once('d')?;
         let digits = if digits.is_empty() { 1 } else { digits.parse::<u8>().ok()?.min(20) };
-        Some(Self(path.with_file_name(format!("{before}_")), after.into(), digits.into()))
+        Some(Self { folder: path.parent()?.into(), before: before.into(), after: after.into(), digits: digits.into() })
     }
 
     fn beside(path: &Path) -> Self {
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        Self(path.with_file_name(format!("{stem}-_")), ".png".into(), 5)
+        let before = format!("{}-", path.file_stem().unwrap_or_default().display());
+        Self { folder: path.parent().unwrap_or(path).into(), before, after: ".png".into(), digits: 5 }
     }
 
     fn path(&self, number: u64) -> PathBuf {
-        let Self(start, after, digits) = self;
-        let before = start.file_name().unwrap_or_default().to_string_lossy();
-        start.with_file_name(format!("{}{number:0digits$}{after}", &before[..before.len() - 1]))
+        let Self { folder, before, after, digits } = self;
+        folder.join(format!("{before}{number:0digits$}{after}"))
     }
 }
 

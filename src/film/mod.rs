@@ -7,6 +7,7 @@ mod ffmpeg;
 mod gif;
 mod keys;
 mod pane;
+mod sheet;
 mod still;
 
 pub(crate) use encoder::{EXTENSIONS, is_film};
@@ -19,12 +20,10 @@ use crate::input::InputError;
 use crate::render::{Camera, Census, Gpu};
 use crate::scenario::Production;
 use crate::sim::Overlay;
-use captions::Captions;
 use director::{Action, Director};
 use encoder::Encoder;
 use glam::UVec2;
-use image::RgbImage;
-use pane::Pane;
+use sheet::Sheet;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -34,8 +33,6 @@ pub(crate) const MOST_PANES: usize = 9;
 /// A run that has no end of its own is filmed for this long, and one that should end is given this long, in seconds.
 const USUAL_LENGTH: f64 = 20.0;
 const LONGEST_WAIT: f64 = 600.0;
-/// Between panes, in pixels.
-const GAP: u32 = 2;
 
 /// One of the things that a film shows side by side.
 pub(crate) struct Subject {
@@ -82,29 +79,20 @@ impl Film {
     fn shoot_on(&self, gpu: &Gpu, subjects: &[Subject], path: &Path, watch: &dyn Watch) -> anyhow::Result<Print> {
         let mut notes = Vec::new();
         let mut encoder = Encoder::new(path, self.size, self.frame_rate, &mut notes)?;
-        let (columns, pane_size) = self.layout(subjects.len());
         let action = self.scout(subjects, watch)?;
         let ([start, end], interval) = (action.times, self.speed / encoder.frame_rate);
         if self.length.is_some_and(|length| start + length > end + 0.5 * interval) {
             notes.push(format!("it ends at {end:.2} s, and so does the film"));
         }
         let frames = (((end - start) / interval).round() as u64).max(1);
-        let scenario = subjects[0].production.scenario();
-        let aspect = scenario.rendering.stereo.eye_size(pane_size).as_vec2();
-        let director = Director::new(scenario, &action, self.camera, aspect.x / aspect.y)?;
-        let panes = subjects.iter().map(|it| Pane::new(gpu, it, pane_size, &self.overlays, start));
-        let (mut panes, mut captions) = (panes.collect::<anyhow::Result<Vec<_>>>()?, Captions::new(self.size));
-        let (mut drawing, origin) = (Duration::ZERO, scenario.setup.world.origin);
+        let (mut sheet, mut drawing) = (Sheet::new(gpu, self, subjects, start)?, Duration::ZERO);
+        let director = Director::new(subjects[0].production.scenario(), &action, self.camera, sheet.aspect())?;
         for frame in 0..frames {
             watch.tell(frame as f64 / frames as f64, &|| format!("frame {} of {frames}", frame + 1))?;
-            let (time, mut picture) = (start + frame as f64 * interval, RgbImage::new(self.size.x, self.size.y));
-            for (corner, pane) in corners(columns, pane_size).zip(&mut panes) {
-                pane.go_to(time, watch)?;
-                drawing += pane.draw(director.camera_at(time), origin, time)?.whole;
-                image::imageops::replace(&mut picture, &pane.read()?, corner.x.into(), corner.y.into());
-            }
-            let panes = Vec::from_iter(corners(columns, pane_size).zip(&panes));
-            captions.write(&mut picture, &panes, pane_size, time, action.times);
+            let time = start + frame as f64 * interval;
+            sheet.go_to(time, watch)?;
+            let (picture, timings) = sheet.draw(director.camera_at(time), time, action.times)?;
+            drawing += timings.iter().map(|timing| timing.whole).sum::<Duration>();
             // An interrupt ends ffmpeg too, which is then no failure of its own.
             encoder.add(picture).or_else(|error| watch.tell(0.0, &String::new).map_err(Into::into).and(Err(error)))?;
         }
@@ -116,17 +104,10 @@ impl Film {
             size,
             times: action.times,
             drawing,
-            census: panes[0].census()?,
+            census: sheet.first().census()?,
             adapter: gpu.adapter.get_info().name,
             notes,
         })
-    }
-
-    /// The number of columns, and the size of a pane.
-    fn layout(&self, panes: usize) -> (u32, UVec2) {
-        let columns = if panes <= 3 { panes as u32 } else { (panes as f32).sqrt().ceil() as u32 };
-        let grid = UVec2::new(columns, (panes as u32).div_ceil(columns));
-        (columns, ((self.size + GAP) / grid).saturating_sub(UVec2::splat(GAP)).max(UVec2::ONE))
     }
 
     /// Plays everything once, to know when it ends and where it happens.
@@ -151,9 +132,4 @@ impl Film {
             _ => Ok(action),
         }
     }
-}
-
-/// Those of the panes, in pixels.
-fn corners(columns: u32, pane_size: UVec2) -> impl Iterator<Item = UVec2> {
-    (0..).map(move |number| UVec2::new(number % columns, number / columns) * (pane_size + GAP))
 }

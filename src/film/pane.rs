@@ -3,7 +3,7 @@
 use super::Subject;
 use crate::analysis::{HeatMap, Meter};
 use crate::avatar::Cast;
-use crate::export::{Watch, play};
+use crate::export::{Cancelled, Watch, play};
 use crate::input::InputError;
 use crate::render::{Camera, Census, Gpu, Picture, Shot, Timing};
 use crate::scenario::Scenario;
@@ -33,11 +33,11 @@ pub(crate) struct Pane<'a> {
 }
 
 /// For the steps between two frames, which take no time to speak of.
-struct Quietly<'a>(&'a dyn Watch, bool);
+struct Unwatched;
 
-impl Watch for Quietly<'_> {
-    fn tell(&self, share: f64, doing: &dyn Fn() -> String) -> Result<(), crate::export::Cancelled> {
-        if self.1 { Ok(()) } else { self.0.tell(share, doing) }
+impl Watch for Unwatched {
+    fn tell(&self, _: f64, _: &dyn Fn() -> String) -> Result<(), Cancelled> {
+        Ok(())
     }
 }
 
@@ -99,8 +99,9 @@ impl<'a> Pane<'a> {
             (std::mem::replace(&mut self.has_begun, true), self.subject.production.scenario().setup.world.bounds);
         let growing =
             Vec::from_iter(overlays.iter().copied().filter(|it| matches!(it, Overlay::Trails | Overlay::Controllers)));
+        // It is first shown the step that it is at, which the last call has seen.
         let mut is_known = has_begun;
-        play(playhead, time, &Quietly(watch, has_begun), |playhead| {
+        play(playhead, time, if has_begun { &Unwatched } else { watch }, |playhead| {
             if std::mem::take(&mut is_known) {
                 return Ok(());
             }

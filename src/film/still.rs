@@ -1,15 +1,13 @@
 //! One picture.
 
-use super::captions::Captions;
 use super::director::{Action, Director};
 use super::encoder::save_png;
-use super::pane::Pane;
+use super::sheet::Sheet;
 use super::{Film, Subject};
 use crate::export::Watch;
 use crate::record::OutputFile;
 use crate::render::{Camera, Census, Gpu, Timing};
 use crate::scenario::direction::Move;
-use image::RgbImage;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -43,58 +41,39 @@ impl Film {
         is_timed: bool,
         watch: &dyn Watch,
     ) -> anyhow::Result<Drawn> {
-        let ((columns, size), production, mut notes) =
-            (self.layout(subjects.len()), &subjects[0].production, Vec::new());
+        let (production, mut notes) = (&subjects[0].production, Vec::new());
         let (scenario, first) = (production.scenario(), production.timing().0);
         let half_way = production.end().filter(|_| scenario.replay.is_some()).map(|end| first.midpoint(end));
         let at = self.start.or(half_way).unwrap_or(USUAL_TIME).max(first);
-        let panes = subjects.iter().map(|subject| Pane::new(gpu, subject, size, &self.overlays, at));
-        let mut panes = panes.collect::<anyhow::Result<Vec<_>>>()?;
-        panes.iter_mut().try_for_each(|pane| pane.go_to(at, watch))?;
-        let snapshot = panes[0].snapshot();
+        let mut sheet = Sheet::new(gpu, self, subjects, at)?;
+        sheet.go_to(at, watch)?;
+        let snapshot = sheet.first().snapshot();
         // The dead go on falling when the run has ended for lack of the living.
-        let time = if snapshot.tally.has_died_out() || panes.len() > 1 { at } else { at.min(snapshot.time) };
+        let time = if snapshot.tally.has_died_out() || subjects.len() > 1 { at } else { at.min(snapshot.time) };
         if self.start.is_some_and(|asked| (asked - time).abs() > 1e-6) {
             let limit = if at > time { "ends" } else { "starts" };
             notes.push(format!("the run {limit} at {time:.2} s, so that is what the picture shows"));
         }
-        let aspect = scenario.rendering.stereo.eye_size(size).as_vec2();
-        let (aspect, direction) = (aspect.x / aspect.y, &scenario.direction);
+        let (aspect, direction) = (sheet.aspect(), &scenario.direction);
         let is_plain = direction.movement == Move::Auto && direction.keys.is_empty() && scenario.replay.is_none();
         let camera = if is_plain && subjects.len() == 1 {
             Camera::opening(scenario, snapshot, aspect)
         } else {
             let mut action = Action::new(first, scenario);
             for Subject { production, .. } in subjects {
-                action.scout(
-                    production,
-                    production.end().filter(|_| scenario.replay.is_some()).unwrap_or(at),
-                    watch,
-                )?;
+                let end = production.end().filter(|_| scenario.replay.is_some()).unwrap_or(at);
+                action.scout(production, end, watch)?;
             }
             Director::new(scenario, &action, None, aspect)?.camera_at(time)
         };
-        let (mut picture, origin, mut timings) =
-            (RgbImage::new(self.size.x, self.size.y), scenario.setup.world.origin, Vec::new());
-        for (corner, pane) in super::corners(columns, size).zip(&mut panes) {
-            timings.push(pane.draw(camera, origin, time)?);
-            image::imageops::replace(&mut picture, &pane.read()?, corner.x.into(), corner.y.into());
-        }
-        Captions::new(self.size).write(
-            &mut picture,
-            &Vec::from_iter(super::corners(columns, size).zip(&panes)),
-            size,
-            time,
-            [first, time],
-        );
+        let (picture, timings) = sheet.draw(camera, time, [first, time])?;
         save_png(file, &picture)?;
-        let timing =
-            if is_timed { median_timing(|later| panes[0].draw(camera, origin, time + later))? } else { timings[0] };
+        let timing = if is_timed { median_timing(|later| sheet.time_first(camera, time + later))? } else { timings[0] };
         Ok(Drawn {
             time,
-            census: panes[0].census()?,
+            census: sheet.first().census()?,
             timing,
-            legend: panes[0].legend(),
+            legend: sheet.first().legend(),
             adapter: gpu.adapter.get_info().name,
             notes,
         })

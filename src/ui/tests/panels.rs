@@ -17,7 +17,7 @@ fn a_controllers_parameters_have_sliders_that_write_into_the_scenario() {
 #[test]
 fn a_sliders_tooltip_gives_its_range_with_the_decimal_points() {
     let mut user = User::on(HALL);
-    let value = user.window.get_by_role_and_label(Role::SpinButton, "Radius").rect().center();
+    let value = user.window.get_all_by_role_and_label(Role::SpinButton, "Radius").next().unwrap().rect().center();
     user.window.hover_at(value);
     user.wait_to_see("From 0.05 to 1 m");
 }
