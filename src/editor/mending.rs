@@ -29,6 +29,7 @@ pub(super) fn mend(draft: &mut Draft<'_>, error: &InputError, world: Option<&Wor
     if draft.subjects.contains(&key.start(2)) {
         return None;
     }
+    // So many steps of the key lead to what goes: 2 to the whole table, 3 to one of its keys, 4 to an entry of that.
     let (steps, what) = match (key.name(0)?, key.name(2)) {
         _ if error.cause().ends_with(NO_FLOOR) => (2, ""),
         ("crowd" | "source", Some("goals")) => (4, "a goal of "),
@@ -48,6 +49,7 @@ pub(super) fn mend(draft: &mut Draft<'_>, error: &InputError, world: Option<&Wor
         name.map_or(format!("one {}", key.name(0)?), |name| key.name(0).unwrap_or_default().to_owned() + &name);
     draft.remove(&key.start(steps));
     if steps == 2 {
+        // The tables after it have moved up.
         let is_later = |it: &&mut Key| it.name(0) == key.name(0) && it.index(1) > key.index(1);
         draft.subjects.iter_mut().filter(is_later).for_each(|it| *it = it.start(1).then(it.index(1).unwrap_or(1) - 1));
     }

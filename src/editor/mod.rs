@@ -27,4 +27,4 @@ pub(crate) use paths::as_written;
 pub(crate) use people::Someone;
 pub(crate) use recovery::Rescue;
 pub(crate) use session::{Order, Report, Session};
-pub(crate) use things::{Geometry, Thing, ThingKind};
+pub(crate) use things::{Geometry, LINE_WIDTH, Thing, ThingKind, WAYPOINT_WIDTH};

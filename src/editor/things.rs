@@ -10,6 +10,10 @@ use crate::scenario::{wkt, written_area};
 use geo::{MultiPolygon, Translate};
 use glam::DVec2;
 
+/// As a waypoint and a measuring line are drawn and picked, in metres.
+pub(crate) const WAYPOINT_WIDTH: f64 = 0.7;
+pub(crate) const LINE_WIDTH: f64 = 0.05;
+
 /// Of two in one place, the earlier is picked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum ThingKind {
@@ -129,7 +133,7 @@ impl Thing {
                 place,
                 name,
                 geometry,
-                width: width.unwrap_or(0.7),
+                width: width.unwrap_or(WAYPOINT_WIDTH),
             }));
         };
         let tables = |list: Key| {
@@ -150,7 +154,7 @@ impl Thing {
             );
         }
         for (key, _) in tables(Key::of("measure")) {
-            add(Line, key.clone(), key.then("line"), Some(0.05));
+            add(Line, key.clone(), key.then("line"), Some(LINE_WIDTH));
             add(Area, key.clone(), key.then("area"), None);
         }
         for (key, event) in tables(Key::of("event")) {

@@ -26,6 +26,8 @@ const TIMELINE_HEIGHT: f32 = 32.0;
 const RAIL_WIDTH: f32 = 112.0;
 /// With no GPU, each frame of the panels takes time from the picture. So news other than a picture waits this long.
 const SOFTWARE_DELAY: Duration = Duration::from_millis(100);
+/// Of a scenario that is opened.
+const MOST_WARNINGS: usize = 8;
 
 pub(super) struct App {
     /// Once the first scenario has opened.
@@ -40,9 +42,10 @@ pub(super) struct App {
     viewport: Viewport,
     panels: Panels,
     notices: Notices,
-    /// The folder of the preferences; and those as they are now, and as they are there.
+    preferences: Preferences,
+    /// Their folder, and what it holds of them.
     home: PathBuf,
-    preferences: [Preferences; 2],
+    saved_preferences: Preferences,
 }
 
 impl App {
@@ -64,7 +67,8 @@ impl App {
             viewport: Viewport::default(),
             panels: Panels::default(),
             notices: Notices::default(),
-            preferences: [preferences.clone(), preferences],
+            saved_preferences: preferences.clone(),
+            preferences,
             files,
             session,
             studio,
@@ -89,7 +93,7 @@ impl App {
 
     pub fn ui(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
-        context.set_theme(self.preferences[0].theme);
+        context.set_theme(self.preferences.theme);
         ui.painter().rect_filled(ui.content_rect(), 0.0, ui.visuals().panel_fill);
         while let Some(report) = self.session.next_report() {
             self.take(report, &context);
@@ -107,12 +111,14 @@ impl App {
     }
 
     fn workspace(&mut self, ui: &mut Ui) {
-        let Self { desk: Some(desk), files, tools, viewport, panels, preferences: [preferences, _], .. } = self else {
+        let Self { desk: Some(desk), files, tools, viewport, panels, preferences, .. } = self else {
             return;
         };
         desk.is_busy = self.session.activity().is_some();
         desk.start_frame(ui.ctx());
-        let selection = (desk.selection.people.first().copied(), desk.selection.things.first().cloned());
+        let first_selected =
+            |desk: &Desk| (desk.selection.people.first().copied(), desk.selection.things.first().cloned());
+        let before = first_selected(desk);
         // An open list needs the key, to close.
         if !egui::Popup::is_any_open(ui.ctx()) && bars::is_typed(ui, Key::Escape) {
             tools.escape(desk);
@@ -136,9 +142,7 @@ impl App {
         let rail = Panel::left("tools").frame(frame.inner_margin(4)).resizable(false).exact_size(RAIL_WIDTH);
         rail.show(ui, |ui| tools.rail(ui, desk));
         preferences.layout.ui(ui, desk, tools, viewport, panels);
-        if !desk.selection.is_empty()
-            && selection != (desk.selection.people.first().copied(), desk.selection.things.first().cloned())
-        {
+        if !desk.selection.is_empty() && first_selected(desk) != before {
             preferences.layout.raise(Pane::Inspector);
         }
         desk.wanted_pane.take().into_iter().for_each(|pane| preferences.layout.open(pane));
@@ -173,7 +177,7 @@ impl App {
                 desk.revise(revision);
             }
             (Report::Saved(file), _) => {
-                self.preferences[0].remember(&file);
+                self.preferences.remember(&file);
                 self.files.after_saving.take().into_iter().for_each(|leaving| self.files.leave(leaving));
             }
             (Report::Notice(notice), _) => self.notices.message = Some(notice),
@@ -195,7 +199,7 @@ impl App {
 
     fn note_opening(&mut self, Revision { scenario, cast, path, is_saved_there, .. }: &Revision) {
         if *is_saved_there {
-            self.preferences[0].remember(path);
+            self.preferences.remember(path);
         }
         let strays =
             scenario.rendering.shader_folder.iter().flat_map(|folder| crate::render::stray_shaders(folder, cast));
@@ -205,11 +209,11 @@ impl App {
             .chain(cast.avatars.iter().flat_map(|avatar| &avatar.warnings))
             .cloned()
             .chain(strays);
-        self.notices.message = warnings.take(8).reduce(|all, warning| format!("{all}\n{warning}"));
+        self.notices.message = warnings.take(MOST_WARNINGS).reduce(|all, warning| format!("{all}\n{warning}"));
     }
 
     fn keep_preferences(&mut self, context: &Context) {
-        let [now, kept] = &mut self.preferences;
+        let (now, kept) = (&mut self.preferences, &mut self.saved_preferences);
         now.zoom = context.zoom_factor();
         if now != kept && !context.input(|input| input.pointer.any_down()) {
             // A window whose home cannot be written to works as well, and only forgets.

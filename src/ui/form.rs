@@ -4,7 +4,7 @@ use super::desk::Desk;
 use crate::editor::values::number;
 use crate::editor::{Edit, Key};
 use crate::scenario::tree::Node;
-use crate::sim::Parameter;
+use crate::sim::{Overlay, Parameter};
 use egui::{Align, Color32, ComboBox, Id, Label, Layout, Response, Sense, Slider, SliderClamping, TextEdit, Ui, vec2};
 use std::time::Duration;
 use toml_edit::Value;
@@ -41,6 +41,19 @@ pub(super) fn swatch(ui: &mut Ui, [red, green, blue]: [u8; 3]) {
 pub(super) fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(8.0);
     ui.strong(text);
+}
+
+/// For rows of plain text: each has this `height`, with a `gap` between them, in points.
+pub(super) fn tighten(ui: &mut Ui, height: f32, gap: f32) {
+    (ui.spacing_mut().interact_size.y, ui.spacing_mut().item_spacing.y) = (height, gap);
+}
+
+/// The box that shows and hides an overlay.
+pub(super) fn overlay_box(ui: &mut Ui, desk: &mut Desk, overlay: Overlay, label: &str, help: &str) {
+    let mut is_on = desk.aids.overlays.contains(&overlay);
+    if ui.checkbox(&mut is_on, label).on_hover_text(sentence(help)).changed() {
+        desk.aids.show(overlay, is_on);
+    }
 }
 
 /// A label, and beside it the widget that `add` makes. The `help` is a tooltip for both.

@@ -7,7 +7,7 @@ use crate::sim::Overlay;
 use crate::ui::desk::Desk;
 use crate::ui::dialogs::{Dialog, Gallery};
 use crate::ui::files::{Files, Leaving, Purpose};
-use crate::ui::form::{sentence, title};
+use crate::ui::form::{overlay_box, title};
 use crate::ui::layout::{Layout, Pane};
 use crate::ui::preferences::Preferences;
 use crate::ui::theme;
@@ -142,18 +142,12 @@ fn recent(ui: &mut Ui, preferences: &Preferences, files: &mut Files) {
 fn view(ui: &mut Ui, desk: &mut Desk, preferences: &mut Preferences) {
     ui.weak("Overlays");
     for (name, overlay, help) in Overlay::ALL {
-        let mut is_on = desk.aids.overlays.contains(&overlay);
         let is_known = !desk.is_attached() || overlay.works_on_frames();
-        if ui.add_enabled(is_known, egui::Checkbox::new(&mut is_on, title(name))).on_hover_text(help).changed() {
-            desk.aids.show(overlay, is_on);
-        }
+        ui.add_enabled_ui(is_known, |ui| overlay_box(ui, desk, overlay, &title(name), help));
     }
     ui.menu_button("Layer", |ui| {
         for (name, help) in desk.latest.clone().scenario.setup.layers() {
-            let mut is_on = desk.aids.overlays.contains(&Overlay::Layer(name));
-            if ui.checkbox(&mut is_on, title(name)).on_hover_text(sentence(help)).changed() {
-                desk.aids.show(Overlay::Layer(name), is_on);
-            }
+            overlay_box(ui, desk, Overlay::Layer(name), &title(name), help);
         }
     });
     ui.separator();

@@ -1,6 +1,6 @@
 //! Work that writes a file in the background: a film, a recording, trajectories or measurements.
 
-use super::Desk;
+use super::{Desk, controllers_of};
 use crate::export::{self, Cancelled, Exports, Watch};
 use crate::film::Subject;
 use crate::scenario::{Production, Scenario};
@@ -117,15 +117,13 @@ impl Desk {
     pub fn film(&mut self, file: PathBuf) {
         let (film, revision) = (self.shoot.film(self), self.latest.clone());
         self.start(file, move |production, file, progress| {
-            let mut own = production.scenario().setup.controller_names.clone();
-            own.dedup();
             let twin = revision.twin.iter().zip(production.journal()).map(|((name, twin), journal)| Subject {
                 production: with_commands_of(twin, journal),
                 cast: revision.cast.clone(),
                 label: Some(name.clone()),
             });
             let mut subjects = Vec::from_iter(twin);
-            let label = (!subjects.is_empty()).then(|| own.join(", "));
+            let label = (!subjects.is_empty()).then(|| controllers_of(&production.scenario().setup));
             subjects.insert(0, Subject { production, cast: revision.cast.clone(), label });
             Ok(film.shoot(&subjects, &file, progress)?.notes)
         });

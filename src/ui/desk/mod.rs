@@ -255,7 +255,7 @@ impl Desk {
 
     /// Where someone is now, if they are still there.
     pub fn feet_of(&self, id: AgentId) -> Option<Vec3> {
-        Some(self.moment.snapshot.position_at(self.moment.snapshot.ids.binary_search(&id).ok()?, self.moment.time))
+        Some(self.moment.snapshot.position_at(self.moment.snapshot.index_of(id)?, self.moment.time))
     }
 
     /// The table of the crowd that panels are about, if there is any crowd.
@@ -270,6 +270,13 @@ impl Desk {
         self.pilot = Pilot::new(&self.latest.scenario.setup);
         (self.rig.focus, self.playback.preview) = (None, None);
     }
+}
+
+/// What a run is called beside its twin.
+pub(super) fn controllers_of(setup: &Setup) -> String {
+    let mut names = setup.controller_names.clone();
+    names.dedup();
+    names.join(", ")
 }
 
 fn has_regions(revision: &Revision) -> bool {

@@ -111,7 +111,7 @@ impl Desk {
 
     fn look_through(&mut self, id: AgentId, feet: Vec3, seconds: f32) {
         let (snapshot, before) = (&self.moment.snapshot, self.rig.camera.ahead());
-        let facing = snapshot.ids.binary_search(&id).ok().and_then(|index| snapshot.facings[index].try_normalize());
+        let facing = snapshot.index_of(id).and_then(|index| snapshot.facings[index].try_normalize());
         let turn = before.angle_to(facing.unwrap_or(before));
         let ahead = if turn.abs() < 1e-3 {
             before

@@ -54,8 +54,7 @@ impl Desk {
         let placed = setup.people().enumerate().filter(|&(person, _)| ids.contains(&insight.roster.id_of(person)));
         let placed =
             placed.map(|(_, (crowd, it))| Someone { crowd, start: Some(centimetres(self.origin(), it.position)) });
-        let crowds =
-            ids.iter().filter_map(|id| Some(usize::from(snapshot.crowds[snapshot.ids.binary_search(id).ok()?])));
+        let crowds = ids.iter().filter_map(|&id| Some(usize::from(snapshot.crowds[snapshot.index_of(id)?])));
         let sources = BTreeSet::from_iter(crowds.filter(|&crowd| setup.crowds[crowd].source.is_some()));
         placed.chain(sources.into_iter().map(|crowd| Someone { crowd, start: None })).collect()
     }
@@ -74,7 +73,7 @@ impl Desk {
         let snapshot = &self.moment.snapshot;
         let is_from_source = |index: usize| self.setup().crowds[usize::from(snapshot.crowds[index])].source.is_some();
         let passers =
-            Vec::from_iter(ids.iter().copied().filter(|id| snapshot.ids.binary_search(id).is_ok_and(is_from_source)));
+            Vec::from_iter(ids.iter().copied().filter(|&id| snapshot.index_of(id).is_some_and(is_from_source)));
         if !passers.is_empty() {
             self.simulation.send(Command::set_goal(passers, Task::new(Aim::Vanish)));
         }

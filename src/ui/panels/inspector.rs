@@ -56,7 +56,7 @@ pub(super) fn give(ui: &mut Ui, desk: &mut Desk) {
 fn settings(ui: &mut Ui, desk: &mut Desk, thing: &Thing) {
     ui.strong(sentence(&thing.title()));
     place(ui, desk, thing);
-    let scenery = desk.latest.scenario.scenery.wall_height;
+    let wall_height = desk.latest.scenario.scenery.wall_height;
     let height = |usual: f32| Parameter::new("height", "m", 0.0..=50.0, usual.into(), "how high it is drawn");
     let mut form = Form::new(desk, thing.key.clone());
     match thing.kind {
@@ -67,7 +67,7 @@ fn settings(ui: &mut Ui, desk: &mut Desk, thing: &Thing) {
         }
         ThingKind::Wall => {
             form.number(ui, &Parameter::new("thickness", "m", 0.02..=2.0, thing.width, "across the wall"));
-            form.number(ui, &height(scenery));
+            form.number(ui, &height(wall_height));
         }
         ThingKind::Obstacle => {
             let written = form.text_of("kind").unwrap_or_default();
@@ -77,7 +77,7 @@ fn settings(ui: &mut Ui, desk: &mut Desk, thing: &Thing) {
                 .unwrap_or(ObstacleKind::ALL[0]);
             let picked = choice(ui, "Kind", "how it is drawn", name, || plain(ObstacleKind::ALL.map(|it| it.0)));
             picked.into_iter().for_each(|name| form.set("kind", name));
-            form.number(ui, &height(kind.usual_height(scenery)));
+            form.number(ui, &height(kind.usual_height(wall_height)));
         }
         ThingKind::Hazard => hazard(ui, &mut form, 0.5 * thing.width),
         ThingKind::Line | ThingKind::Area => form.name(ui, thing.name.as_deref().unwrap_or_default()),

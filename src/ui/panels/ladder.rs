@@ -11,7 +11,7 @@ use crate::scenario::tree::Node;
 use crate::sim::registry::{Chosen, DEFAULT_CONTROLLER};
 use crate::sim::{Kind, Parameter};
 use crate::ui::desk::{Desk, LevelKind};
-use crate::ui::form::{Form, count, pick, swatch, tidy};
+use crate::ui::form::{Form, count, pick, swatch, tidy, tighten};
 use egui::{Align, Button, Layout, Ui};
 use toml_edit::Value;
 
@@ -150,7 +150,7 @@ impl Ladder {
             }
         }
         ui.scope(|ui| {
-            (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (1.0, 16.0);
+            tighten(ui, 16.0, 1.0);
             for rung in &self.rungs {
                 ui.horizontal(|ui| {
                     swatch(ui, rung.colour);

@@ -5,7 +5,7 @@ use crate::analysis::{Figure, HeatMap};
 use crate::sim::Overlay;
 use crate::ui::desk::Desk;
 use crate::ui::files::Purpose;
-use crate::ui::form::{fact, heading, swatch, tidy, title};
+use crate::ui::form::{fact, heading, overlay_box, swatch, tidy, tighten, title};
 use egui::{Button, Color32, Ui};
 use egui_plot::{Line, Points, VLine};
 
@@ -15,14 +15,8 @@ pub(super) fn ui(ui: &mut Ui, desk: &mut Desk, wanted: &mut Option<Purpose>) {
     desk.gauging.is_wanted = true;
     let report = desk.gauging.report.clone();
     ui.horizontal(|ui| {
-        let mut is_shown = desk.aids.overlays.contains(&Overlay::Density);
-        if ui
-            .checkbox(&mut is_shown, "Heat map")
-            .on_hover_text("The mean density of each square of the ground")
-            .changed()
-        {
-            desk.aids.show(Overlay::Density, is_shown);
-        }
+        overlay_box(ui, desk, Overlay::Density, "Heat map", "The mean density of each square of the ground");
+        let is_shown = desk.aids.overlays.contains(&Overlay::Density);
         if let Some(top) = report.as_ref().filter(|_| is_shown).map(|report| report.heat.top()) {
             swatch(ui, HeatMap::colour(1.0));
             ui.weak(format!("{} / m²", tidy(top)));
@@ -54,7 +48,7 @@ pub(super) fn ui(ui: &mut Ui, desk: &mut Desk, wanted: &mut Option<Purpose>) {
 fn facts(ui: &mut Ui, name: &str, facts: Vec<(&str, String)>) {
     heading(ui, name);
     ui.scope(|ui| {
-        (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (0.0, 18.0);
+        tighten(ui, 18.0, 0.0);
         facts.into_iter().for_each(|(name, value)| fact(ui, &title(name), value));
     });
 }

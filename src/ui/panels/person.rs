@@ -4,12 +4,12 @@ use crate::script::describe_state;
 use crate::sim::plans::Tie;
 use crate::sim::{Dossier, Status};
 use crate::ui::desk::{Desk, Mode};
-use crate::ui::form::{fact, heading, tidy};
+use crate::ui::form::{fact, heading, tidy, tighten};
 use egui::{Button, Ui};
 
 pub(super) fn ui(ui: &mut Ui, desk: &mut Desk) {
     let (moment, Some(id)) = (desk.moment.clone(), desk.selection.person()) else { return };
-    let Ok(index) = moment.snapshot.ids.binary_search(&id) else { return };
+    let Some(index) = moment.snapshot.index_of(id) else { return };
     ui.strong(format!("Number {id}, of {}", desk.setup().crowds[usize::from(moment.snapshot.crowds[index])].name));
     ui.horizontal_wrapped(|ui| {
         for (name, mode, help) in [
@@ -31,7 +31,7 @@ pub(super) fn ui(ui: &mut Ui, desk: &mut Desk) {
     });
     super::inspector::give(ui, desk);
     ui.scope(|ui| {
-        (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (0.0, 18.0);
+        tighten(ui, 18.0, 0.0);
         heading(ui, "State");
         let (snapshot, place) =
             (&moment.snapshot, desk.origin() + moment.snapshot.positions[index].truncate().as_dvec2());

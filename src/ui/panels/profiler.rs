@@ -2,7 +2,7 @@
 
 use crate::sim::timings::{Timing, Timings};
 use crate::ui::desk::Desk;
-use crate::ui::form::{count, milliseconds};
+use crate::ui::form::{count, milliseconds, tighten};
 use crate::ui::painter::Figures;
 use crate::ui::theme::ACCENT;
 use egui::{Align, Layout, Ui};
@@ -48,7 +48,7 @@ pub(super) fn ui(ui: &mut Ui, desk: &Desk) {
         ui.set_min_height(36.0);
         ui.strong(bottleneck).on_hover_text(help)
     });
-    (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (2.0, 16.0);
+    tighten(ui, 16.0, 2.0);
     let insight = &desk.moment.insight;
     section(ui, &format!("A step ({:.0}% of real time)", 100.0 * simulation_load(desk)), &insight.stages);
     section(ui, "Controllers, over all threads", &insight.controllers);

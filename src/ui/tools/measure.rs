@@ -2,7 +2,7 @@
 
 use super::{About, Hand, Tool};
 use crate::editor::values::{area, table};
-use crate::editor::{Edit, Geometry, ThingKind};
+use crate::editor::{Edit, Geometry, LINE_WIDTH, ThingKind};
 use crate::ui::desk::Desk;
 use crate::ui::layout::Pane;
 use crate::ui::theme::colour_of_thing;
@@ -38,8 +38,9 @@ impl Tool for Measure {
         } else {
             hand.show_grid(colour);
             let ends = hand.drag().map(|ends| ends.map(|end| end.point)).filter(|[from, to]| from.distance(*to) > 0.01);
-            let line =
-                ends.map(|ends| Geometry::Line(ends.into())).inspect(|line| hand.sketch.measured(line, 0.05, colour));
+            let line = ends
+                .map(|ends| Geometry::Line(ends.into()))
+                .inspect(|line| hand.sketch.measured(line, LINE_WIDTH, colour));
             line.filter(|_| hand.has_dropped).map(|line| ("line", line.to_value()))
         };
         if let Some((kind, place)) = drawn {

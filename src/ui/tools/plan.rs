@@ -13,6 +13,7 @@ pub(in crate::ui) fn set_plan(desk: &mut Desk, file: &Path) {
     let (bounds, name) = (desk.setup().world.bounds, as_written(file, desk.latest.folder()));
     let (at, width) = ((desk.origin() + bounds.min.as_dvec2()).round(), bounds.size().x.ceil().into());
     let plan = table([("file", name.into()), ("at", point(at)), ("width", number(width))]);
+    // The first edit makes the table a section of its own, which the second fills.
     desk.change("Lay a plan", [Edit::Set(Key::of("backdrop.file"), "".into()), Edit::Set(Key::of("backdrop"), plan)]);
 }
 

@@ -2,7 +2,7 @@
 
 use super::{About, Hand, Tool};
 use crate::editor::values::{list, table};
-use crate::editor::{Geometry, ThingKind};
+use crate::editor::{Geometry, ThingKind, WAYPOINT_WIDTH};
 use crate::ui::desk::Desk;
 use crate::ui::form::count;
 use crate::ui::theme::colour_of_thing;
@@ -37,7 +37,7 @@ impl Tool for Route {
         let colour = colour_of_thing(ThingKind::Waypoint);
         self.stops.extend(hand.rectangle(colour).map(Geometry::Rectangle));
         hand.sketch.path(self.stops.iter().map(middle).chain(hand.at.map(|at| at.exact)), Stroke::new(2.5, colour));
-        self.stops.iter().for_each(|stop| hand.sketch.shape(&stop.shape(0.7), colour, 2.5));
+        self.stops.iter().for_each(|stop| hand.sketch.shape(&stop.shape(WAYPOINT_WIDTH), colour, 2.5));
         let Some(at) = hand.click().map(|at| at.exact) else {
             return if hand.has_entered {
                 self.finish(None, desk)

@@ -3,8 +3,8 @@
 use crate::editor::Order;
 use crate::render::colouring;
 use crate::sim::{Moment, Status};
-use crate::ui::desk::Desk;
-use crate::ui::form::{count, milliseconds, swatch};
+use crate::ui::desk::{Desk, controllers_of};
+use crate::ui::form::{count, milliseconds, swatch, tighten};
 use egui::{Align, Align2, Layout, Rect, Ui, UiBuilder, vec2};
 
 /// In the lower left corner of the scene.
@@ -18,7 +18,7 @@ pub(super) fn legend(ui: &Ui, scene: Rect, desk: &Desk) {
         ui.ctx(),
         |ui| {
             egui::Frame::popup(ui.style()).show(ui, |ui| {
-                (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (2.0, 14.0);
+                tighten(ui, 14.0, 2.0);
                 for (name, colour) in entries {
                     ui.horizontal(|ui| {
                         swatch(ui, colour);
@@ -31,9 +31,8 @@ pub(super) fn legend(ui: &Ui, scene: Rect, desk: &Desk) {
 }
 
 pub(super) fn compare(ui: &mut Ui, rect: Rect, desk: &mut Desk, moments: [&Moment; 2]) {
-    let mut own = desk.setup().controller_names.clone();
-    own.dedup();
-    let titles = [own.join(", "), desk.shown.twin.as_ref().map(|(name, _)| name.clone()).unwrap_or_default()];
+    let titles =
+        [controllers_of(desk.setup()), desk.shown.twin.as_ref().map(|(name, _)| name.clone()).unwrap_or_default()];
     let (left, right) = rect.split_left_right_at_fraction(0.5);
     for ((half, title), moment) in [left, right].into_iter().zip(titles).zip(moments) {
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(half.shrink2(vec2(12.0, 6.0))));
@@ -49,7 +48,7 @@ pub(super) fn compare(ui: &mut Ui, rect: Rect, desk: &mut Desk, moments: [&Momen
                 desk.orders.push(Order::Compare(None));
             }
         });
-        (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (2.0, 14.0);
+        tighten(ui, 14.0, 2.0);
         for (name, value) in figures(moment) {
             ui.horizontal(|ui| {
                 ui.weak(name);

@@ -10,7 +10,7 @@ use crate::scenario::server::{COLLISIONS, MEASURES};
 use crate::sim::partition::MOST_REGIONS;
 use crate::sim::{Overlay, Parameter, Sample};
 use crate::ui::desk::Desk;
-use crate::ui::form::{Form, choice, count, swatch, tidy};
+use crate::ui::form::{Form, choice, count, overlay_box, swatch, tidy};
 use egui::{CollapsingHeader, Grid, Ui};
 
 pub(super) fn ui(ui: &mut Ui, desk: &mut Desk) {
@@ -56,10 +56,7 @@ fn regions(ui: &mut Ui, desk: &mut Desk) {
 fn overlay_boxes(ui: &mut Ui, desk: &mut Desk, overlays: &[Overlay]) {
     ui.horizontal(|ui| {
         for (name, overlay, help) in Overlay::ALL.into_iter().filter(|it| overlays.contains(&it.1)) {
-            let mut is_on = desk.aids.overlays.contains(&overlay);
-            if ui.checkbox(&mut is_on, format!("Show the {name}")).on_hover_text(help).changed() {
-                desk.aids.show(overlay, is_on);
-            }
+            overlay_box(ui, desk, overlay, &format!("Show the {name}"), help);
         }
     });
 }
@@ -84,20 +81,28 @@ fn settings(ui: &mut Ui, desk: &mut Desk) {
     }
 }
 
+/// The first row of a table: each column's title, with its help.
+fn header(ui: &mut Ui, columns: &[(&str, &str)]) {
+    for &(title, help) in columns {
+        ui.weak(title).on_hover_text(help);
+    }
+    ui.end_row();
+}
+
 /// The means since the scoring began.
 fn league(ui: &mut Ui, last: &Sample) {
     Grid::new("league").striped(true).min_col_width(0.0).spacing([9.0, 0.0]).show(ui, |ui| {
-        for (title, help) in [
-            ("Means", "Since the scoring began"),
-            ("Fitness", "Lower is better"),
-            ("Border", "Border agents"),
-            ("Most", "The largest load"),
-            ("Moved", "Migrations in an update"),
-            ("ms", "The time of an update"),
-        ] {
-            ui.weak(title).on_hover_text(help);
-        }
-        ui.end_row();
+        header(
+            ui,
+            &[
+                ("Means", "Since the scoring began"),
+                ("Fitness", "Lower is better"),
+                ("Border", "Border agents"),
+                ("Most", "The largest load"),
+                ("Moved", "Migrations in an update"),
+                ("ms", "The time of an update"),
+            ],
+        );
         for (number, method) in last.methods[1..].iter().enumerate() {
             ui.horizontal(|ui| {
                 swatch(ui, plots::colour(number));

@@ -1,6 +1,6 @@
 //! A run that goes on elsewhere, and how each of its ranks is doing.
 
-use super::{overlay_boxes, plots};
+use super::{header, overlay_boxes, plots};
 use crate::sim::{Overlay, Sample, Shift};
 use crate::ui::desk::Desk;
 use crate::ui::form::{count, fact, swatch};
@@ -36,16 +36,16 @@ pub(in crate::ui) fn attached(ui: &mut Ui, desk: &mut Desk) {
 
 fn table(ui: &mut Ui, samples: &[&Sample]) {
     Grid::new("ranks").striped(true).min_col_width(0.0).spacing([12.0, 0.0]).show(ui, |ui| {
-        for (title, help) in [
-            ("Rank", "It has the region of its colour, and with more regions than ranks some others"),
-            ("People", "Its own"),
-            ("Work", "Milliseconds in a step"),
-            ("Wait", "Milliseconds in a step, for other ranks"),
-            ("kB", "What it sends in a step"),
-        ] {
-            ui.weak(title).on_hover_text(help);
-        }
-        ui.end_row();
+        header(
+            ui,
+            &[
+                ("Rank", "It has the region of its colour, and with more regions than ranks some others"),
+                ("People", "Its own"),
+                ("Work", "Milliseconds in a step"),
+                ("Wait", "Milliseconds in a step, for other ranks"),
+                ("kB", "What it sends in a step"),
+            ],
+        );
         for (rank, last) in samples[samples.len() - 1].ranks.iter().enumerate() {
             let mean = |figure: fn(&Shift) -> f64| {
                 samples.iter().filter_map(|sample| sample.ranks.get(rank)).map(figure).sum::<f64>()
