@@ -109,11 +109,12 @@ impl Draft<'_> {
 
     /// A table with no `name` is named after its place, so those that move up get theirs written out first.
     pub fn remove(&mut self, key: &Key) {
-        if let (Some(kind), Some(index), 2) =
-            (key.name(0).filter(|kind| NAMED.contains(kind) && *kind != "measure"), key.index(1), key.0.len())
+        if let (Some(kind), Some(index), 2) = (key.name(0), key.index(1), key.0.len())
+            && NAMED.contains(&kind)
         {
-            for later in index + 1..self.writer.count(&key.start(1)) {
-                self.apply(Edit::Default(key.start(1).then(later).then("name"), format!("{kind}-{later}").into()));
+            for later in self.tables(&[kind]).into_iter().skip(index + 1) {
+                let name = self.name_of(&later);
+                self.apply(Edit::Default(later.then("name"), name.into()));
             }
         }
         self.writer.remove(key);
@@ -166,7 +167,10 @@ impl Draft<'_> {
 
     fn name_of(&mut self, key: &Key) -> String {
         let written = self.writer.get(&key.then("name")).and_then(|name| Some(name.as_str()?.to_owned()));
-        written.unwrap_or_else(|| format!("{}-{}", key.name(0).unwrap_or_default(), key.index(1).unwrap_or_default()))
+        let (kind, number) = (key.name(0).unwrap_or_default(), key.index(1).unwrap_or_default());
+        // Lines and areas are numbered apart.
+        let of_a_gauge = || Some(self.scenario.gauges.get(number).filter(|_| kind == "measure")?.name.to_string());
+        written.or_else(of_a_gauge).unwrap_or_else(|| format!("{kind}-{number}"))
     }
 
     fn unused_name(&mut self, wish: &str) -> String {

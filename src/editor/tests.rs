@@ -196,6 +196,16 @@ fn switching_off_a_table_of_settings_names_what_is_lost() {
 }
 
 #[test]
+fn a_film_keeps_the_plot_of_an_unnamed_line_that_is_renamed_or_moves_up() {
+    let lines = "[[measure]]\nline = [[5, 0], [5, 9]]\n[[measure]]\nline = [[7, 0], [7, 9]]\n";
+    let before = format!("{BY_HAND}{lines}[film]\nplot = \"line-1\"\n");
+    let (text, casualties) = edited(&before, [Edit::Rename(Key::of("measure.1"), "gate".into())]);
+    assert!(casualties.is_empty() && text.contains("plot = \"gate\""), "{text}");
+    let (text, casualties) = edited(&before, [Edit::Remove(Key::of("measure.0"))]);
+    assert!(casualties.is_empty() && text.contains("name = \"line-1\""), "{text}");
+}
+
+#[test]
 fn an_edit_that_makes_no_sense_is_refused_whole() {
     let mut document = document(tempfile::tempdir().unwrap().path(), BY_HAND);
     let edits = [Edit::Set(Key::of("seed"), 9.into()), Edit::Set(Key::of("crowd.0.goals"), leave_by("north"))];
