@@ -176,3 +176,19 @@ fn scale_bar(sketch: &Sketch) {
     sketch.painter.line_segment([start, end], Stroke::new(3.0, Color32::from_black_alpha(170)));
     sketch.tag(start.lerp(end, 0.5) - egui::vec2(0.0, 15.0), &format!("{} m", crate::ui::form::tidy(metres)));
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ring_is_in_view_only_if_it_crosses_the_ground_that_is_seen() {
+        // From 40 m up, the corners of the picture are 24 m from its middle.
+        let camera = Camera::from_numbers([0.0, 0.0, 0.0, 40_f32.ln(), 0.0, 0.0]).overhead();
+        let screen = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(800.0, 600.0));
+        let view = View { camera, screen, origin: DVec2::ZERO, level: None };
+        let rings = [(2.0, 0.5), (0.0, 20.0), (0.0, 30.0), (100.0, 20.0)];
+        let seen = rings.map(|(east, radius)| Ring { centre: Vec2::X * east, radius, colour: 0 }.is_in(&view));
+        assert_eq!(seen, [true, true, false, false]);
+    }
+}
