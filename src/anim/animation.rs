@@ -1,5 +1,6 @@
 //! A clip as the file has it: keys for the nodes of a skeleton.
 
+use super::document::extra;
 use super::skeleton::Transform;
 use glam::{Quat, Vec3, Vec4};
 use gltf::animation::util::ReadOutputs;
@@ -58,7 +59,7 @@ impl Animation {
         }
         let times = || channels.iter().flat_map(|channel| channel.times.iter().copied());
         let (start, end) = (times().reduce(f32::min).unwrap_or(0.0), times().reduce(f32::max).unwrap_or(0.0));
-        let stated_speed = super::import::extra(animation.extras(), "speed");
+        let stated_speed = extra(animation.extras(), "speed");
         Ok(Self { name, start, end, stated_speed, channels })
     }
 

@@ -64,6 +64,12 @@ fn waive_extensions(json: &mut gltf::json::Root) -> Result<(), String> {
     Ok(())
 }
 
+/// One key of an object's `extras`, if it is there and has the right form.
+pub(super) fn extra<T: serde::de::DeserializeOwned>(extras: &gltf::json::Extras, key: &str) -> Option<T> {
+    let mut object: serde_json::Value = serde_json::from_str(extras.as_ref()?.get()).ok()?;
+    serde_json::from_value(object.get_mut(key)?.take()).ok()
+}
+
 pub(super) fn is_utf8(uri: &str) -> bool {
     urlencoding::decode(uri).is_ok()
 }

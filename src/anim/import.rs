@@ -1,12 +1,12 @@
 //! Reads the skeleton, mesh and clips of a glTF file.
 
 use super::animation::Animation;
-use super::document::is_utf8;
-use super::mesh::{Material, Mesh, Vertex};
+use super::document::extra;
+use super::materials::{self, diffuse};
+use super::mesh::{Mesh, Vertex};
 use super::skeleton::{Joint, Skeleton};
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{Mat4, Vec2, Vec3};
 use gltf::buffer::Data;
-use gltf::material::AlphaMode;
 use gltf::mesh::Mode;
 use std::ops::Range;
 use std::path::Path;
@@ -14,8 +14,6 @@ use std::path::Path;
 /// Counted once for each node that shows them, so that they fit in one GPU buffer.
 const MOST_VERTICES: usize = 4_000_000;
 const MOST_TRIANGLES: usize = 8_000_000;
-/// Decoded, in bytes.
-const ROOM_FOR_TEXTURES: usize = 1 << 30;
 
 pub(super) struct Model {
     pub skeleton: Skeleton,
@@ -37,59 +35,37 @@ pub(super) struct Part {
     pub triangles: Range<usize>,
 }
 
-/// One key of an object's `extras`, if it is there and has the right form.
-pub(super) fn extra<T: serde::de::DeserializeOwned>(extras: &gltf::json::Extras, key: &str) -> Option<T> {
-    let mut object: serde_json::Value = serde_json::from_str(extras.as_ref()?.get()).ok()?;
-    serde_json::from_value(object.get_mut(key)?.take()).ok()
-}
-
 impl Model {
     /// Files that the model refers to are looked for in `folder`.
     pub fn read(bytes: &[u8], folder: Option<&Path>) -> Result<Self, String> {
         let (document, buffers) = super::document::open(bytes, folder)?;
         let clips =
             document.animations().map(|animation| Animation::new(&animation, &buffers)).collect::<Result<_, _>>()?;
+        let skeleton = Skeleton::new(&document)?;
+        let (mesh, warnings) = materials::read(&document, &buffers, folder);
+        let share = extra(&document.as_json().asset.extras, "share");
         let mut model = Self {
-            skeleton: Skeleton::new(&document)?,
-            mesh: Mesh::default(),
+            skeleton,
+            mesh,
             clips,
-            warnings: Vec::new(),
+            warnings,
             skinned_vertices: 0,
             unbound: Vec::new(),
             parts: Vec::new(),
-            share: extra(&document.as_json().asset.extras, "share"),
+            share,
         };
-        model.add_materials(&document, &buffers, folder);
 
         let nodes: Vec<gltf::Node<'_>> = document.nodes().collect();
-        let mut first_joint_of_skin = vec![None; document.skins().len()];
+        let mut joints_of_skin = vec![None; document.skins().len()];
         for (node, _) in model.skeleton.order.clone() {
             let Some(mesh) = nodes[node].mesh() else { continue };
-            let joints = &mut model.skeleton.joints;
-            let binding = match nodes[node].skin() {
+            let joints = match nodes[node].skin() {
                 Some(skin) => {
-                    let first =
-                        *first_joint_of_skin[skin.index()].get_or_insert_with(|| add_skin(joints, &skin, &buffers));
-                    let binding = first..first + skin.joints().count();
-                    model.unbound.extend(skin.inverse_bind_matrices().is_none().then(|| binding.clone()));
-                    binding
+                    joints_of_skin[skin.index()].get_or_insert_with(|| model.add_skin(&skin, &buffers)).clone()
                 }
-                None => {
-                    joints.push(Joint { node, node_from_mesh: Mat4::IDENTITY });
-                    joints.len() - 1..joints.len()
-                }
+                None => model.add_joints([Joint { node, node_from_mesh: Mat4::IDENTITY }]),
             };
-            let first_triangle = model.mesh.indices.len() / 3;
-            let is_surface = |mode| matches!(mode, Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan);
-            for primitive in mesh.primitives().filter(|primitive| is_surface(primitive.mode())) {
-                let added = model.add_primitive(&primitive, &buffers, binding.clone(), nodes[node].skin().is_some());
-                added.map_err(|cause| format!("mesh {} {cause}", mesh.index()))?;
-                if model.mesh.vertices.len() > MOST_VERTICES || model.mesh.indices.len() > 3 * MOST_TRIANGLES {
-                    return Err(format!("it has more than {MOST_VERTICES} vertices or {MOST_TRIANGLES} triangles"));
-                }
-            }
-            let names = [nodes[node].name(), mesh.name()].into_iter().flatten().map(Into::into).collect();
-            model.parts.push(Part { names, triangles: first_triangle..model.mesh.indices.len() / 3 });
+            model.add_part(&nodes[node], &mesh, &buffers, joints)?;
         }
         if model.mesh.indices.is_empty() {
             return Err("it has no triangles".into());
@@ -97,54 +73,44 @@ impl Model {
         Ok(model)
     }
 
-    /// The last material serves primitives that name none.
-    fn add_materials(&mut self, document: &gltf::Document, buffers: &[Data], folder: Option<&Path>) {
-        let mut texture_of_image = vec![None; document.images().len()];
-        for material in document.materials() {
-            let (colour, texture) = diffuse(&material);
-            let palette: Vec<String> = extra(material.extras(), "palette").unwrap_or_default();
-            let mut palette: Vec<Vec3> = palette
-                .iter()
-                .filter_map(|hex| u32::from_str_radix(hex.trim_start_matches('#'), 16).ok())
-                .map(linear)
-                .collect();
-            if palette.is_empty() {
-                palette.push(colour.truncate());
-            }
-            let texture = texture.and_then(|info| {
-                let image = info.texture().source();
-                *texture_of_image[image.index()].get_or_insert_with(|| self.add_texture(&image, buffers, folder))
-            });
-            let cutoff = match material.alpha_mode() {
-                AlphaMode::Opaque => 0.0,
-                AlphaMode::Mask | AlphaMode::Blend => material.alpha_cutoff().unwrap_or(0.5),
-            };
-            palette.truncate(Material::MOST_COLOURS);
-            self.mesh.materials.push(Material { palette, texture, cutoff, is_double_sided: material.double_sided() });
-        }
-        self.mesh.materials.push(Material { palette: vec![Vec3::splat(0.6)], ..Material::default() });
+    /// Returns the numbers of its joints.
+    fn add_skin(&mut self, skin: &gltf::Skin<'_>, buffers: &[Data]) -> Range<usize> {
+        let reader = skin.reader(|buffer| buffers.get(buffer.index()).map(|data| &data[..]));
+        let matrices =
+            reader.read_inverse_bind_matrices().into_iter().flatten().map(|it| Mat4::from_cols_array_2d(&it));
+        let nodes = skin.joints().zip(matrices.chain(std::iter::repeat(Mat4::IDENTITY)));
+        let joints = self.add_joints(nodes.map(|(node, node_from_mesh)| Joint { node: node.index(), node_from_mesh }));
+        self.unbound.extend(skin.inverse_bind_matrices().is_none().then(|| joints.clone()));
+        joints
     }
 
-    fn add_texture(&mut self, image: &gltf::Image<'_>, buffers: &[Data], folder: Option<&Path>) -> Option<usize> {
-        let taken: usize = self.mesh.textures.iter().map(|texture| texture.len()).sum();
-        let decoded = match image.source() {
-            _ if taken > ROOM_FOR_TEXTURES => Err("those before it take more than the limit of 1 GB".into()),
-            gltf::image::Source::View { view, .. } => {
-                Ok(buffers[view.buffer().index()][view.offset()..][..view.length()].to_vec())
-            }
-            gltf::image::Source::Uri { uri, .. } if !is_utf8(uri) => Err(format!("the name {uri} is not UTF-8")),
-            gltf::image::Source::Uri { uri, .. } => Data::from_source(gltf::buffer::Source::Uri(uri), folder)
-                .map(|data| data.0)
-                .map_err(|error| format!("{uri}: {error}")),
-        };
-        match decoded.and_then(|bytes| image::load_from_memory(&bytes).map_err(|error| error.to_string())) {
-            Ok(picture) => self.mesh.textures.push(picture.into_rgba8()),
-            Err(cause) => {
-                self.warnings.push(format!("image {} is left out: {cause}", image.index()));
-                return None;
+    /// Returns their numbers.
+    fn add_joints(&mut self, joints: impl IntoIterator<Item = Joint>) -> Range<usize> {
+        let first = self.skeleton.joints.len();
+        self.skeleton.joints.extend(joints);
+        first..self.skeleton.joints.len()
+    }
+
+    /// The `mesh` that a `node` shows, which hangs on `joints`.
+    fn add_part(
+        &mut self,
+        node: &gltf::Node<'_>,
+        mesh: &gltf::Mesh<'_>,
+        buffers: &[Data],
+        joints: Range<usize>,
+    ) -> Result<(), String> {
+        let first_triangle = self.mesh.indices.len() / 3;
+        let is_surface = |mode| matches!(mode, Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan);
+        for primitive in mesh.primitives().filter(|primitive| is_surface(primitive.mode())) {
+            let added = self.add_primitive(&primitive, buffers, joints.clone(), node.skin().is_some());
+            added.map_err(|cause| format!("mesh {} {cause}", mesh.index()))?;
+            if self.mesh.vertices.len() > MOST_VERTICES || self.mesh.indices.len() > 3 * MOST_TRIANGLES {
+                return Err(format!("it has more than {MOST_VERTICES} vertices or {MOST_TRIANGLES} triangles"));
             }
         }
-        Some(self.mesh.textures.len() - 1)
+        let names = [node.name(), mesh.name()].into_iter().flatten().map(Into::into).collect();
+        self.parts.push(Part { names, triangles: first_triangle..self.mesh.indices.len() / 3 });
+        Ok(())
     }
 
     fn add_primitive(
@@ -207,15 +173,6 @@ impl Model {
     }
 }
 
-/// Its colour and its texture, in either of glTF's two models of a surface.
-fn diffuse<'a>(material: &gltf::Material<'a>) -> (Vec4, Option<gltf::texture::Info<'a>>) {
-    let usual = material.pbr_metallic_roughness();
-    match material.pbr_specular_glossiness() {
-        Some(older) => (older.diffuse_factor().into(), older.diffuse_texture()),
-        None => (usual.base_color_factor().into(), usual.base_color_texture()),
-    }
-}
-
 /// Three indices for each triangle.
 fn triangle_list(indices: &[u32], mode: Mode) -> Vec<u32> {
     let runs = indices.array_windows();
@@ -228,16 +185,6 @@ fn triangle_list(indices: &[u32], mode: Mode) -> Vec<u32> {
     }
 }
 
-/// Returns the number of the skin's first joint.
-fn add_skin(joints: &mut Vec<Joint>, skin: &gltf::Skin<'_>, buffers: &[Data]) -> usize {
-    let reader = skin.reader(|buffer| buffers.get(buffer.index()).map(|data| &data[..]));
-    let matrices = reader.read_inverse_bind_matrices().into_iter().flatten().map(|it| Mat4::from_cols_array_2d(&it));
-    let (first, matrices) = (joints.len(), matrices.chain(std::iter::repeat(Mat4::IDENTITY)));
-    joints
-        .extend(skin.joints().zip(matrices).map(|(node, node_from_mesh)| Joint { node: node.index(), node_from_mesh }));
-    first
-}
-
 fn add_face_normals(vertices: &mut [Vertex], indices: &[u32]) {
     for corners in indices.as_chunks::<3>().0 {
         let [a, b, c] = corners.map(|index| vertices[index as usize].position);
@@ -246,8 +193,19 @@ fn add_face_normals(vertices: &mut [Vertex], indices: &[u32]) {
     vertices.iter_mut().for_each(|vertex| vertex.normal = vertex.normal.normalize_or(Vec3::Y));
 }
 
-/// An sRGB colour written as 0xRRGGBB, in linear light.
-pub(crate) fn linear(hex: u32) -> Vec3 {
-    let [_, channels @ ..] = hex.to_be_bytes().map(|byte| f32::from(byte) / 255.0);
-    Vec3::from(channels).map(|it| if it <= 0.04045 { it / 12.92 } else { ((it + 0.055) / 1.055).powf(2.4) })
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::anim::testing::{Variant, bytes_of};
+    use serde_json::json;
+
+    #[test]
+    fn a_skin_with_no_bind_matrices_is_noted_once_however_many_nodes_wear_it() {
+        let (mut variant, folder) = (Variant::of("man"), tempfile::tempdir().unwrap());
+        variant.json["skins"][0].as_object_mut().unwrap().remove("inverseBindMatrices");
+        let twin = variant.push("nodes", json!({ "mesh": 0, "skin": 0 }));
+        variant.json["scenes"][0]["nodes"].as_array_mut().unwrap().push(twin.into());
+        let model = Model::read(&bytes_of(&variant.save(&folder)), None).unwrap();
+        assert_eq!((model.parts.len(), model.unbound.len(), model.skeleton.joints.len()), (2, 1, 23));
+    }
 }

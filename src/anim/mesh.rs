@@ -108,7 +108,7 @@ impl Mesh {
 
     /// The linear colour of a material's texture, or none in a hole.
     pub fn texel(&self, material: u32, uv: Vec2) -> Option<Vec3> {
-        static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| std::array::from_fn(|it| super::linear(it as u32).z));
+        static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| std::array::from_fn(|it| linear(it as u32).z));
         let material = &self.materials[material as usize];
         let Some(texture) = material.texture.map(|texture| &self.textures[texture]) else { return Some(Vec3::ONE) };
         let size = glam::UVec2::from(texture.dimensions());
@@ -116,4 +116,10 @@ impl Mesh {
         let [colour @ .., alpha] = texture.get_pixel(place.x, place.y).0;
         (f32::from(alpha) >= 255.0 * material.cutoff).then(|| colour.map(|it| LINEAR[usize::from(it)]).into())
     }
+}
+
+/// An sRGB colour written as 0xRRGGBB, in linear light.
+pub(crate) fn linear(hex: u32) -> Vec3 {
+    let [_, channels @ ..] = hex.to_be_bytes().map(|byte| f32::from(byte) / 255.0);
+    Vec3::from(channels).map(|it| if it <= 0.04045 { it / 12.92 } else { ((it + 0.055) / 1.055).powf(2.4) })
 }

@@ -12,6 +12,7 @@ mod document;
 mod figure;
 mod footwork;
 mod import;
+mod materials;
 mod mesh;
 mod pose;
 mod roles;
@@ -32,8 +33,7 @@ pub(crate) use animation_set::KEYFRAMES;
 pub(crate) use bounds::corners;
 pub(crate) use character::{Fit, Source};
 pub(crate) use figure::{Figure, Instant};
-pub(crate) use import::linear;
-#[cfg(feature = "graphics")]
-pub(crate) use mesh::Material;
 pub(crate) use mesh::Mesh;
+#[cfg(feature = "graphics")]
+pub(crate) use mesh::{Material, linear};
 pub(crate) use still::Still;

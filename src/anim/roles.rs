@@ -66,12 +66,14 @@ impl Role {
         ranked.min_by_key(|&(rank, _)| rank).map(|(_, clip)| clip)
     }
 
+    /// Lower is better: whether it goes aside, which word it has, whether it starts otherwise, and its length.
     fn rank(self, name: &str) -> Option<(bool, usize, bool, usize)> {
         const ASIDE: [&str; 9] = ["back", "bwd", "strafe", "left", "right", "jump", "crouch", "sit", "turn"];
         let words = words_of(name);
-        let has = |wanted: &str| (0..words.len()).any(|first| words[first..].concat().starts_with(wanted));
-        let word = self.words().iter().position(|word| has(word))?;
         let letters = words.concat();
+        let starts = words.iter().scan(0, |start, word| Some(std::mem::replace(start, *start + word.len())));
+        let has = |wanted: &str| starts.clone().any(|start| letters[start..].starts_with(wanted));
+        let word = self.words().iter().position(|word| has(word))?;
         let is_aside = self != Self::Death && ASIDE.into_iter().any(has);
         Some((is_aside, word, !letters.starts_with(self.words()[word]), letters.replacen("ing", "", 1).len()))
     }
@@ -104,5 +106,10 @@ mod tests {
         assert_eq!(best(Role::Death, &["fall", "die"]), Some("die"));
         assert_eq!(best(Role::SlowWalk, &["walk", "Slow Walk"]), Some("Slow Walk"));
         assert_eq!([Role::Run, Role::Death].map(|role| best(role, &["drunk", "SoldierIdle"])), [None; 2]);
+    }
+
+    #[test]
+    fn a_name_of_very_many_words_is_ranked_too() {
+        assert_eq!(Role::Walk.rank(&("a ".repeat(200_000) + "walk")), Some((false, 0, true, 200_004)));
     }
 }
