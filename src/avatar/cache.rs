@@ -13,9 +13,10 @@ const LARGEST_CACHE: u64 = 1 << 30; // bytes
 const EXTENSION: &str = "look";
 
 /// The code that bakes, so that a change to it makes new entries.
-const BAKERS: [&str; 7] = [
+const BAKERS: [&str; 8] = [
     env!("CARGO_PKG_VERSION"),
     include_str!("look.rs"),
+    include_str!("representations/mod.rs"),
     include_str!("representations/meshes.rs"),
     include_str!("representations/impostor/mod.rs"),
     include_str!("representations/impostor/atlas.rs"),
@@ -43,15 +44,10 @@ fn folder() -> Option<PathBuf> {
     std::env::var_os("THRONG_CACHE").map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("throng")))
 }
 
-fn fingerprint(what: &str, Character { mesh, animations, .. }: &Character) -> u128 {
+fn fingerprint(what: &str, character: &Character) -> u128 {
     let mut hasher = XxHash3_128::new();
     BAKERS.into_iter().chain([what]).for_each(|text| hasher.write(text.as_bytes()));
-    hasher.write(bytemuck::cast_slice(&mesh.vertices));
-    hasher.write(bytemuck::cast_slice(&mesh.indices));
-    hasher.write(bytemuck::cast_slice(&animations.matrices));
-    let roles = Vec::from_iter(animations.clips().iter().map(|clip| clip.role()));
-    hasher.write(format!("{roles:?} {:?}", mesh.materials).as_bytes());
-    mesh.textures.iter().for_each(|texture| hasher.write(texture));
+    hasher.write(&character.fingerprint().to_le_bytes());
     hasher.finish_128()
 }
 

@@ -51,7 +51,7 @@ impl Look {
     /// Some of a character's own vertices, which move with its skeleton. There are three indices for each triangle.
     pub fn skinned(character: &Character, vertices: Vec<Vertex>, indices: Vec<u32>) -> Self {
         Self {
-            bounds: [0, 1].map(|first_clip| character.bounds_of(&vertices, first_clip)),
+            bounds: character.bounds_of(&vertices),
             vertices,
             indices,
             data: Vec::new(),

@@ -11,6 +11,8 @@ use crate::input::{InputError, read_bytes, suggestion};
 use glam::Vec3;
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::OnceLock;
+use twox_hash::XxHash3_128;
 
 /// A file is taken to be in metres, or centimetres, if that makes its character this tall.
 const HUMAN_HEIGHTS: Range<f32> = 1.0..2.1;
@@ -64,6 +66,7 @@ pub struct Character {
     pub(crate) clip_names: Vec<String>,
     pub(crate) part_names: Vec<String>,
     pub(crate) warnings: Vec<String>,
+    fingerprint: OnceLock<u128>,
 }
 
 impl Character {
@@ -111,6 +114,7 @@ impl Character {
             clip_names: clips.into_iter().map(|clip| clip.name).collect(),
             part_names: parts.into_iter().filter_map(|part| part.names.into_iter().next()).collect(),
             warnings,
+            fingerprint: OnceLock::new(),
         };
         character.warnings.extend(character.doubt());
         Ok(character)
@@ -162,21 +166,35 @@ impl Character {
         self.posed(self.vertices(), self.animations.idle(), 0.0)
     }
 
-    /// What holds these vertices in every pose of the clips from `first_clip` on. A vertex lies between where each of
-    /// its joints alone would take it, and a blend between its keyframes, so a box for each joint is enough to follow.
-    pub(crate) fn bounds_of(&self, vertices: &[Vertex], first_clip: usize) -> Bounds {
+    /// What holds these vertices in every pose, and in those of the living. A vertex lies between where each of its
+    /// joints alone would take it, and a blend between its keyframes, so a box for each joint is enough to follow.
+    pub(crate) fn bounds_of(&self, vertices: &[Vertex]) -> [Bounds; 2] {
         let mut boxes = vec![None::<[Vec3; 2]>; self.animations.joints];
         for (vertex, (joint, _)) in vertices.iter().flat_map(|vertex| vertex.pulls().map(move |it| (vertex, it))) {
             let [min, max] = boxes[joint].unwrap_or([vertex.position; 2]);
             boxes[joint] = Some([min.min(vertex.position), max.max(vertex.position)]);
         }
         let mut points = Vec::new();
-        for (matrix, held) in
-            self.animations.matrices[first_clip * (KEYFRAMES + 1) * boxes.len()..].iter().zip(boxes.iter().cycle())
-        {
+        for (matrix, held) in self.animations.matrices.iter().zip(boxes.iter().cycle()) {
             points.extend(held.iter().flat_map(|&held| corners(held)).map(|it| matrix.transform_point3(it)));
         }
-        Bounds::around(&points)
+        // Every clip has as many points, and the first is the one to fall with.
+        let living = &points[points.len() / self.animations.clips.len()..];
+        [Bounds::around(&points), Bounds::around(living)]
+    }
+
+    /// A hash of its mesh, colours and clips.
+    pub(crate) fn fingerprint(&self) -> u128 {
+        *self.fingerprint.get_or_init(|| {
+            let (Self { mesh, animations, .. }, mut hasher) = (self, XxHash3_128::new());
+            hasher.write(bytemuck::cast_slice(&mesh.vertices));
+            hasher.write(bytemuck::cast_slice(&mesh.indices));
+            hasher.write(bytemuck::cast_slice(&animations.matrices));
+            let roles = Vec::from_iter(animations.clips().iter().map(Clip::role));
+            hasher.write(format!("{roles:?} {:?}", mesh.materials).as_bytes());
+            mesh.textures.iter().for_each(|texture| hasher.write(texture));
+            hasher.finish_128()
+        })
     }
 }
 

@@ -151,7 +151,7 @@ fn what_cannot_be_used_is_refused_by_name_and_a_missing_texture_only_warns() {
 #[test]
 fn bounds_hold_every_pose_with_little_to_spare() {
     let character = open(&built_in("woman"));
-    let (bounds, clips) = (character.bounds_of(character.vertices(), 0), character.animations.clips());
+    let ([bounds, living], clips) = (character.bounds_of(character.vertices()), character.animations.clips());
     let all = Vec::from_iter(
         clips.iter().flat_map(|clip| (0..=32_u8).flat_map(|it| points(&character, clip.role(), f32::from(it) / 32.0))),
     );
@@ -159,6 +159,8 @@ fn bounds_hold_every_pose_with_little_to_spare() {
     assert!(all.iter().all(|&it| it.cmpge(min).all() && it.cmple(max).all()));
     assert!(all.iter().all(|it| it.distance(centre) <= radius && it.truncate().length() <= width));
     assert!(radius < 1.25 * Bounds::around(&all).sphere().1);
+    let upright = &all[all.len() / clips.len()..];
+    assert!(upright.iter().all(|it| it.truncate().length() <= living.cylinder().0) && living != bounds);
 }
 
 mod with_data {

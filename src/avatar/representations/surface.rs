@@ -1,6 +1,6 @@
 //! Which colours a character shows most.
 
-use crate::anim::Character;
+use crate::anim::{Character, Vertex};
 use glam::{Vec3, Vec4};
 use std::ops::Range;
 
@@ -20,12 +20,11 @@ impl Patch {
     }
 }
 
-/// Those between two heights as it stands, in metres, largest first.
-pub(super) fn patches(character: &Character, heights: Range<f32>) -> Vec<Patch> {
-    let vertices = character.standing();
+/// Those between two heights, in metres, largest first. `standing` is what [`Character::standing`] gives.
+pub(super) fn patches(character: &Character, standing: &[Vertex], heights: Range<f32>) -> Vec<Patch> {
     let mut patches = vec![Patch::default(); character.mesh.materials.len()];
     for corners in character.indices().as_chunks::<3>().0 {
-        let [a, b, c] = corners.map(|index| vertices[index as usize]);
+        let [a, b, c] = corners.map(|index| standing[index as usize]);
         if heights.contains(&((a.position.z + b.position.z + c.position.z) / 3.0))
             && let Some(texel) = character.mesh.texel(a.material, (a.uv + b.uv + c.uv) / 3.0)
         {

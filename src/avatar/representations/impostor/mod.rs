@@ -52,8 +52,8 @@ fn bake(character: &Character, resolution: f32, frames: usize) -> Look {
     // About a triangle for each texel that a body covers.
     let (vertices, indices) = thinned(character, (0.6 * resolution * resolution) as usize);
     let varies = |material: &u32| character.mesh.materials[*material as usize].palette.len() > 1;
-    let slots = patches(character, f32::MIN..f32::MAX).into_iter().map(|patch| patch.material).filter(varies);
-    let slots: Vec<u32> = slots.take(SLOTS).collect();
+    let patches = patches(character, &character.standing(), f32::MIN..f32::MAX);
+    let slots: Vec<u32> = patches.iter().map(|patch| patch.material).filter(varies).take(SLOTS).collect();
 
     let (mut poses, mut clips) = (Vec::new(), Vec::new());
     for clip in character.animations().clips() {
@@ -62,7 +62,7 @@ fn bake(character: &Character, resolution: f32, frames: usize) -> Look {
         clips.push(Vec4::new(poses.len() as f32, count as f32, steps as f32, 0.0));
         poses.extend((0..count).map(|pose| (clip, pose as f32 / steps as f32)));
     }
-    let bounds = [0, 1].map(|first_clip| character.bounds_of(&vertices, first_clip));
+    let bounds = character.bounds_of(&vertices);
     let (radius, [bottom, top]) = bounds[0].cylinder();
     // Something far longer than tall, or that swells, gets fewer texels to the metre.
     let density = resolution / character.height().max(0.4 * radius.max(top - bottom));
