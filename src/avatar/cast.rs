@@ -244,10 +244,11 @@ impl Cast {
 
     /// Whether the same buffers and programs draw both, though their levels may reach differently.
     pub fn looks_like(&self, other: &Self) -> bool {
-        fn looks(cast: &Cast) -> impl Iterator<Item = (*const Look, &Option<String>)> {
-            cast.avatars.iter().flat_map(|avatar| &avatar.levels).map(|level| (Arc::as_ptr(&level.look), &level.shader))
-        }
-        looks(self).eq(looks(other))
+        let is_same = |(a, b): (&Level, &Level)| Arc::ptr_eq(&a.look, &b.look) && a.shader == b.shader;
+        let is_alike = |(a, b): (&Avatar, &Avatar)| {
+            a.levels.len() == b.levels.len() && a.levels.iter().zip(&b.levels).all(is_same)
+        };
+        self.avatars.len() == other.avatars.len() && self.avatars.iter().zip(&other.avatars).all(is_alike)
     }
 
     /// The number of someone's avatar. `chance` is their own, from 0 to 1.
@@ -281,5 +282,16 @@ mod tests {
         assert!(4 * impostor(&rough).len() < impostor(&whole).len() && impostor(&finished) == impostor(&whole));
         assert!(rough.is_rough() && !finished.is_rough());
         assert!(rough.avatars[0].recipe.detail.levels[3].looks_like(&whole.avatars[0].recipe.detail.levels[3]));
+    }
+
+    #[test]
+    fn the_same_levels_shared_out_otherwise_among_avatars_need_other_buffers() {
+        let casting = ScenarioLoader::new().set("crowd.0.avatar", "man").open("plaza").unwrap().casting;
+        let man = Cast::load(&casting).unwrap().avatars.remove(0);
+        let split_at = |level: usize| {
+            let halves = <[&[Level]; 2]>::from(man.levels.split_at(level));
+            Cast { avatars: halves.map(|it| Avatar { levels: it.to_vec(), ..man.clone() }).into(), mixes: Vec::new() }
+        };
+        assert!(split_at(1).looks_like(&split_at(1)) && !split_at(1).looks_like(&split_at(2)));
     }
 }
