@@ -4,8 +4,6 @@ use super::CharacterRepresentation;
 use crate::anim::{AnimationController, Fit, Source};
 use crate::sim::registry::Chosen;
 
-/// Someone keeps their level until they are this many times as far away as it reaches, so that none flickers.
-pub(crate) const HYSTERESIS: f32 = 1.1;
 pub(crate) const MOST_LEVELS: usize = 16;
 
 /// How far a level reaches.

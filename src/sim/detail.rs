@@ -5,15 +5,20 @@ use super::setup::{Crowd, Level};
 use glam::Vec2;
 
 /// An agent keeps its level until it is this many times as far as the level reaches, so that none flickers.
-const HYSTERESIS: f32 = 1.1;
+pub(crate) const HYSTERESIS: f32 = 1.1;
 /// The level of an agent that the user has taken control of.
 pub(super) const IN_USERS_HANDS: u8 = u8::MAX;
 
-/// The level at a distance from the focus, for an agent that has the level `present`. The last reaches for ever.
+/// The level at a distance, for someone who has the level `present`. The `reaches` ascend, and the last is infinite.
+#[inline]
+pub(crate) fn pick_level(reaches: impl Iterator<Item = f32>, distance: f32, present: u8) -> u8 {
+    let slack = |level: usize| if level >= present.into() { HYSTERESIS } else { 1.0 };
+    reaches.enumerate().filter(|&(level, reach)| distance > reach * slack(level)).count() as u8
+}
+
+/// The same among a crowd's controllers, at a distance from the focus.
 pub(super) fn level_at(levels: &[Level], distance: f32, present: u8) -> u8 {
-    let reach = |level: u8| levels[usize::from(level)].within * if level >= present { HYSTERESIS } else { 1.0 };
-    let last = levels.len() as u8 - 1;
-    (0..last).find(|&level| distance <= reach(level)).unwrap_or(last)
+    pick_level(levels.iter().map(|level| level.within), distance, present)
 }
 
 pub(super) fn update(agents: &mut Columns, crowds: &[Crowd], focus: Vec2) {

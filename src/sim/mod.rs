@@ -11,7 +11,7 @@ mod commit;
 pub(crate) mod controllers;
 mod courtesy;
 mod debug_draw;
-mod detail;
+pub(crate) mod detail;
 pub(crate) mod distribution;
 pub(crate) mod doors;
 pub(crate) mod events;

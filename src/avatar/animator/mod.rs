@@ -3,9 +3,9 @@
 mod gestures;
 
 use super::cast::{AnimationLevel, Avatar, Cast};
-use super::recipe::HYSTERESIS;
 use crate::anim::controllers::OneClip;
 use crate::anim::{AnimationController, AnimationSet, Figure, Instant, Pose};
+use crate::sim::detail::pick_level;
 use crate::sim::random::Purpose;
 use crate::sim::{AgentId, Random, Snapshot, Status};
 use glam::{Vec2, Vec3};
@@ -28,7 +28,9 @@ impl Viewer {
 /// Levels are picked, and those below the finest posed, this often a second. The crowd takes turns in chunks.
 const COARSE_RATE: f64 = 15.0;
 const CHUNK: usize = 1024;
-/// In seconds.
+/// Each chunk's turn is this share of a period after the last one's: the golden ratio spreads any number evenly.
+const STAGGER: f64 = 0.618;
+/// A step back in time of more than this is a leap, in seconds.
 const LEAP: f64 = 1.0;
 
 /// What an agent looks like follows from its id and its crowd.
@@ -55,7 +57,7 @@ fn new_figure(cast: &Cast, snapshot: &Snapshot, index: usize, seat: u32) -> Figu
 /// An avatar's controllers, as one frame needs them.
 struct Troupe<'a> {
     clips: &'a AnimationSet,
-    /// Each with the square of its reach.
+    /// Each with its reach, in metres.
     levels: Vec<(f32, &'a dyn AnimationController)>,
 }
 
@@ -64,25 +66,40 @@ impl<'a> Troupe<'a> {
         let reach = |level: &AnimationLevel| level.reach.distance(character.height(), viewer.focal, viewer.detail);
         Self {
             clips: character.animations(),
-            levels: animation.iter().map(|it| (reach(it).powi(2), &*it.controller)).collect(),
+            levels: animation.iter().map(|it| (reach(it), &*it.controller)).collect(),
         }
     }
 
-    /// For the square of a distance, and someone who has the level `present`.
-    fn level_at(&self, square: f32, present: u8) -> u8 {
-        let slack = |level: u8| if level >= present { HYSTERESIS * HYSTERESIS } else { 1.0 };
-        let nearer = (0..).zip(&self.levels[..self.levels.len() - 1]);
-        nearer.filter(|&(level, (reach, _))| square > reach * slack(level)).count() as u8
+    /// For someone who has the level `present`.
+    fn level_at(&self, distance: f32, present: u8) -> u8 {
+        pick_level(self.levels.iter().map(|&(reach, _)| reach), distance, present)
+    }
+}
+
+/// The time of the last frame, and which way it was going.
+#[derive(Default)]
+struct Clock {
+    time: f64,
+    /// The time of that frame's snapshot.
+    step_end: f64,
+    is_reversed: bool,
+}
+
+impl Clock {
+    /// Returns the time to animate forwards from, and whether it is really as far the other way.
+    fn go_to(&mut self, time: f64, step_end: f64) -> (f64, bool) {
+        let last = self.time;
+        // Within a step, it may be only the jitter of a live run's clock.
+        let is_reversed = time < last && (self.is_reversed || step_end < self.step_end);
+        *self = Self { time, step_end, is_reversed: is_reversed || self.is_reversed && time == last };
+        (if is_reversed { 2.0 * time - last } else { last.min(time) }, is_reversed)
     }
 }
 
 /// A leap back in time starts afresh. Smaller steps back turn the strides round.
 #[derive(Default)]
 pub(crate) struct Animator {
-    time: f64,
-    /// The time of the last snapshot.
-    step_end: f64,
-    is_reversed: bool,
+    clock: Clock,
     /// That of the last viewer.
     detail: f32,
     /// Those of the last snapshot, in its order.
@@ -105,25 +122,20 @@ impl Animator {
 
     /// Poses everyone for a `time` within the snapshot's step, or after it if the run is over.
     pub fn advance(&mut self, cast: &Cast, snapshot: &Snapshot, time: f64, viewer: Viewer) {
-        if time < self.time - LEAP {
+        if time < self.clock.time - LEAP {
             *self = Self::default();
         }
         if self.ids != snapshot.ids {
             self.call_the_roll(cast, snapshot);
         }
-        let last = std::mem::replace(&mut self.time, time);
-        // Within a step, it may be only the jitter of a live run's clock.
-        let is_reversed = time < last && (self.is_reversed || snapshot.time < self.step_end);
-        self.step_end = snapshot.time;
-        let before = if is_reversed { 2.0 * time - last } else { last.min(time) };
-        self.is_reversed = is_reversed || self.is_reversed && time == last;
+        let (before, is_reversed) = self.clock.go_to(time, snapshot.time);
         // While it is paused, or when the levels are new, nobody waits for their turn.
         let are_all_due =
             std::mem::replace(&mut self.detail, viewer.detail) != viewer.detail || before == time || is_reversed;
         let troupes = Vec::from_iter(cast.avatars.iter().map(|avatar| Troupe::new(avatar, viewer)));
         let fine = Instant { snapshot, time, elapsed: (time - before) as f32 };
         for (number, chunk) in self.figures.chunks_mut(CHUNK).enumerate() {
-            let [last_turn, turn] = [before, time].map(|time| (time * COARSE_RATE + 0.618 * number as f64).floor());
+            let [last_turn, turn] = [before, time].map(|time| (time * COARSE_RATE + STAGGER * number as f64).floor());
             let coarse = Instant { elapsed: ((turn - last_turn) / COARSE_RATE) as f32, ..fine };
             let is_due = are_all_due || turn > last_turn;
             for (index, figure) in (number * CHUNK..).zip(chunk) {
@@ -136,8 +148,8 @@ impl Animator {
                     continue;
                 }
                 if is_due || figure.animation_level == Figure::FALLEN {
-                    let square = snapshot.positions[index].distance_squared(viewer.eye);
-                    figure.hand_over(troupe.level_at(square, figure.animation_level));
+                    let distance = snapshot.positions[index].distance(viewer.eye);
+                    figure.hand_over(troupe.level_at(distance, figure.animation_level));
                 }
                 let movement = figure.movement(if figure.animation_level == 0 { fine } else { coarse }, index);
                 let phase = figure.pose.stride_phase;

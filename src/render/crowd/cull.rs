@@ -1,13 +1,14 @@
 //! The compute pass that picks levels, culls, and fills the indirect draws. cull.wgsl says how.
 
 use super::instance::Instance;
-use crate::avatar::recipe::HYSTERESIS;
+use crate::anim::Bounds;
 use crate::avatar::{Avatar, Cast, Viewer};
 use crate::render::Gpu;
 use crate::render::commands::Recorder;
 use crate::render::gpu::{READ, UNIFORM, WRITE};
 use crate::render::pyramid::{self, Pyramid};
 use crate::render::sun::{ShadowMap, TO_SUN};
+use crate::sim::detail::HYSTERESIS;
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, UVec2, UVec4, Vec2, Vec3, Vec4};
 use wgpu::BufferUsages;
@@ -19,6 +20,8 @@ const SOURCE: &str =
 pub(super) const NONE: u32 = 0xffff;
 /// The crowd is sorted in this many runs at most, each by one thread.
 const MOST_RUNS: u32 = 1024;
+/// Of a body that would cast a blob, in heights: in every pose, and in those of the living.
+const BLOB_RADII: [f32; 2] = [0.7, 0.2];
 
 /// As `Frame` in cull.wgsl.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -64,7 +67,8 @@ struct Extent {
     radius: f32,
     half_size: Vec3,
     padding: f32,
-    shadow_size: [Vec2; 2],
+    shadow_size: Vec2,
+    last_padding: Vec2,
 }
 
 /// What one eye's culling depends on.
@@ -199,15 +203,21 @@ impl Level {
         };
         let caster = number + usize::from(avatar.levels.get(number + 1).is_some_and(is_alike));
         let extents = [0, 1].map(|which| {
-            let (bounds, (radius, [_, top])) =
-                (level.look.bounds[which], avatar.levels[caster].look.bounds[which].cylinder());
-            let ([min, max], (centre, sphere_radius)) = (bounds.bounding_box(), bounds.sphere());
-            // It must also hold a blob.
-            let shadow_size = [Vec2::new(radius, top).max(Vec2::new([0.7, 0.2][which], 1.0) * height); 2];
-            Extent { centre, radius: sphere_radius, half_size: 0.5 * (max - min), padding: 0.0, shadow_size }
+            let blob = Vec2::new(BLOB_RADII[which], 1.0) * height;
+            Extent::new(level.look.bounds[which], avatar.levels[caster].look.bounds[which], blob)
         });
         let caster = if level.look.casts_shadow { (first + caster) as u32 } else { NONE };
         Self { extents, reach: 0.0, caster, height, padding: 0 }
+    }
+}
+
+impl Extent {
+    /// Its shadow is that of the `caster`, or that of a cylinder with the radius and the top in `blob`.
+    fn new(body: Bounds, caster: Bounds, blob: Vec2) -> Self {
+        let ([min, max], (centre, radius)) = (body.bounding_box(), body.sphere());
+        let (caster_radius, [_, top]) = caster.cylinder();
+        let shadow_size = Vec2::new(caster_radius, top).max(blob);
+        Self { centre, radius, half_size: 0.5 * (max - min), shadow_size, ..Zeroable::zeroed() }
     }
 }
 
