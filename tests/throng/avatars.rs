@@ -58,6 +58,18 @@ fn a_shader_that_replaces_none_gets_a_warning() {
 }
 
 #[test]
+fn the_shaders_of_overlays_are_listed_and_known_in_the_folder() {
+    let mut folder = Folder::new().with("a.toml", PAIR);
+    for file in ["fills.wgsl", "lines.wgsl", "badges.wgsl"] {
+        let text = String::from_utf8(folder.command(&format!("list {file}")).output().unwrap().stdout).unwrap();
+        assert!(text.starts_with("// Overlays"), "{file}: {text}");
+        folder = folder.with(&format!("mine/{file}"), text);
+    }
+    let output = folder.command("render a.toml --size 9x9 --out a.png --set render.shaders=mine").output().unwrap();
+    assert!(output.status.success() && !String::from_utf8_lossy(&output.stderr).contains("replaces no shader"));
+}
+
+#[test]
 fn people_are_coloured_by_crowd_speed_controller_or_level() {
     let folder = Folder::new().with("a.toml", PAIR);
     let is_blue = |[red, _, blue]: [u32; 3]| blue > red + 30;

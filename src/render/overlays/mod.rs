@@ -7,7 +7,6 @@ use super::commands::Commands;
 use super::pipeline::{Pass, Program};
 use super::renderer::Shot;
 use super::shaders::{ProgramId, ShaderManager};
-use crate::avatar::ShaderChoice;
 use crate::scenario::scenery::Relief;
 use crate::sim::{Fill, Line};
 use glam::Vec3;
@@ -51,12 +50,8 @@ impl OverlayPass {
     /// They lie on the `relief`.
     pub fn new(gpu: &Gpu, shaders: &mut ShaderManager, shot: &Shot<'_>, relief: Option<&Relief>) -> Self {
         let lifted = |point: Vec3| point + Vec3::Z * relief.map_or(0.0, |relief| relief.height_at(point.truncate()));
-        let program = |name: &str, source: &'static str, buffers, blend| Program {
-            shader: ShaderChoice { name: name.into(), source: Some(source.into()) },
-            buffers,
-            blend,
-            is_two_sided: true,
-            ..Program::named(name, &[Pass::Picture])
+        let program = |name: &'static str, buffers, blend| {
+            move || Program { buffers, blend, is_two_sided: true, ..Program::named(name, &[Pass::Picture]) }
         };
         let (fills, lines, badges) =
             shot.drawing.map(|it| (&it.fills[..], &it.lines[..], &it.badges[..])).unwrap_or_default();
@@ -64,13 +59,10 @@ impl OverlayPass {
         let lines = lines.iter().chain(shot.lines).map(|it| Line { from: lifted(it.from), to: lifted(it.to), ..*it });
         let mut strokes = Vec::new();
         badges.iter().for_each(|badge| strokes::write(badge, lifted(badge.at.extend(0.0)), &mut strokes));
-        let fill = || program("fills", include_str!("../../../shaders/fills.wgsl"), FILLS, Some(COVER));
-        let line = || program("lines", include_str!("../../../shaders/lines.wgsl"), LINES, None);
-        let badge = || program("badges", include_str!("../../../shaders/badges.wgsl"), STROKES, Some(COVER));
         Self {
-            fills: Layer::new(gpu, shaders, fill, &Vec::from_iter(fills)),
-            lines: Layer::new(gpu, shaders, line, &Vec::from_iter(lines)),
-            badges: Layer::new(gpu, shaders, badge, &strokes),
+            fills: Layer::new(gpu, shaders, program("fills", FILLS, Some(COVER)), &Vec::from_iter(fills)),
+            lines: Layer::new(gpu, shaders, program("lines", LINES, None), &Vec::from_iter(lines)),
+            badges: Layer::new(gpu, shaders, program("badges", STROKES, Some(COVER)), &strokes),
         }
     }
 

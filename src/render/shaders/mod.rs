@@ -126,6 +126,7 @@ impl Entry {
         let pipelines = self.program.passes.iter().map(pipeline).collect();
         let errors = Vec::from_iter(scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())));
         if let Some(error) = errors.first() {
+            // The first four lines name only the call to wgpu.
             let words = Vec::from_iter(error.to_string().lines().skip(4).map(|line| line.trim().to_owned()));
             return Err(fault(format!(
                 "it does not fit what Throng gives it: {}",

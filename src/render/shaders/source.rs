@@ -14,9 +14,9 @@ macro_rules! shaders {
 }
 
 /// Those that a file of the same name can take the place of.
-pub(crate) const SHADERS: [(&str, &str); 13] = shaders!(
+pub(crate) const SHADERS: [(&str, &str); 16] = shaders!(
     "light", "instance", "person", "skinned", "rigid", "toon", "impostor", "dot", "blob", "scenery", "level",
-    "objects", "sky"
+    "objects", "sky", "fills", "lines", "badges"
 );
 
 /// One file of a program.
@@ -127,7 +127,7 @@ mod tests {
     fn every_shader_is_valid() {
         for (file, _) in &SHADERS[3..] {
             let name = file.trim_end_matches(".wgsl");
-            let preludes = if ["scenery", "level", "sky", "objects"].contains(&name) { 1 } else { 3 };
+            let preludes = if ["skinned", "rigid", "toon", "impostor", "dot", "blob"].contains(&name) { 3 } else { 1 };
             let parts = program(&[&["light", "instance", "person"][..preludes], &[name]].concat());
             assert!(check(&parts).unwrap_or_else(|error| panic!("{error}")).1.contains(&"fragment".into()));
         }
