@@ -8,6 +8,8 @@ use wgpu::{BindingResource, BindingType};
 
 /// All of a model's pictures are scaled to one size, up to this.
 const LARGEST_SIDE: u32 = 1024;
+/// Of all the layers, or one large picture would blow a great many small ones up beyond any memory.
+const MOST_TEXELS: u32 = 256 * LARGEST_SIDE * LARGEST_SIDE;
 
 pub(super) struct Textures {
     layers: wgpu::TextureView,
@@ -36,8 +38,8 @@ impl Textures {
 
     /// With no pictures, it has one blank layer.
     fn new(gpu: &Gpu, pictures: &[RgbaImage], levels_for: fn(u32) -> u32) -> Self {
-        let side = pictures.iter().map(|it| it.width().max(it.height())).fold(1, u32::max).min(LARGEST_SIDE);
         let layers = pictures.len().clamp(1, gpu.device.limits().max_texture_array_layers as usize);
+        let side = common_side(pictures.iter().map(|it| it.width().max(it.height())).fold(1, u32::max), layers as u32);
         let mut texels = Vec::new();
         for picture in pictures.iter().take(layers) {
             let mut scaled = None;
@@ -85,5 +87,20 @@ impl Textures {
     /// In the order of [`Self::BINDINGS`].
     pub fn resources(&self) -> [BindingResource<'_>; 2] {
         [BindingResource::TextureView(&self.layers), BindingResource::Sampler(&self.sampler)]
+    }
+}
+
+/// The side that so many pictures are scaled to, if the longest of their own is `longest`.
+fn common_side(longest: u32, pictures: u32) -> u32 {
+    longest.min(LARGEST_SIDE).min((MOST_TEXELS / pictures).isqrt())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn very_many_pictures_are_drawn_smaller() {
+        let sides =
+            [(300, 1), (4096, 256), (4096, 1024), (16, 2048)].map(|(side, count)| super::common_side(side, count));
+        assert_eq!(sides, [300, 1024, 512, 16]);
     }
 }
