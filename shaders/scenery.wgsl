@@ -1,6 +1,6 @@
 // The ground and all that stands on it. Patterns are computed, and fade out where they would flicker.
 
-// As `Finish` in scenery_mesh.rs.
+// As `Finish` in scenery_mesh/mod.rs.
 const PAVING = 1u;
 const FACADE = 2u;
 const WATER = 3u;

@@ -79,16 +79,17 @@ impl Camera {
         /// Around each person, in metres, and around the picture, as a share.
         const ELBOW_ROOM: f32 = 1.6;
         const FILL: f32 = 0.9;
+        const WAIST: f32 = 0.9; // m
         let ([right, up, forward], slopes) = (self.axes(), Vec2::new(SLOPE * aspect, SLOPE) * FILL);
         // Push each side of the view's pyramid in until it touches someone.
         let (mut high, mut low) = (Vec2::MIN, Vec2::MAX);
-        for waist in feet.map(|feet| feet + Vec3::Z * 0.9) {
+        for waist in feet.map(|feet| feet + Vec3::Z * WAIST) {
             let (across, spread) = (Vec2::new(waist.dot(right), waist.dot(up)), slopes * waist.dot(forward));
             (high, low) = (high.max(across - spread + ELBOW_ROOM), low.min(across + spread - ELBOW_ROOM));
         }
         let (centre, depth) = (0.5 * (high + low), (0.5 * (low - high) / slopes).min_element());
         let eye = right * centre.x + up * centre.y + forward * depth;
-        self.distance = (eye.z - 0.9) / -forward.z;
+        self.distance = (eye.z - WAIST) / -forward.z;
         self.target = eye + forward * self.distance;
         self
     }

@@ -1,10 +1,10 @@
 //! All that goes with a picture of one size.
 
-use super::Gpu;
 use super::lighting::Lighting;
 use super::pipeline::{DEPTH_FORMAT, Targets};
 use super::pyramid::{Pyramid, PyramidBuilder};
 use super::sun::ShadowMap;
+use super::{FORMAT, Gpu};
 use glam::{Mat4, UVec2};
 use wgpu::TextureUsages;
 
@@ -25,7 +25,7 @@ impl Canvas {
         Self {
             size,
             multisampled: (targets.samples > 1)
-                .then(|| gpu.target(size, targets.format, targets.samples, TextureUsages::empty())),
+                .then(|| gpu.target(size, FORMAT, targets.samples, TextureUsages::empty())),
             pyramid: pyramids.over(gpu, &depth, size),
             lighting: Lighting::new(gpu, &targets.view_layouts, map_size),
             wide_map: None,

@@ -23,7 +23,7 @@ const RAMP_STEPS: f32 = (TINTS - FIRST_OF_RAMP - 1) as f32;
 const TOP_SPEED: f32 = 2.5;
 
 pub(super) static LINEAR_TINTS: LazyLock<[Vec4; TINTS]> = LazyLock::new(|| {
-    std::array::from_fn(|tint| linear(u32::from_be_bytes([0, rgb(tint)[0], rgb(tint)[1], rgb(tint)[2]])).extend(1.0))
+    std::array::from_fn(rgb).map(|[red, green, blue]| linear(u32::from_be_bytes([0, red, green, blue])).extend(1.0))
 });
 
 /// That of the agent at `index`, or 0 for none. Only the GPU knows its level.

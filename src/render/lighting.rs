@@ -22,7 +22,8 @@ struct View {
     to_sun: Vec3,
     pixel: f32,
     shadow_texels: [f32; 2],
-    samples: [u32; 2],
+    samples: u32,
+    padding: u32,
     tints: [Vec4; colouring::TINTS],
 }
 
@@ -46,10 +47,16 @@ pub(super) struct ViewBinding {
     pub group: wgpu::BindGroup,
 }
 
+/// The texture of one shadow map, and the view that draws it.
+pub(super) struct ShadowTarget {
+    pub depth: wgpu::TextureView,
+    pub view: ViewBinding,
+}
+
 pub(super) struct Lighting {
     pub map_size: u32,
-    /// The near and the wide map, each with the view that draws it.
-    pub maps: [(wgpu::TextureView, ViewBinding); 2],
+    /// The near one, and the wide one.
+    pub maps: [ShadowTarget; 2],
     pub picture: ViewBinding,
 }
 
@@ -85,7 +92,7 @@ impl Lighting {
             let layer =
                 wgpu::TextureViewDescriptor { dimension, base_array_layer, array_layer_count, ..Default::default() };
             let group = gpu.bind(&layouts[0], [uniforms.as_entire_binding()]);
-            (texture.create_view(&layer), ViewBinding { uniforms, group })
+            ShadowTarget { depth: texture.create_view(&layer), view: ViewBinding { uniforms, group } }
         });
         let (uniforms, both) = (uniforms(), texture.create_view(&Default::default()));
         let resources =
@@ -104,12 +111,13 @@ impl Lighting {
             to_sun: TO_SUN,
             pixel: daylight.pixel,
             shadow_texels: daylight.maps.map(|map| map.texel),
-            samples: [daylight.samples; 2],
+            samples: daylight.samples,
+            padding: 0,
             tints: *colouring::LINEAR_TINTS,
         };
         gpu.queue.write_buffer(&self.picture.uniforms, 0, bytemuck::bytes_of(&view));
-        for ((_, binding), clip_from_world) in self.maps.iter().zip(view.shadow_from_world) {
-            gpu.queue.write_buffer(&binding.uniforms, 0, bytemuck::bytes_of(&View { clip_from_world, ..view }));
+        for (map, clip_from_world) in self.maps.iter().zip(view.shadow_from_world) {
+            gpu.queue.write_buffer(&map.view.uniforms, 0, bytemuck::bytes_of(&View { clip_from_world, ..view }));
         }
     }
 }

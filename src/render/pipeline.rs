@@ -1,6 +1,6 @@
 //! What a program draws with, and the pipeline that it becomes in each kind of pass.
 
-use super::Gpu;
+use super::{FORMAT, Gpu};
 use crate::avatar::ShaderChoice;
 
 pub(super) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
@@ -55,7 +55,6 @@ impl Program {
 
 /// What all pipelines of a renderer have in common.
 pub(super) struct Targets {
-    pub format: wgpu::TextureFormat,
     pub samples: u32,
     /// Bind group 0 in a shadow pass, and in the others.
     pub view_layouts: [wgpu::BindGroupLayout; 2],
@@ -76,7 +75,7 @@ impl Targets {
             ..Default::default()
         });
         let options = wgpu::PipelineCompilationOptions { constants: &program.constants, ..Default::default() };
-        let colour = [Some(wgpu::ColorTargetState { blend: program.blend, ..self.format.into() })];
+        let colour = [Some(wgpu::ColorTargetState { blend: program.blend, ..FORMAT.into() })];
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&program.shader.name),
             layout: Some(&layout),

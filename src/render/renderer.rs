@@ -15,7 +15,7 @@ use super::shaders::{Library, ShaderManager, ShaderPart};
 use super::stereo::Eyes;
 use super::stopwatch::Stopwatch;
 use super::sun::ShadowMap;
-use super::{Camera, Census, FORMAT, Gpu};
+use super::{Camera, Census, Gpu};
 use crate::InputError;
 use crate::avatar::recipe::Reach;
 use crate::avatar::{Cast, Viewer};
@@ -51,6 +51,12 @@ impl<'a> Shot<'a> {
     pub fn new(camera: &'a Camera, rendering: &'a Rendering, snapshot: &'a Snapshot, time: f64) -> Self {
         Self { camera, rendering, snapshot, time, drawing: None, lines: &[], frozen: None }
     }
+
+    /// For a picture of this height.
+    fn viewer(&self, height: u32) -> Viewer {
+        let detail = if self.rendering.has_levels { self.rendering.detail } else { f32::INFINITY };
+        Viewer { eye: self.frozen.unwrap_or(self.camera).eye(), focal: Camera::focal(height), detail }
+    }
 }
 
 /// What both eyes share in a frame.
@@ -81,7 +87,7 @@ impl Renderer {
     /// The scenario may overrule `is_antialiased`.
     pub fn new(gpu: &Gpu, is_antialiased: bool, scenario: &Scenario, cast: Arc<Cast>) -> anyhow::Result<Self> {
         let samples = if scenario.rendering.is_antialiased.unwrap_or(is_antialiased) { 4 } else { 1 };
-        let targets = Targets { format: FORMAT, samples, view_layouts: Lighting::layouts(gpu) };
+        let targets = Targets { samples, view_layouts: Lighting::layouts(gpu) };
         let mut shaders = ShaderManager::new(targets, Library::from(&scenario.rendering));
         Ok(Self {
             scenery: SceneryPass::new(gpu, &mut shaders, scenario),
@@ -145,12 +151,12 @@ impl Renderer {
         let canvas = self.canvas.take().filter(|canvas| canvas.size == size);
         let mut canvas = canvas.unwrap_or_else(|| Canvas::new(gpu, targets, &self.pyramids, size));
         let eyes = self.eyes.take().filter(|eyes| eyes.are_for(stereo, size));
-        let eyes = eyes.or_else(|| (stereo != Stereo::Off).then(|| Eyes::new(gpu, stereo, targets.format, size)));
+        let eyes = eyes.or_else(|| (stereo != Stereo::Off).then(|| Eyes::new(gpu, stereo, size)));
 
-        let (mut staging, start) = (self.stage(gpu, shot, &canvas), Instant::now());
-        self.crowd.animator.advance(&self.crowd.cast, shot.snapshot, shot.time, staging.viewer);
+        let (viewer, start) = (shot.viewer(size.y), Instant::now());
+        self.crowd.animator.advance(&self.crowd.cast, shot.snapshot, shot.time, viewer);
         self.posing = start.elapsed();
-        staging.objects = ObjectPass::new(gpu, &mut self.shaders, shot, &self.crowd, self.scenery.relief());
+        let staging = self.stage(gpu, shot, &canvas, viewer);
         self.stopwatch.iter_mut().for_each(|stopwatch| stopwatch.passes.clear());
         self.crowd.prepare(gpu, shot, self.scenery.relief());
         if self.scenery.barriers.prepare(gpu, shot.snapshot) {
@@ -161,19 +167,16 @@ impl Renderer {
             eyes.as_ref().map_or(vec![(0.0, target)], |it| vec![(-half, &it.pictures[0]), (half, &it.pictures[1])]);
         for (shift, picture) in views {
             let lens = shot.camera.lens(canvas.aspect(), shift);
-            self.draw_for_one_eye(gpu, (&mut canvas, picture), shot.rendering, &staging, &lens);
+            self.draw_for_one_eye(gpu, &mut canvas, picture, shot.rendering, &staging, &lens);
         }
         eyes.iter().for_each(|eyes| eyes.combine(gpu, target));
         (self.canvas, self.eyes) = (Some(canvas), eyes);
     }
 
-    fn stage(
-        &mut self,
-        gpu: &Gpu,
-        shot @ Shot { camera, rendering, frozen, .. }: &Shot<'_>,
-        canvas: &Canvas,
-    ) -> Staging {
-        let (focal, detail, map_size) = (Camera::focal(canvas.size.y), rendering.detail, canvas.lighting.map_size);
+    /// Once everyone is posed for the `viewer`.
+    fn stage(&mut self, gpu: &Gpu, shot: &Shot<'_>, canvas: &Canvas, viewer: Viewer) -> Staging {
+        let Shot { camera, rendering, frozen, .. } = *shot;
+        let (focal, detail, map_size) = (viewer.focal, rendering.detail, canvas.lighting.map_size);
         let world_from_node = [GROUND, STRUCTURES].map(|path| world_from(&rendering.placements, &[SCENERY, path]));
         // A close look keeps the near map small, and so its shadows sharp.
         let shadow_reach = SHADOWS_FROM.1.distance(SHADOWS_FROM.0, focal, detail).min(2.0 * camera.distance + 15.0);
@@ -185,11 +188,10 @@ impl Renderer {
             pixel: 1.0 / focal,
             samples: self.shaders.targets.samples,
         };
-        let detail = if rendering.has_levels { detail } else { f32::INFINITY };
         Staging {
-            viewer: Viewer { eye: frozen.unwrap_or(camera).eye(), focal, detail },
+            viewer,
             overlays: OverlayPass::new(gpu, &mut self.shaders, shot, self.scenery.relief()),
-            objects: None,
+            objects: ObjectPass::new(gpu, &mut self.shaders, shot, &self.crowd, self.scenery.relief()),
             frozen: frozen.map(|camera| camera.lens(canvas.aspect(), 0.0)),
             daylight,
             shadow_reach,
@@ -199,7 +201,8 @@ impl Renderer {
     fn draw_for_one_eye(
         &mut self,
         gpu: &Gpu,
-        (canvas, picture): (&mut Canvas, &wgpu::TextureView),
+        canvas: &mut Canvas,
+        picture: &wgpu::TextureView,
         rendering: &Rendering,
         &Staging { viewer, ref daylight, shadow_reach, ref overlays, ref objects, frozen }: &Staging,
         lens: &Lens,
@@ -238,10 +241,10 @@ impl Renderer {
         };
         crowd.cull(gpu, &mut recorder, &sight);
         if is_wide_map_stale {
-            scenery.draw(&mut recorder.begin(Pass::Shadows, &wide.1.group, &wide.0, None));
+            scenery.draw(&mut recorder.begin(Pass::Shadows, &wide.view.group, &wide.depth, None));
         }
         if near_map != ShadowMap::NOWHERE {
-            let commands = &mut recorder.begin(Pass::Shadows, &near.1.group, &near.0, None);
+            let commands = &mut recorder.begin(Pass::Shadows, &near.view.group, &near.depth, None);
             scenery.draw(commands);
             objects.iter().for_each(|objects| objects.draw(commands));
             crowd.draw(commands);

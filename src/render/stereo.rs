@@ -1,6 +1,6 @@
 //! Pictures for two eyes.
 
-use super::Gpu;
+use super::{FORMAT, Gpu};
 use crate::scenario::rendering::Stereo;
 use glam::UVec2;
 
@@ -20,8 +20,8 @@ impl Stereo {
 }
 
 impl Eyes {
-    pub fn new(gpu: &Gpu, mode: Stereo, format: wgpu::TextureFormat, size: UVec2) -> Self {
-        let pictures = [(); 2].map(|()| gpu.target(size, format, 1, wgpu::TextureUsages::TEXTURE_BINDING));
+    pub fn new(gpu: &Gpu, mode: Stereo, size: UVec2) -> Self {
+        let pictures = [(); 2].map(|()| gpu.target(size, FORMAT, 1, wgpu::TextureUsages::TEXTURE_BINDING));
         let module = &gpu.shader(include_str!("../../shaders/stereo.wgsl"));
         let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("stereo"),
@@ -36,7 +36,7 @@ impl Eyes {
                 module,
                 entry_point: Some(if mode == Stereo::Anaglyph { "anaglyph" } else { "side_by_side" }),
                 compilation_options: Default::default(),
-                targets: &[Some(format.into())],
+                targets: &[Some(FORMAT.into())],
             }),
             primitive: Default::default(),
             depth_stencil: None,

@@ -31,7 +31,8 @@ struct GpuMaterial {
     palette: [Vec4; Material::MOST_COLOURS],
     colours: u32,
     texture: i32,
-    cutoff: [f32; 2],
+    cutoff: f32,
+    padding: u32,
 }
 
 impl From<&Material> for GpuMaterial {
@@ -40,7 +41,8 @@ impl From<&Material> for GpuMaterial {
             palette: std::array::from_fn(|number| palette[number % palette.len()].extend(1.0)),
             colours: palette.len() as u32,
             texture: texture.map_or(-1, |layer| layer as i32),
-            cutoff: [*cutoff; 2],
+            cutoff: *cutoff,
+            padding: 0,
         }
     }
 }

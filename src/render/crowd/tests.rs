@@ -69,10 +69,7 @@ impl Probe {
             multiview_mask: None,
             cache: None,
         });
-        let mut shaders = ShaderManager::new(
-            Targets { format: wgpu::TextureFormat::Rgba8Unorm, samples: 1, view_layouts },
-            Default::default(),
-        );
+        let mut shaders = ShaderManager::new(Targets { samples: 1, view_layouts }, Default::default());
         let look = GpuLook::of_avatar(&gpu, &mut shaders, &layout, &avatar).unwrap().remove(0);
         Self { gpu, avatar, look, lighting, pipeline }
     }
@@ -90,7 +87,7 @@ impl Probe {
         });
         let count = self.avatar.levels[0].look.vertices.len();
         pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &self.lighting.maps[0].1.group, &[]);
+        pass.set_bind_group(0, &self.lighting.maps[0].view.group, &[]);
         pass.set_bind_group(1, &self.look.group, &[]);
         pass.set_vertex_buffer(0, instance.slice(..));
         pass.set_vertex_buffer(1, self.look.vertices.slice(..));

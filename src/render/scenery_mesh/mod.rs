@@ -5,17 +5,21 @@ mod obstacles;
 
 use crate::anim::linear;
 use crate::scenario::Scenario;
-use crate::scenario::scenery::{Obstacle, ObstacleKind};
+use crate::scenario::scenery::{Obstacle, ObstacleKind, Relief};
 use crate::scenario::shapes::{grow, union};
 use crate::sim::geometry::Area;
 use crate::sim::pace::Zone;
+use crate::sim::setup::Setup;
 use crate::sim::triangulation::Triangulation;
 use bytemuck::{Pod, Zeroable};
 use geo::{BooleanOps, BoundingRect, MultiPolygon, Polygon};
 use glam::{Vec2, Vec3};
+use std::cmp::Ordering;
 use std::f32::consts::TAU;
 
 const OUTER_WALL: f64 = 0.2; // m thick
+/// The land lies a little below the floor, in metres.
+const LAND_HEIGHT: f32 = -0.05;
 const LAND: u32 = 0x8d9883;
 const PAVING: u32 = 0xaaa59b;
 const SLOW_ZONE: u32 = 0xc2a26b;
@@ -57,46 +61,53 @@ pub(super) struct SceneryMesh {
 impl SceneryMesh {
     /// From the top down, so that nothing hidden is shaded.
     pub fn ground(scenario: &Scenario) -> Self {
-        /// The land reaches into the haze of any view, in rings that keep its triangles precise.
-        const RINGS: [f32; 6] = [0.0, 1e2, 1e3, 1e4, 1e5, 1e6];
-        let (mut mesh, walkable) = (Self::default(), &scenario.scenery.walkable);
-        let exits = exits(scenario);
-        let base = match &scenario.scenery.level {
+        let (mut mesh, walkable, exits) = (Self::default(), &scenario.scenery.walkable, exits(scenario));
+        match &scenario.scenery.level {
             Some(level) => {
-                for corners in Triangulation::plain(&exits.intersection(walkable)).iter() {
-                    let height = level.relief.height_at(corners.iter().sum::<Vec2>() / 3.0) + 0.02;
-                    mesh.triangle(corners.map(|corner| corner.extend(height)), corners, EXIT, Finish::Plain);
-                }
-                level
-                    .mesh
-                    .indices
-                    .iter()
-                    .map(|&index| level.mesh.vertices[index as usize].position.z)
-                    .fold(0.0, f32::min)
+                mesh.draped(&exits.intersection(walkable), &level.relief, EXIT);
+                let heights = level.mesh.indices.iter().map(|&index| level.mesh.vertices[index as usize].position.z);
+                mesh.land(heights.fold(0.0, f32::min) + LAND_HEIGHT);
             }
             None => {
                 mesh.flat(&exits.intersection(walkable), 0.0, EXIT, Finish::Plain);
-                let mut rest = walkable.difference(&exits);
-                let zones = scenario.setup.zones.all.iter().rev().map(|it| (it, [SLOW_ZONE, FAST_ZONE]));
-                let paint = scenario.setup.surface.preference.all.iter().rev().map(|it| (it, [SHUNNED, LIKED]));
-                for (Zone { shape, factor }, [less, more]) in zones.chain(paint) {
-                    let colour = if *factor < 1.0 {
-                        less
-                    } else if *factor > 1.0 {
-                        more
-                    } else {
-                        PAVING
-                    };
-                    mesh.flat(&shape.intersection(&rest), 0.0, colour, Finish::Paving);
-                    rest = rest.difference(shape);
-                }
-                mesh.flat(&rest, 0.0, PAVING, Finish::Paving);
-                0.0
+                mesh.paving(walkable.difference(&exits), &scenario.setup);
+                mesh.land(LAND_HEIGHT);
             }
-        };
-        let rings = RINGS.windows(2).rev().map(|pair| [(pair[1], base - 0.05), (pair[0], base - 0.05)]);
-        rings.for_each(|ring| mesh.revolve(Vec3::ZERO, &ring, 4, LAND));
+        }
         mesh
+    }
+
+    /// Just above a level's floor.
+    fn draped(&mut self, shape: &MultiPolygon, relief: &Relief, colour: u32) {
+        const LIFT: f32 = 0.02; // m
+        for corners in Triangulation::plain(shape).iter() {
+            let height = relief.height_at(corners.iter().sum::<Vec2>() / 3.0) + LIFT;
+            self.triangle(corners.map(|corner| corner.extend(height)), corners, colour, Finish::Plain);
+        }
+    }
+
+    /// In the colours of the zones of speed, and else of preference. Of two that overlap, the later shows.
+    fn paving(&mut self, mut rest: MultiPolygon, setup: &Setup) {
+        let zones = setup.zones.all.iter().rev().map(|it| (it, [SLOW_ZONE, FAST_ZONE]));
+        let paint = setup.surface.preference.all.iter().rev().map(|it| (it, [SHUNNED, LIKED]));
+        for (Zone { shape, factor }, [less, more]) in zones.chain(paint) {
+            let colour = match factor.total_cmp(&1.0) {
+                Ordering::Less => less,
+                Ordering::Equal => PAVING,
+                Ordering::Greater => more,
+            };
+            self.flat(&shape.intersection(&rest), 0.0, colour, Finish::Paving);
+            rest = rest.difference(shape);
+        }
+        self.flat(&rest, 0.0, PAVING, Finish::Paving);
+    }
+
+    /// It reaches into the haze of any view, in rings that keep its triangles precise.
+    fn land(&mut self, height: f32) {
+        const RINGS: [f32; 6] = [0.0, 1e2, 1e3, 1e4, 1e5, 1e6]; // m
+        for pair in RINGS.windows(2).rev() {
+            self.revolve(Vec3::ZERO, &[(pair[1], height), (pair[0], height)], 4, LAND);
+        }
     }
 
     /// All that casts shadows.
@@ -107,8 +118,8 @@ impl SceneryMesh {
         }
         for (number, Obstacle { shape, kind, height }) in scenery.obstacles.iter().enumerate() {
             match kind {
-                ObstacleKind::Block => mesh.prism(shape, [-0.05, height.max(0.002)], WOOD, WOOD),
-                ObstacleKind::Wall => mesh.prism(shape, [-0.05, height.max(0.002)], WALL, WALL_TOP),
+                ObstacleKind::Block => mesh.prism(shape, from_the_land(*height), WOOD, WOOD),
+                ObstacleKind::Wall => mesh.prism(shape, from_the_land(*height), WALL, WALL_TOP),
                 ObstacleKind::Building => mesh.building(shape, *height, number),
                 ObstacleKind::Pool => mesh.pool(shape, *height),
                 ObstacleKind::Tree => mesh.tree(shape, *height, number),
@@ -129,7 +140,7 @@ impl SceneryMesh {
         // An exit at the edge of the world is drawn as an opening.
         let outer = grow(&filled, OUTER_WALL).difference(&filled).difference(&grow(&exits(scenario), OUTER_WALL + 0.2));
         for walls in [outer, filled.difference(&scenery.walkable)] {
-            self.prism(&walls, [-0.05, scenery.wall_height.max(0.002)], WALL, WALL_TOP);
+            self.prism(&walls, from_the_land(scenery.wall_height), WALL, WALL_TOP);
         }
     }
 
@@ -189,6 +200,11 @@ impl SceneryMesh {
             finish,
         }));
     }
+}
+
+/// The bottom and the top of something this high. Even with no height, its top is clear of the floor.
+fn from_the_land(height: f32) -> [f32; 2] {
+    [LAND_HEIGHT, height.max(0.002)]
 }
 
 fn exits(scenario: &Scenario) -> MultiPolygon {
