@@ -107,6 +107,7 @@ fn what_a_file_does_not_say_is_asked_for_and_faults_are_placed() {
         (clean() + "17 12 3 3 1.7\n", "", "a.txt:123: person 17 is somewhere else at the same time, at a.txt:51"),
         (clean() + "17 99999999999 3 3 1.7\n", "", "more than 20000000 frames"),
         (clean() + "17 99 30000 3 1.7\n", "", "is its unit right?"),
+        ("id,time,x_m,y_m\n1,0,5e9,0\n1,1,5e9,1\n".into(), "", "are 5e9 m from (0, 0), but the limit is 1e9"),
         ("Dear all,\nhere is the data.".into(), "", "a.txt: it has no rows of trajectories"),
         ("id,time [ms],y [m],x [m]\n1,0,2,3\n1,40,2,3.1".into(), "--input-fps 25", "are known to it); give --columns"),
         ("ID;Zeit [s];X [m];Y [m]\n1;0;2;3\n1;0,04;2;3,1".into(), "", "say the order of its columns (not all names"),
@@ -123,6 +124,37 @@ fn what_a_file_does_not_say_is_asked_for_and_faults_are_placed() {
     assert!(folder.refusal("inspect a.sqlite").contains("a.sqlite: it is no trajectory file of JuPedSim's"));
     assert!(folder.refusal("run a.txt --unit m --input-fps 10").contains("nothing to run"));
     assert!(folder.refusal("run office --unit m").contains("is for trajectory files"));
+}
+
+#[test]
+fn a_last_row_that_may_be_cut_short_is_warned_of() {
+    let whole = table("id,frame,y_m,x_m\n", |id, frame, x, y| format!("{id},{frame},{y},{x}"));
+    let warns = |text: &str| {
+        let warnings = Folder::new().with("a.csv", text).warnings("inspect a.csv --input-fps 10");
+        warnings.contains("a.csv: its last row has no line end")
+    };
+    assert!(warns(whole.strip_suffix("75\n").unwrap()));
+    for text in [whole.replace('\n', "\r"), format!("{whole}# the end"), format!("{whole} "), whole] {
+        assert!(!warns(&text), "{text}");
+    }
+}
+
+#[test]
+fn rows_with_quotes_are_each_read_by_themselves() {
+    let notes = ["\"a, b\"", "\"never closed", "\"\",more,fields", "plain"];
+    let text = table("id,frame,x_m,y_m,note\n", |id, frame, x, y| {
+        format!("\"{id}\",{frame},{x},{y},{}", notes[frame as usize % notes.len()])
+    });
+    assert_eq!(as_read("a.csv", text, "--input-fps 10"), as_read("a.txt", clean(), ""));
+}
+
+#[test]
+fn an_infinite_frame_in_a_database_is_refused() {
+    let folder = Folder::new().with("a.txt", clean());
+    folder.run("export a.txt --out a.sqlite");
+    let change = "UPDATE trajectory_data SET frame = 9e999 WHERE id = 17 AND frame = 12";
+    rusqlite::Connection::open(folder.path("a.sqlite")).unwrap().execute(change, []).unwrap();
+    assert!(folder.refusal("inspect a.sqlite").contains("a.sqlite: it runs from 0 to inf"));
 }
 
 #[test]

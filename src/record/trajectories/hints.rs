@@ -1,6 +1,6 @@
 //! What the words above a table say of its unit and its frame rate, and how to ask for what they do not.
 
-use super::QUESTION;
+use super::{FRAME_RATES, QUESTION};
 use crate::InputError;
 use std::path::Path;
 
@@ -48,7 +48,7 @@ pub(super) fn frame_rate(line: &str) -> Option<f64> {
             .replace("frame rate", "framerate")
             .replace("frame_rate", "framerate"),
     );
-    let number = |word: &str| word.replace(',', ".").parse().ok().filter(|rate| (1e-3..=1e4).contains(rate));
+    let number = |word: &str| word.replace(',', ".").parse().ok().filter(|rate| FRAME_RATES.contains(rate));
     words.array_windows().find_map(|[first, second]| match (&**first, &**second) {
         ("framerate" | "fps", rate) | (rate, "fps") => number(rate),
         _ => None,

@@ -1,7 +1,7 @@
 //! JuPedSim's SQLite files. It writes version 2, and reads versions 1 to 3.
 
-use super::tracks::{Sample, Samples};
-use super::{Reading, Trajectories};
+use super::samples::{Sample, Samples};
+use super::{FRAME_RATES, Reading, Trajectories};
 use crate::InputError;
 use crate::sim::Snapshot;
 use glam::DVec2;
@@ -76,7 +76,7 @@ pub(super) fn read(path: &Path, reading: &Reading) -> Result<Trajectories, Input
     std::fs::File::open(path).map_err(|error| refuse(format!("cannot read it: {error}")))?;
     let (samples, frame_rate, walls) =
         query(path).map_err(|error| refuse(format!("it is no trajectory file of JuPedSim's: {error}")))?;
-    let frame_rate = reading.frame_rate.or(frame_rate.filter(|rate| (1e-3..=1e4).contains(rate)));
+    let frame_rate = reading.frame_rate.or(frame_rate.filter(|rate| FRAME_RATES.contains(rate)));
     let frame_rate = frame_rate.ok_or_else(|| super::hints::ask(path, false, true, None))?;
     let mut notes = Vec::new();
     let place = |row| format!("{}, row {row}", path.display());

@@ -2,8 +2,11 @@
 
 mod columns;
 mod exits;
+mod fields;
 mod hints;
 mod jupedsim;
+mod layout;
+mod samples;
 mod table;
 mod text;
 mod tracks;
@@ -16,9 +19,14 @@ pub(crate) use text::TextWriter;
 pub(crate) use tracks::Tracks;
 
 use crate::input::{InputError, has_extension};
+use std::ops::RangeInclusive;
 use std::path::Path;
 
-pub(crate) const EXTENSIONS: [&str; 7] = ["txt", "csv", "tsv", "dat", "sqlite", "sqlite3", "db"];
+const TABLE_EXTENSIONS: [&str; 4] = ["txt", "csv", "tsv", "dat"];
+const SQLITE_EXTENSIONS: [&str; 3] = ["sqlite", "sqlite3", "db"];
+const LARGEST_FILE: u64 = 8 << 30; // bytes
+/// In frames a second. Any other number in a file is not taken for its rate.
+const FRAME_RATES: RangeInclusive<f64> = 1e-3..=1e4;
 /// Begins the key of an error that an answer from the user would mend.
 pub(crate) const QUESTION: &str = "replay?";
 
@@ -39,17 +47,15 @@ pub(crate) struct Trajectories {
     pub notes: Vec<String>,
 }
 
-const LARGEST_FILE: u64 = 8 << 30; // bytes
-
 pub(crate) fn is_trajectory_file(path: &Path) -> bool {
-    EXTENSIONS.iter().any(|extension| has_extension(path, extension))
+    TABLE_EXTENSIONS.iter().chain(&SQLITE_EXTENSIONS).any(|extension| has_extension(path, extension))
 }
 
 pub(crate) fn read(path: &Path, reading: &Reading) -> Result<Trajectories, InputError> {
     if path.metadata().is_ok_and(|facts| !facts.is_file() || facts.len() > LARGEST_FILE) {
         return Err(InputError::new(path.display(), format!("it must be a file of at most {} GB", LARGEST_FILE >> 30)));
     }
-    match EXTENSIONS[4..].iter().any(|extension| has_extension(path, extension)) {
+    match SQLITE_EXTENSIONS.iter().any(|extension| has_extension(path, extension)) {
         true => jupedsim::read(path, reading),
         false => table::read(path, reading),
     }
