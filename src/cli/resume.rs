@@ -28,7 +28,7 @@ impl CheckpointOptions {
     /// Refuses what would lose a checkpoint, or the first part of a run.
     pub fn spare(&self, outputs: &OutputOptions) -> Result<(), InputError> {
         for path in outputs.out.iter().chain(&outputs.results) {
-            if self.checkpoint.as_ref() == Some(path) {
+            if self.checkpoint.as_ref().is_some_and(|checkpoint| crate::record::is_same_place(checkpoint, path)) {
                 return Err(InputError::new(path.display(), "it is named twice; give each file its own name"));
             }
             if self.resume.is_some() && path.exists() {

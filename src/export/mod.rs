@@ -9,7 +9,7 @@ use crate::analysis::tables::{People, Tables};
 use crate::analysis::{Meter, Report, SPEED_FRAMES, Survey, Walks};
 use crate::input::{InputError, has_extension};
 use crate::record::trajectories::{SqliteWriter, TextWriter};
-use crate::record::{OutputFile, Recorder, Sampler, with_ending};
+use crate::record::{OutputFile, Recorder, Sampler, is_same_place, with_ending};
 use crate::scenario::{Production, written_area};
 use crate::sim::setup::Setup;
 use crate::sim::story::{Playhead, Story};
@@ -139,7 +139,7 @@ impl Exports {
         let all = Vec::from_iter(paths.iter().map(PathBuf::as_path).chain(results));
         for (number, path) in all.iter().enumerate() {
             production.spare(path)?;
-            if all[..number].contains(path) {
+            if all[..number].iter().any(|other| is_same_place(path, other)) {
                 return Err(InputError::new(path.display(), "it is named twice; give each file its own name").into());
             }
         }

@@ -10,7 +10,7 @@ mod recording;
 mod sampler;
 pub(crate) mod trajectories;
 
-pub(crate) use output::{OutputFile, inert, with_ending};
+pub(crate) use output::{OutputFile, inert, is_same_place, with_ending};
 pub(crate) use provenance::Provenance;
 pub(crate) use recorder::{Mark, Recorder};
 pub(crate) use recording::Recording;

@@ -15,9 +15,13 @@ pub(crate) struct OutputFile {
 impl OutputFile {
     pub fn create(path: &Path) -> Result<Self, InputError> {
         let refuse = |cause: String| InputError::new(path.display(), format!("cannot write there: {cause}"));
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = folder_of(path);
         if path.is_dir() {
             return Err(refuse("it is a folder".into()));
+        }
+        // The draft would take the place of the device or the pipe itself.
+        if path.exists() && !path.is_file() {
+            return Err(refuse("it is no plain file".into()));
         }
         if !folder.is_dir() {
             return Err(refuse(format!("there is no folder {}", folder.display())));
@@ -70,9 +74,9 @@ impl OutputFile {
 
     /// Gives it its name, and returns it for more to be written.
     pub fn publish(self) -> anyhow::Result<std::fs::File> {
+        let failure = self.failure();
         let draft = self.draft.into_inner().map_err(io::IntoInnerError::into_error);
-        let saved = draft.and_then(|draft| draft.persist(&self.path).map_err(|error| error.error));
-        saved.with_context(|| format!("cannot write {}", self.path.display()))
+        draft.and_then(|draft| draft.persist(&self.path).map_err(|error| error.error)).context(failure)
     }
 }
 
@@ -84,6 +88,16 @@ impl Write for OutputFile {
     fn flush(&mut self) -> io::Result<()> {
         self.draft.flush()
     }
+}
+
+/// Whether two paths name one file, which need not exist yet.
+pub(crate) fn is_same_place(one: &Path, other: &Path) -> bool {
+    let place = |path: &Path| folder_of(path).canonicalize().ok().zip(path.file_name().map(ToOwned::to_owned));
+    one == other || place(one).is_some_and(|it| Some(it) == place(other))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// A path with more letters at the end of its name.

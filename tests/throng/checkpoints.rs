@@ -69,6 +69,7 @@ fn no_file_of_the_first_part_is_lost_by_resuming() {
         ("--out b.csv --out a.txt", "a.txt: it exists"),
         ("--checkpoint a.throng", "some other file"),
         ("--checkpoint b.throng --out b.throng", "named twice"),
+        ("--checkpoint ./b.throng --out b.throng", "named twice"),
     ] {
         assert!(folder.refusal(&format!("run --resume a.state --duration 3 {flags}")).contains(words), "{flags}");
     }

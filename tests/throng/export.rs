@@ -54,6 +54,24 @@ fn rows_run_from_the_start_to_the_frame_of_leaving_at_any_frame_rate() {
     }
 }
 
+#[test]
+fn one_file_is_not_written_twice_under_two_spellings() {
+    let folder = Folder::new().with("below/other.txt", "");
+    for results in ["./a.csv", "below/../a.csv"] {
+        assert!(folder.refusal(&format!("run circle --out a.csv --results {results}")).contains("named twice"));
+    }
+    folder.run("run circle --duration 1 --out a.csv --results below/a.csv");
+}
+
+#[cfg(unix)]
+#[test]
+fn no_file_takes_the_place_of_a_pipe() {
+    let folder = Folder::new();
+    assert!(std::process::Command::new("mkfifo").arg(folder.path("a.txt")).status().unwrap().success());
+    assert!(folder.refusal("run circle --out a.txt").contains("a.txt: cannot write there: it is no plain file"));
+    assert!(folder.path("a.txt").exists() && !folder.path("a.txt").is_file());
+}
+
 mod with_python {
     use super::*;
 
