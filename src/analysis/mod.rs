@@ -2,6 +2,7 @@
 //! `docs/measuring.md` has the definitions.
 
 mod areas;
+mod curves;
 mod heat;
 mod lines;
 mod overlaps;
@@ -12,11 +13,12 @@ mod voronoi;
 mod walks;
 
 pub(crate) use areas::Mean;
+pub(crate) use curves::{Curve, Figure, weidmann, weidmann_speed};
 pub(crate) use heat::HeatMap;
 #[cfg(feature = "graphics")]
 pub(crate) use heat::round_up;
 pub(crate) use overlaps::Overlaps;
-pub(crate) use report::{Curve, Figure, Reading, Report, weidmann, weidmann_speed};
+pub(crate) use report::{Reading, Report};
 pub(crate) use walks::{Fate, Walk, Walks};
 
 use crate::sim::geometry::{Area, Bounds};

@@ -3,6 +3,7 @@
 use super::{Figure, HeatMap};
 use crate::sim::partition::colour_of_region;
 use crate::sim::world::World;
+use geo::BooleanOps;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
@@ -11,6 +12,8 @@ pub(crate) const FONT: &str = "sans-serif";
 const PANEL: (u32, u32) = (480, 360);
 /// More could not be told apart.
 const MOST_CURVES: usize = 12;
+/// Fewer dots than this are drawn large.
+const MANY_DOTS: usize = 20;
 
 type Page<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
@@ -21,6 +24,12 @@ pub(crate) fn tick(value: &f64) -> String {
 /// XML has no way to write control characters.
 pub(crate) fn legible(text: &str) -> String {
     text.replace(char::is_control, " ")
+}
+
+/// That of the curve with this number.
+pub(crate) fn colour(number: usize) -> RGBColor {
+    let [_, red, green, blue] = colour_of_region(number).to_be_bytes();
+    RGBColor(red, green, blue)
 }
 
 pub(crate) fn page(size: (u32, u32), draw: impl FnOnce(&Page<'_>) -> anyhow::Result<()>) -> anyhow::Result<String> {
@@ -56,10 +65,9 @@ fn draw(area: &Page<'_>, Figure { title, axes, curves }: &Figure) -> anyhow::Res
     mesh.max_light_lines(0).x_labels(7).y_labels(6).label_style((FONT, 14)).x_desc(axes[0]).y_desc(axes[1]);
     mesh.x_label_formatter(&tick).y_label_formatter(&tick).draw()?;
     for (number, curve) in curves.iter().take(MOST_CURVES).enumerate() {
-        let [_, red, green, blue] = colour_of_region(number).to_be_bytes();
-        let (colour, points) = (RGBColor(red, green, blue), curve.points.iter().map(|&[x, y]| (x, y)));
+        let (colour, points) = (colour(number), curve.points.iter().map(|&[x, y]| (x, y)));
         let series = match curve.is_scattered {
-            true if curve.points.len() < 20 => {
+            true if curve.points.len() < MANY_DOTS => {
                 chart.draw_series(points.map(|it| Circle::new(it, 5, colour.filled())))?
             }
             true => chart.draw_series(points.map(|point| Circle::new(point, 2, colour.mix(0.4).filled())))?,
@@ -93,8 +101,6 @@ pub(super) fn heat_map(heat: &HeatMap, world: &World) -> anyhow::Result<String> 
         .as_uvec2()
         .max(glam::UVec2::ONE);
     let ((west, south), (east, north)): ((f64, f64), (f64, f64)) = (in_full(bounds.min), in_full(bounds.max));
-    let paint = |density: f64| HeatMap::colour(density / top);
-    let fill = |density| RGBColor(paint(density)[0], paint(density)[1], paint(density)[2]).filled();
     page((size.x + AXES.0 + KEY.0 + 20, (size.y + AXES.1 + 20).max(KEY.1)), |page| {
         let (map, key) = page.split_horizontally(size.x + AXES.0 + 20);
         let (map, _) = map.split_vertically(size.y + AXES.1 + 20);
@@ -109,26 +115,33 @@ pub(super) fn heat_map(heat: &HeatMap, world: &World) -> anyhow::Result<String> 
         mesh.x_desc("x in m").y_desc("y in m").x_label_formatter(&tick).y_label_formatter(&tick).draw()?;
         let visited = heat.squares().filter(|&(_, density)| density > 0.0);
         chart.draw_series(
-            visited.map(|(it, density)| Rectangle::new([in_full(it.min), in_full(it.max)], fill(density))),
+            visited.map(|(it, density)| Rectangle::new([in_full(it.min), in_full(it.max)], heat_fill(density / top))),
         )?;
-        let rings = world.floor.iter().flat_map(|part| [part.exterior()].into_iter().chain(part.interiors()));
         let corners = |ring: &geo::LineString| {
             Vec::from_iter(ring.coords().map(|it| (world.origin.x + it.x, world.origin.y + it.y)))
         };
-        chart.draw_series(rings.map(|ring| PathElement::new(corners(ring), BLACK.stroke_width(2))))?;
-
-        let (key, _) = key.split_vertically(KEY.1);
-        let mut chart =
-            ChartBuilder::on(&key).margin(14).y_label_area_size(66).build_cartesian_2d(0.0..1.0, 0.0..top)?;
-        let mut mesh = chart.configure_mesh();
-        mesh.disable_mesh()
-            .y_labels(6)
-            .label_style((FONT, 14))
-            .y_desc("mean people / m²")
-            .y_label_formatter(&tick)
-            .draw()?;
-        let bands = (0..50).map(|band| [band, band + 1].map(|it| top * f64::from(it) / 50.0));
-        chart.draw_series(bands.map(|[low, high]| Rectangle::new([(0.0, low), (1.0, high)], fill(low))))?;
-        Ok(())
+        chart.draw_series(world.floor.rings().map(|ring| PathElement::new(corners(ring), BLACK.stroke_width(2))))?;
+        heat_key(&key.split_vertically(KEY.1).0, top)
     })
+}
+
+/// The colours of the densities up to the `top`.
+fn heat_key(area: &Page<'_>, top: f64) -> anyhow::Result<()> {
+    const BANDS: u32 = 50;
+    let mut chart = ChartBuilder::on(area).margin(14).y_label_area_size(66).build_cartesian_2d(0.0..1.0, 0.0..top)?;
+    let mut mesh = chart.configure_mesh();
+    mesh.disable_mesh()
+        .y_labels(6)
+        .label_style((FONT, 14))
+        .y_desc("mean people / m²")
+        .y_label_formatter(&tick)
+        .draw()?;
+    let bands = (0..BANDS).map(|band| [band, band + 1].map(|it| top * f64::from(it) / f64::from(BANDS)));
+    chart.draw_series(bands.map(|[low, high]| Rectangle::new([(0.0, low), (1.0, high)], heat_fill(low / top))))?;
+    Ok(())
+}
+
+fn heat_fill(share: f64) -> ShapeStyle {
+    let [red, green, blue] = HeatMap::colour(share);
+    RGBColor(red, green, blue).filled()
 }

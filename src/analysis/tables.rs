@@ -72,7 +72,7 @@ impl People {
 }
 
 pub(crate) struct Tables {
-    stem: PathBuf,
+    name: PathBuf,
     frames: Sheet,
     crossings: Sheet,
     pub(super) people: People,
@@ -86,29 +86,32 @@ pub(crate) fn stem_of(name: &Path) -> PathBuf {
 }
 
 impl Tables {
-    pub const ENDINGS: [&str; 6] = [".csv", "-crossings.csv", "-people.csv", "-heat.csv", ".svg", "-heat.svg"];
+    /// Of all the files that it writes under a name.
+    pub fn paths(name: &Path) -> [PathBuf; 6] {
+        let endings = [".csv", "-crossings.csv", "-people.csv", "-heat.csv", ".svg", "-heat.svg"];
+        endings.map(|ending| with_ending(&stem_of(name), ending))
+    }
 
     /// `setups` are those of the stages.
     pub fn create(name: &Path, survey: &Survey, setups: Vec<Arc<Setup>>) -> anyhow::Result<Self> {
-        let (stem, mut titles) =
-            (stem_of(name), Vec::from(["time_s", "frame", "present", "left", "dead"].map(String::from)));
         if name.is_dir() {
             return Err(
                 InputError::new(name.display(), "it is a folder; give a name for the files to begin with").into()
             );
         }
         let (lines, areas): (Vec<_>, Vec<_>) = survey.gauges.iter().partition(|it| matches!(it.spot, Spot::Line(_)));
+        let mut titles = Vec::from(["time_s", "frame", "present", "left", "dead"].map(String::from));
         titles.extend(survey.setup.exits.iter().map(|exit| format!("left by {}", exit.name)));
         titles.extend(lines.iter().map(|line| format!("{} crossings", line.name)));
         titles.extend(areas.iter().flat_map(|area| FIGURES.map(|figure| format!("{} {figure}", area.name))));
-        let [frames, crossings, people, ..] = Self::ENDINGS.map(|ending| with_ending(&stem, ending));
+        let [frames, crossings, people, ..] = Self::paths(name);
         Ok(Self {
             frames: Sheet::new(&frames, titles)?,
             crossings: Sheet::new(&crossings, ["line", "id", "time_s", "frame", "direction"])?,
             people: People::create(&people, setups)?,
             lines: lines.iter().map(|line| inert(&line.name)).collect(),
             numbering: survey.numbering,
-            stem,
+            name: name.into(),
         })
     }
 
@@ -133,8 +136,7 @@ impl Tables {
     }
 
     pub(super) fn finish(self, report: &Report, survey: &Survey) -> anyhow::Result<()> {
-        let ([.., heat, curves, map], world) =
-            (Self::ENDINGS.map(|ending| with_ending(&self.stem, ending)), &survey.setup.world);
+        let ([.., heat, curves, map], world) = (Self::paths(&self.name), &survey.setup.world);
         let mut heat = Sheet::new(&heat, ["x_m", "y_m", "density"])?;
         for (square, density) in report.heat.squares() {
             let middle = world.origin + square.middle().as_dvec2();

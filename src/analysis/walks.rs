@@ -40,6 +40,12 @@ pub(crate) struct Walk {
 }
 
 impl Walk {
+    fn begin(id: AgentId, now: (f64, DVec2)) -> Self {
+        let (stage, crowd, distance, effort, overlap_seconds, acceleration) = Default::default();
+        let (fate, start, end, stride) = (Fate::Remaining, now, now, (now, None));
+        Self { id, stage, crowd, fate, start, end, distance, effort, overlap_seconds, acceleration, stride }
+    }
+
     pub fn seconds(&self) -> f64 {
         self.end.0 - self.start.0
     }
@@ -122,11 +128,7 @@ impl Walks {
                     walk.go_on(now);
                     walk
                 }
-                None => {
-                    let (stage, crowd, distance, effort, overlap_seconds, acceleration) = Default::default();
-                    let (fate, start, end, stride) = (Fate::Remaining, now, now, (now, None));
-                    Walk { id, stage, crowd, fate, start, end, distance, effort, overlap_seconds, acceleration, stride }
-                }
+                None => Walk::begin(id, now),
             };
             (walk.stage, walk.crowd) = (frame.stage, frame.crowds[index]);
             if status == Status::Left {

@@ -48,13 +48,11 @@ impl Production {
 
     /// Of its own gauges.
     pub fn survey(&self, times: RangeInclusive<f64>) -> Survey {
-        let (scenario, numbering) = (
-            self.scenario(),
-            match &self.story {
-                Story::Run(_) => self.timing().1.recip(),
-                Story::Frames(footage) => footage.reel.tempo().numbering,
-            },
-        );
+        let scenario = self.scenario();
+        let numbering = match &self.story {
+            Story::Run(_) => self.timing().1.recip(),
+            Story::Frames(footage) => footage.reel.tempo().numbering,
+        };
         Survey {
             setup: scenario.setup.clone(),
             gauges: scenario.gauges.clone(),
@@ -166,14 +164,14 @@ impl Exports {
         if self.sinks.is_empty() {
             return Ok(());
         }
-        let simulation = playhead.take().map(|take| &take.simulation);
+        let simulation = simulation_of(playhead);
         let write =
             &mut |number, frame: &Snapshot| self.sinks.iter_mut().try_for_each(|it| it.add(number, frame, simulation));
         self.sampler.add(playhead.snapshot(), write)
     }
 
     pub fn finish(mut self, playhead: &Playhead) -> anyhow::Result<()> {
-        let simulation = playhead.take().map(|take| &take.simulation);
+        let simulation = simulation_of(playhead);
         self.sampler
             .finish(&mut |number, frame| self.sinks.iter_mut().try_for_each(|it| it.add(number, frame, simulation)))?;
         if let Some((walks, mut people)) = self.people {
@@ -188,7 +186,7 @@ impl Exports {
     pub fn abandon(self, playhead: &Playhead) {
         let recordings = self.sinks.into_iter().filter(|sink| matches!(sink, Sink::Recording(_)));
         // The failure that led here is the one to report.
-        recordings.for_each(|sink| drop(sink.finish(playhead.take().map(|take| &take.simulation))));
+        recordings.for_each(|sink| drop(sink.finish(simulation_of(playhead))));
     }
 
     /// Writes all from the playhead up to a time.
@@ -203,6 +201,11 @@ impl Exports {
     }
 }
 
+/// None for frames.
+fn simulation_of(playhead: &Playhead) -> Option<&Simulation> {
+    playhead.take().map(|take| &take.simulation)
+}
+
 /// Measures the frames of a survey's times, which must end. The names of the files to write begin with `name`.
 pub(crate) fn measure(
     production: &Production,
@@ -210,10 +213,7 @@ pub(crate) fn measure(
     name: Option<&Path>,
     watch: &dyn Watch,
 ) -> anyhow::Result<Report> {
-    let paths = name
-        .into_iter()
-        .flat_map(|name| Tables::ENDINGS.map(|it| with_ending(&crate::analysis::tables::stem_of(name), it)));
-    paths.into_iter().try_for_each(|path| production.spare(&path))?;
+    name.into_iter().flat_map(Tables::paths).try_for_each(|path| production.spare(&path))?;
     let tables = name.map(|name| Tables::create(name, &survey, production.setups())).transpose()?;
     let (margin, mut playhead) = (survey.speed_frames as f64 * production.timing().1, production.playhead()?);
     let (start, end) = (survey.times.start() - margin, survey.times.end() + margin);

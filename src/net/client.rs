@@ -9,6 +9,10 @@ use std::time::{Duration, Instant};
 
 /// With so many messages unsent, a client is sent no more until it has caught up.
 const LONGEST_BACKLOG: usize = 8;
+/// One `actions` may have twice as many moves as the client has agents, and this many more.
+const SPARE_MOVES: usize = 1024;
+/// The time for which a late client is passed over doubles so often at most.
+const MOST_DOUBLINGS: u32 = 10;
 
 pub(super) struct Client {
     pub connection: Connection,
@@ -75,7 +79,7 @@ impl Client {
 
     /// The time doubles with each strike, so one that is always slow costs the others ever less.
     pub fn pass_over(&mut self, patience: Duration) {
-        self.passed_over_until = Some(Instant::now() + patience * ((1 << self.strikes.min(10)) - 1));
+        self.passed_over_until = Some(Instant::now() + patience * ((1 << self.strikes.min(MOST_DOUBLINGS)) - 1));
         self.strikes += 1;
     }
 
@@ -108,7 +112,9 @@ impl Client {
         if self.has_replica && self.is_behind() {
             (self.has_replica, self.needs_database) = (false, true);
         }
-        update.filter(|_| self.has_replica).into_iter().for_each(|update| self.send(update.clone()));
+        if let Some(update) = update.filter(|_| self.has_replica) {
+            self.send(update.clone());
+        }
         (self.needs_turn, self.has_acted, self.messages) = (self.is_claimant(), false, 0);
     }
 
@@ -132,12 +138,14 @@ impl Client {
     /// Takes what it may ask, and returns the first reason why anything was dropped.
     pub fn act(&mut self, actions: Actions, bulletin: &mut Bulletin, simulation: &Simulation) -> Result<(), String> {
         let (Actions { cycle, ids, velocities, requests }, now) = (actions, simulation.steps());
-        let (moves, most_moves) = (ids.0.len(), 2 * self.agents + 1024);
+        let (moves, most_moves) = (ids.0.len(), 2 * self.agents + SPARE_MOVES);
         if cycle > now {
             return Err(format!("`actions` answers cycle {cycle}, but the server is at {now}"));
         }
         (self.asked, self.has_acted) = (Some(cycle), self.has_acted || cycle == now);
-        self.strikes *= u32::from(cycle != now);
+        if cycle == now {
+            self.strikes = 0;
+        }
         self.passed_over_until.take_if(|&mut until| cycle == now || until <= Instant::now());
         if moves != velocities.0.len() {
             return Err(format!("`actions` has {moves} ids, but {} velocities", velocities.0.len()));

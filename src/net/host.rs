@@ -1,9 +1,10 @@
 //! What a served run does between two steps: it tells its clients of the last, and waits for the time of the next.
 
+use super::accounts::Accounts;
 use super::bulletin::Bulletin;
 use super::client::{Client, Watch};
 use super::door::Door;
-use super::protocol::{Frame, Framed, FromClient, FromServer, Verdict, framed};
+use super::protocol::{Frame, Framed, FromClient, FromServer, framed};
 use super::welcome::Welcome;
 use crate::input::{excerpt, suggestion};
 use crate::record::Provenance;
@@ -20,6 +21,7 @@ use std::time::{Duration, Instant};
 const MOST_MESSAGES: usize = 16;
 /// How often a server that waits looks up, for Ctrl+C and the other ranks.
 const TICK: Duration = Duration::from_millis(100);
+/// A cycle that begins less late than this counts as on time, so that it does not put off all later ones.
 const OVERSLEEPING: Duration = Duration::from_millis(2);
 /// After making a frame, the server makes no other for this many times as long, so watchers cost it a fifth at most.
 const REST_AFTER_A_FRAME: u32 = 4;
@@ -34,21 +36,6 @@ pub(crate) enum Pace {
     Clock(Duration),
     /// A cycle ends when all claimants have acted, or this long after the first of them did.
     LockStep { patience: Duration },
-}
-
-/// Of the cycles in which every remote crowd was claimed.
-#[derive(Default)]
-pub(crate) struct Accounts {
-    pub cycles: u64,
-    /// The time that the server worked.
-    pub work: Duration,
-    pub longest: Duration,
-    /// Those whose work took longer than the scenario's step.
-    pub late_cycles: u64,
-    pub moves: u64,
-    pub accepted: u64,
-    pub bytes_in: u64,
-    pub bytes_out: u64,
 }
 
 pub(crate) struct Host {
@@ -114,7 +101,6 @@ impl Host {
             let now = Instant::now();
             let due = self.due(now, first_acted);
             match due {
-                // Waking a little late does not put off all later cycles.
                 Some(due) if due <= now => break if now - due < OVERSLEEPING { due } else { now },
                 _ if is_called_off() => return,
                 _ if has_more => continue,
@@ -178,15 +164,10 @@ impl Host {
         let (idle, bytes_in) = (std::mem::take(&mut self.idle), std::mem::take(&mut self.bytes_in));
         let bytes_out: u64 = self.clients.iter_mut().map(|client| std::mem::take(&mut client.bytes_out)).sum();
         let Some(began) = self.began.replace(now).filter(|_| self.is_all_claimed()) else { return };
-        let (accounts, work) = (&mut self.accounts, (now - began).saturating_sub(idle));
-        (accounts.cycles, accounts.work) = (accounts.cycles + 1, accounts.work + work);
-        accounts.longest = accounts.longest.max(work);
-        accounts.late_cycles += u64::from(work.as_secs_f64() > step);
-        (accounts.bytes_in, accounts.bytes_out) = (accounts.bytes_in + bytes_in, accounts.bytes_out + bytes_out);
-        for &verdict in self.bulletin.iter().flat_map(|bulletin| &bulletin.verdicts) {
-            accounts.moves += u64::from(matches!(verdict, Verdict::Accepted | Verdict::Refused));
-            accounts.accepted += u64::from(verdict == Verdict::Accepted);
-        }
+        let verdicts = self.bulletin.as_ref().map_or(&[][..], |bulletin| &bulletin.verdicts);
+        self.accounts.add_cycle((now - began).saturating_sub(idle), step, verdicts);
+        self.accounts.bytes_in += bytes_in;
+        self.accounts.bytes_out += bytes_out;
     }
 
     fn renew_bulletin(&mut self, simulation: &Simulation) {

@@ -161,6 +161,8 @@ pub(super) fn complaint(message: impl Into<String>, fatal: bool) -> Framed {
 pub(super) fn read_frame<T: DeserializeOwned>(stream: &mut impl Read, limit: u32) -> io::Result<(T, usize)> {
     /// Far more than any message has.
     const DEEPEST: usize = 32;
+    /// In letters. The decoder's error may quote all that was sent.
+    const LONGEST_CAUSE: usize = 300;
     let (mut length, mut bytes) = ([0; 4], Vec::new());
     stream.read_exact(&mut length)?;
     let (length, refuse) = (u32::from_le_bytes(length), |cause| io::Error::new(ErrorKind::InvalidData, cause));
@@ -174,7 +176,7 @@ pub(super) fn read_frame<T: DeserializeOwned>(stream: &mut impl Read, limit: u32
     let mut decoder = rmp_serde::Deserializer::from_read_ref(&bytes);
     decoder.set_max_depth(DEEPEST);
     let message = T::deserialize(&mut decoder).map_err(|error| {
-        let cause = String::from_iter(error.to_string().chars().take(300));
+        let cause = String::from_iter(error.to_string().chars().take(LONGEST_CAUSE));
         refuse(format!("a frame is no message of protocol {PROTOCOL}: {cause}"))
     })?;
     Ok((message, bytes.len() + 4))

@@ -6,7 +6,7 @@ use crate::sim::controllers::remote::REMOTE;
 use crate::sim::geometry::to_vec2;
 use crate::sim::packed::Column;
 use crate::sim::setup::Setup;
-use geo::MultiPolygon;
+use geo::{BooleanOps, MultiPolygon};
 use glam::{DVec2, Vec2};
 use serde::Serialize;
 use std::sync::Arc;
@@ -74,6 +74,5 @@ impl Welcome {
 
 /// No corner is there twice.
 fn rings(shape: &MultiPolygon) -> Vec<Column<Vec2>> {
-    let rings = shape.iter().flat_map(|polygon| [polygon.exterior()].into_iter().chain(polygon.interiors()));
-    rings.map(|ring| ring.lines().map(|line| to_vec2(line.start)).collect()).collect()
+    shape.rings().map(|ring| ring.lines().map(|line| to_vec2(line.start)).collect()).collect()
 }

@@ -16,7 +16,7 @@ use std::sync::Arc;
 const COLUMNS: [&str; 12] =
     ["id", "dx", "dy", "x", "y", "z", "facing", "status", "radius", "crowd", "controller", "region"];
 const ID: usize = 0;
-/// The move that led to the position, and that.
+/// The last move, and the position that it led to.
 const DX: usize = 1;
 const DY: usize = 2;
 const X: usize = 3;
@@ -24,7 +24,7 @@ const Y: usize = 4;
 type Row = [i32; COLUMNS.len()];
 
 const MILLIMETRES: f32 = 1000.0;
-/// They count from 1, and 0 is none.
+/// A facing is one of so many directions, which count from 1; 0 is none.
 const DIRECTIONS: f32 = 128.0;
 
 #[derive(Serialize, Deserialize)]
@@ -91,7 +91,7 @@ impl Packer {
         self.frames.push(facts);
     }
 
-    /// The next frame begins another.
+    /// The next frame begins another chunk.
     pub fn pack(&mut self, mark: Mark) -> postcard::Result<Chunk> {
         let used = COLUMNS.iter().zip(&self.columns).filter(|(_, column)| column.iter().any(|&it| it != 0));
         let columns = used.map(|(&name, column)| Ok((name.into(), postcard::to_stdvec(column)?.into())));

@@ -14,10 +14,11 @@ pub(super) const CLOCK: Tag = *b"TIME";
 pub(super) const FRAMES: Tag = *b"FRMS";
 pub(super) const END: Tag = *b"DONE";
 
-/// A chunk is full at so many rows, which bounds the time of a seek; but its first frame costs several of the others,
-/// so it has from the one to the other number of frames.
+/// A chunk is full at so many rows, which bounds the time of a seek.
 const ROWS: usize = 250_000;
+/// Its first frame takes several times the room of a later one, so it has at least this many, whatever their rows.
 const FEWEST_FRAMES: usize = 6;
+/// A run that is killed loses no more.
 const MOST_FRAMES: usize = 100;
 
 /// What running a recording's commands again must arrive at.

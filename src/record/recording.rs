@@ -12,7 +12,7 @@ use std::collections::VecDeque;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-/// Those that stay unpacked.
+/// So many stay unpacked, so that playing across the end of one unpacks none twice.
 const KEPT_CHUNKS: usize = 2;
 
 pub(crate) struct Recording {

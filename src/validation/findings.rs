@@ -1,6 +1,7 @@
 //! What a test has measured, and whether that will do.
 
-use super::Test;
+use super::lab::Run;
+use super::{Test, paths};
 use crate::analysis::{Curve, Figure, plots};
 use std::ops::RangeInclusive;
 
@@ -55,22 +56,19 @@ impl Findings {
         self.checks.push(Check { what: what.into(), value: value.into(), unit, wanted });
     }
 
-    pub fn with_plot(mut self, svg: anyhow::Result<String>) -> anyhow::Result<Self> {
-        self.plots.push(svg?);
+    pub fn with_figure(mut self, title: &str, axes: [&'static str; 2], curves: Vec<Curve>) -> anyhow::Result<Self> {
+        self.plots.push(plots::svg(&[Figure { title: title.into(), axes, curves }])?);
         Ok(self)
     }
 
-    pub fn with_figure(self, title: &str, axes: [&'static str; 2], curves: Vec<Curve>) -> anyhow::Result<Self> {
-        self.with_plot(plots::svg(&[Figure { title: title.into(), axes, curves }]))
+    pub fn with_departures(self, curves: impl Into<Vec<Curve>>) -> anyhow::Result<Self> {
+        self.with_figure("People who have left", ["seconds", "people"], curves.into())
     }
-}
 
-pub(super) fn line(name: &str, points: impl IntoIterator<Item = [f64; 2]>) -> Curve {
-    Curve { name: name.into(), points: Vec::from_iter(points), is_scattered: false }
-}
-
-pub(super) fn dots(name: &str, points: impl IntoIterator<Item = [f64; 2]>) -> Curve {
-    Curve { is_scattered: true, ..line(name, points) }
+    pub fn with_paths(mut self, run: &Run) -> anyhow::Result<Self> {
+        self.plots.push(paths::svg(run)?);
+        Ok(self)
+    }
 }
 
 pub(crate) struct Outcome {

@@ -110,7 +110,7 @@ impl Run {
         let mut times = Vec::from_iter(gone.map(|track| self.seconds_of(track)));
         times.sort_by(f64::total_cmp);
         let points = [0.0].into_iter().chain(times).zip(0_u32..).map(|(time, people)| [time, people.into()]);
-        super::findings::line(name, points)
+        Curve::line(name, points)
     }
 
     /// The moves that begin in an area within some `seconds`.

@@ -1,9 +1,9 @@
 //! Tests beside what crowds did in laboratories.
 
-use super::findings::{Findings, dots, line};
+use super::findings::Findings;
 use super::lab::{Lab, Run, rectangle};
-use super::{Test, paths, scenario};
-use crate::analysis::{Mean, weidmann};
+use super::{Test, scenario};
+use crate::analysis::{Curve, Mean, weidmann};
 use glam::Vec2;
 use std::ops::RangeInclusive;
 
@@ -46,7 +46,7 @@ fn corridor(lab: &mut Lab<'_>) -> anyhow::Result<Findings> {
         findings.check(format!("speed at {density:.1} /m²"), speed, "m/s", observed - 0.15..=observed + 0.15);
         points.extend(speed.map(|speed| [density, speed]));
     }
-    let curves = vec![dots("simulated", points), weidmann(2.5), dots("Jülich", OBSERVED)];
+    let curves = vec![Curve::dots("simulated", points), weidmann(2.5), Curve::dots("Jülich", OBSERVED)];
     findings.with_figure("Speed against density", ["people / m²", "m/s"], curves)
 }
 
@@ -63,7 +63,8 @@ fn door(lab: &mut Lab<'_>) -> anyhow::Result<Findings> {
         roughest = roughest.max(run.acceleration().unwrap_or_default());
     }
     findings.check("mean acceleration, at worst", roughest, "m/s²", SMOOTH);
-    let curves = vec![dots("simulated", points), line("1.9 /(m s)", [0.0, 2.2].map(|width| [width, 1.9 * width]))];
+    let curves =
+        vec![Curve::dots("simulated", points), Curve::line("1.9 /(m s)", [0.0, 2.2].map(|width| [width, 1.9 * width]))];
     findings.with_figure("Flow against width", ["width in m", "people / s"], curves)
 }
 
@@ -74,7 +75,7 @@ fn counterflow(lab: &mut Lab<'_>) -> anyhow::Result<Findings> {
     findings.check("share who walk in a lane", share, "%", 70.0..=100.0);
     findings.check("mean acceleration", run.acceleration(), "m/s²", SMOOTH);
     let curves = [("eastwards", 0), ("westwards", 1)].map(|(name, crowd)| run.departures(name, |it| it.crowd == crowd));
-    findings.with_figure("People who have left", ["seconds", "people"], curves.into())?.with_plot(paths::svg(&run))
+    findings.with_departures(curves)?.with_paths(&run)
 }
 
 /// For each who is among oncomers: 100 if the next person straight ahead goes their own way, and 0 if not.

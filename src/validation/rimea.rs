@@ -1,9 +1,9 @@
 //! The tests of the RiMEA guideline that need no stairs, as JuPedSim and Vadere reproduce them.
 
-use super::findings::{Findings, dots, line};
+use super::findings::Findings;
 use super::lab::{Lab, Run, rectangle};
-use super::{Test, paths, scenario};
-use crate::analysis::{weidmann, weidmann_speed};
+use super::{Test, scenario};
+use crate::analysis::{Curve, weidmann, weidmann_speed};
 
 pub(super) const TESTS: [Test; 8] = [
     Test {
@@ -66,7 +66,7 @@ fn corridor(lab: &mut Lab<'_>) -> anyhow::Result<Findings> {
     findings.check("time", run.time_to_empty(), "s", 26.0..=34.0);
     let moves = run.tracks[0].points.array_windows().zip(1_u32..).step_by(2);
     let speeds = moves.map(|([from, to], step)| [f64::from(step) * run.step, f64::from(from.distance(*to)) / run.step]);
-    findings.with_figure("Speed", ["seconds", "m/s"], vec![line("speed", speeds)])
+    findings.with_figure("Speed", ["seconds", "m/s"], vec![Curve::line("speed", speeds)])
 }
 
 fn fundamental_diagram(lab: &mut Lab<'_>) -> anyhow::Result<Findings> {
@@ -84,7 +84,7 @@ fn fundamental_diagram(lab: &mut Lab<'_>) -> anyhow::Result<Findings> {
     findings.with_figure(
         "Speed against density",
         ["people / m²", "m/s"],
-        vec![dots("simulated", points), weidmann(6.0)],
+        vec![Curve::dots("simulated", points), weidmann(6.0)],
     )
 }
 
@@ -92,7 +92,7 @@ fn corner(lab: &mut Lab<'_>) -> anyhow::Result<Findings> {
     let (run, mut findings) = (lab.run(scenario!("rimea-6"), &[])?, Findings::default());
     let people = run.tracks.iter().filter(|track| track.exit.is_some()).count();
     findings.check("people who get round", people as f64, "", 20.0..=20.0);
-    findings.with_plot(paths::svg(&run))
+    findings.with_paths(&run)
 }
 
 fn ratio(a: &Run, b: &Run) -> Option<f64> {
@@ -104,15 +104,15 @@ fn large_room(lab: &mut Lab<'_>) -> anyhow::Result<Findings> {
     let two = lab.run(scenario!("rimea-9"), &["exit.2.open", "exit.3.open"].map(|key| (key, "false".into())))?;
     let mut findings = Findings::default();
     findings.check("time with two exits, over that with four", ratio(&two, &four), "", 1.6..=2.4);
-    let curves = vec![four.departures("four exits", |_| true), two.departures("two exits", |_| true)];
-    findings.with_figure("People who have left", ["seconds", "people"], curves)?.with_plot(paths::svg(&four))
+    let curves = [four.departures("four exits", |_| true), two.departures("two exits", |_| true)];
+    findings.with_departures(curves)?.with_paths(&four)
 }
 
 fn assigned_exits(lab: &mut Lab<'_>) -> anyhow::Result<Findings> {
     let (run, mut findings) = (lab.run(scenario!("rimea-10"), &[])?, Findings::default());
     let people = run.tracks.iter().filter(|track| track.exit == Some(track.crowd.into())).count();
     findings.check("people who take their own exit", people as f64, "", 23.0..=23.0);
-    findings.with_plot(paths::svg(&run))
+    findings.with_paths(&run)
 }
 
 fn exit_choice(lab: &mut Lab<'_>) -> anyhow::Result<Findings> {
@@ -121,7 +121,7 @@ fn exit_choice(lab: &mut Lab<'_>) -> anyhow::Result<Findings> {
     let share = run.time_to_empty().map(|_| 100.0 * far / run.tracks.len() as f64);
     findings.check("share of the far exit", share, "%", 10.0..=50.0);
     let curves = [("near", 0), ("far", 1)].map(|(name, exit)| run.departures(name, |track| track.exit == Some(exit)));
-    findings.with_figure("People who have left", ["seconds", "people"], curves.into())?.with_plot(paths::svg(&run))
+    findings.with_departures(curves)?.with_paths(&run)
 }
 
 fn bottlenecks(lab: &mut Lab<'_>) -> anyhow::Result<Findings> {
@@ -133,9 +133,9 @@ fn bottlenecks(lab: &mut Lab<'_>) -> anyhow::Result<Findings> {
     findings.check("density before the exit", in_the_middle(exit), "/m²", 0.0..=JAM);
     let curves = [("before the corridor", corridor), ("before the exit", exit)].map(|(name, area)| {
         let times = (0..run.seconds() as u32).step_by(2).map(f64::from);
-        line(name, times.map(|time| [time + 1.0, run.density(area, time..time + 2.0)]))
+        Curve::line(name, times.map(|time| [time + 1.0, run.density(area, time..time + 2.0)]))
     });
-    findings.with_figure("Density", ["seconds", "people / m²"], curves.into())?.with_plot(paths::svg(&run))
+    findings.with_figure("Density", ["seconds", "people / m²"], curves.into())?.with_paths(&run)
 }
 
 fn crowd_at_a_corner(lab: &mut Lab<'_>) -> anyhow::Result<Findings> {
@@ -149,5 +149,5 @@ fn crowd_at_a_corner(lab: &mut Lab<'_>) -> anyhow::Result<Findings> {
     findings.check("time, over that of the long corridor", ratio(&bend, &long), "", 0.0..=1.0);
     let curves =
         [("short", &short), ("corner", &bend), ("long", &long)].map(|(name, it)| it.departures(name, |_| true));
-    findings.with_figure("People who have left", ["seconds", "people"], curves.into())?.with_plot(paths::svg(&bend))
+    findings.with_departures(curves)?.with_paths(&bend)
 }

@@ -3,7 +3,7 @@
 use super::findings::Findings;
 use super::lab::{Lab, Run, Track};
 use super::laboratory::SMOOTH;
-use super::{Test, paths, scenario};
+use super::{Test, scenario};
 use glam::Vec2;
 
 pub(super) const TESTS: [Test; 6] = [
@@ -61,7 +61,7 @@ fn swap(run: Run, longest_detour: f64) -> anyhow::Result<Findings> {
     let detour = worst(&run, |track| track.length() / f64::from(2.0 * track.points[0].length()));
     findings.check("longest path, over the straight one", detour, "", 0.0..=longest_detour);
     findings.check("speed at the end", run.final_speed(), "m/s", 0.0..=0.02);
-    findings.with_plot(paths::svg(&run))
+    findings.with_paths(&run)
 }
 
 fn overtaking(lab: &mut Lab<'_>) -> anyhow::Result<Findings> {
@@ -73,7 +73,7 @@ fn overtaking(lab: &mut Lab<'_>) -> anyhow::Result<Findings> {
         0.0..=16.0,
     );
     findings.check("time of the slow one", run.time_to_empty(), "s", 24.0..=30.0);
-    findings.with_plot(paths::svg(&run))
+    findings.with_paths(&run)
 }
 
 fn passage(run: Run, seconds: f64) -> anyhow::Result<Findings> {
@@ -81,7 +81,7 @@ fn passage(run: Run, seconds: f64) -> anyhow::Result<Findings> {
     findings.check("time to empty", run.time_to_empty(), "s", 0.0..=seconds);
     findings.check("mean acceleration", run.acceleration(), "m/s²", SMOOTH);
     let curves = [("one crowd", 0), ("the other", 1)].map(|(name, crowd)| run.departures(name, |it| it.crowd == crowd));
-    findings.with_figure("People who have left", ["seconds", "people"], curves.into())?.with_plot(paths::svg(&run))
+    findings.with_departures(curves)?.with_paths(&run)
 }
 
 fn gathering(lab: &mut Lab<'_>) -> anyhow::Result<Findings> {
@@ -93,5 +93,5 @@ fn gathering(lab: &mut Lab<'_>) -> anyhow::Result<Findings> {
         0.0..=6.0,
     );
     findings.check("speed at the end", run.final_speed(), "m/s", 0.0..=0.02);
-    findings.with_plot(paths::svg(&run))
+    findings.with_paths(&run)
 }
