@@ -58,6 +58,10 @@ impl<'a> Lab<'a> {
         let production = loader.parse(scenario)?.production();
         let (setup, mut playhead) = (&production.scenario().setup, production.playhead()?);
         let mut tracks = vec![Track::default(); playhead.snapshot().ids.len()];
+        if tracks.is_empty() || setup.crowds.iter().any(|crowd| crowd.source.is_some()) {
+            let cause = "the tests follow those who are there from the start, so they need some, and take no source";
+            return Err(InputError::new("--set", cause).into());
+        }
         let (world, mut overlaps) = (setup.world.clone(), Overlaps::default());
         play(&mut playhead, production.end().unwrap_or_default(), self.watch, |playhead| {
             let (frame, origin) = (playhead.snapshot(), world.origin.as_vec2());
@@ -138,7 +142,8 @@ impl Run {
         let mut steps: Vec<usize> = self.tracks.iter().map(passing).collect::<Option<_>>()?;
         steps.sort_unstable();
         let steady = &steps[steps.len() / 10..steps.len() - steps.len() / 10];
-        Some((steady.len() - 1) as f64 / ((steady.last()? - steady[0]) as f64 * self.step))
+        let span = steady.last()? - steady[0];
+        (span > 0).then(|| (steady.len() - 1) as f64 / (span as f64 * self.step))
     }
 
     /// The mean from step to step, in m/s². Shivering raises it.

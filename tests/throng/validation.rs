@@ -50,6 +50,8 @@ fn what_is_mistyped_is_refused_before_any_test_runs() {
         ("--duration 5", "their own duration"),
         ("orca --set crowd.*.controller=pedestrian", "would name another controller"),
         ("missing.lua", "missing.lua"),
+        ("--set source={area=[1,0.5,3,1.5],rate=1}", "take no source"),
+        ("--set crowd.0.positions=[]", "so they need some"),
     ] {
         assert!(folder.refusal(&format!("validate {arguments}")).contains(words), "{arguments}");
     }
