@@ -8,8 +8,10 @@
 // Cargo builds no examples for a benchmark, so this binary is also the client.
 #[path = "../examples/client/main.rs"]
 mod client;
+#[expect(dead_code, reason = "each benchmark uses a part of it")]
+mod support;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use std::io::{BufRead, BufReader, Read, Seek};
 use std::process::{Child, Command, ExitCode, Stdio};
@@ -27,19 +29,7 @@ fn main() -> Result<ExitCode> {
     if std::env::var_os(AS_CLIENT).is_some() {
         return Ok(client::main());
     }
-    let mut tables = Vec::from_iter(std::env::args().skip(1).filter(|word| !word.starts_with("--")));
-    if tables.is_empty() {
-        tables.extend(["growth", "shortest", "k-paths"].map(String::from));
-    }
-    for table in tables {
-        match table.as_str() {
-            "growth" => growth()?,
-            "shortest" => shortest()?,
-            "k-paths" => evacuation()?,
-            _ => bail!("there is no table `{table}`; try growth, shortest or k-paths"),
-        }
-        println!();
-    }
+    support::print_tables(&[("growth", growth), ("shortest", shortest), ("k-paths", evacuation)])?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -209,7 +199,7 @@ fn figure(result: &Value, key: &str) -> Result<f64> {
 }
 
 fn throng(words: &str) -> Command {
-    let mut command = Command::new(std::env::var_os("THRONG").unwrap_or(env!("CARGO_BIN_EXE_throng").into()));
+    let mut command = Command::new(support::binary());
     command.args(words.split_whitespace()).arg("--json");
     command
 }

@@ -2,7 +2,7 @@
 //!
 //! `cargo bench --bench crowd`
 
-#[expect(dead_code, reason = "it needs no maps")]
+#[expect(dead_code, reason = "each benchmark uses a part of it")]
 mod support;
 
 use anyhow::{Context, Result};

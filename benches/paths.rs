@@ -4,6 +4,7 @@
 
 #[path = "support/grid_peer.rs"]
 mod grid_peer;
+#[expect(dead_code, reason = "each benchmark uses a part of it")]
 mod support;
 
 use anyhow::{Context, Result, ensure};

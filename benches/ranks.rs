@@ -6,8 +6,10 @@
 
 #[path = "support/mpirun.rs"]
 mod mpirun;
+#[expect(dead_code, reason = "each benchmark uses a part of it")]
+mod support;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use std::io::Write;
 use std::process::Command;
@@ -27,9 +29,9 @@ struct Run {
 
 impl Run {
     fn new(ranks: usize, [width, length]: [u32; 2], steps: u32, flags: &[&str]) -> Result<Self> {
-        let throng = std::env::var("THRONG").unwrap_or(env!("CARGO_BIN_EXE_throng").into());
         let mut command = mpirun::mpirun(ranks);
-        command.arg(std::env::current_exe()?).args([WATCH, &throng, "run", "plaza", "--json", "--threads", "1"]);
+        command.arg(std::env::current_exe()?).arg(WATCH).arg(support::binary());
+        command.args(["run", "plaza", "--json", "--threads", "1"]);
         command.args(["--rank-timeout", "900", "--duration", &(f64::from(steps) / 10.0).to_string()]).args(flags);
         command.args(["--set", &format!("world.walkable=[0,0,{length},{width}]")]);
         let output = command.args(["--set", &format!("crowd.0.count={}", width * length)]).output()?;
@@ -56,7 +58,7 @@ impl Run {
 }
 
 fn main() -> Result<()> {
-    let mut words = Vec::from_iter(std::env::args().skip(1));
+    let words = Vec::from_iter(std::env::args().skip(1));
     if let [first, program, arguments @ ..] = &words[..]
         && first == WATCH
     {
@@ -65,20 +67,7 @@ fn main() -> Result<()> {
         std::io::stderr().write_all(format!("{WATCH} {}\n", used.rusage.maxrss).as_bytes())?;
         std::process::exit(used.status.code().unwrap_or(1));
     }
-    words.retain(|word| !word.starts_with("--"));
-    if words.is_empty() {
-        words.extend(["speed", "traffic", "regions"].map(String::from));
-    }
-    for table in words {
-        match table.as_str() {
-            "speed" => speed()?,
-            "traffic" => traffic()?,
-            "regions" => regions()?,
-            _ => bail!("there is no table `{table}`; try speed, traffic or regions"),
-        }
-        println!();
-    }
-    Ok(())
+    support::print_tables(&[("speed", speed), ("traffic", traffic), ("regions", regions)])
 }
 
 /// Two halves that never speak show the most that this machine's two cores can give.

@@ -2,6 +2,7 @@
 //!
 //! `cargo bench --no-default-features --bench real_time -- MAP`
 
+#[expect(dead_code, reason = "each benchmark uses a part of it")]
 mod support;
 
 use anyhow::{Context, Result};

@@ -2,7 +2,7 @@
 //!
 //! `cargo bench --no-default-features --bench recording`
 
-#[expect(dead_code, reason = "it takes no maps")]
+#[expect(dead_code, reason = "each benchmark uses a part of it")]
 mod support;
 
 use anyhow::{Context, Result, ensure};
@@ -16,7 +16,7 @@ const SEEKS: u32 = 200;
 
 /// Returns the most memory that it took, in MB.
 fn write_plaza(seconds: u32, file: &Path) -> Result<f64> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_throng"));
+    let mut command = Command::new(support::binary());
     command.args(["run", "plaza", "--duration", &seconds.to_string(), "--out"]).arg(file).stdout(Stdio::null());
     let usage = command.spawn()?.wait4()?;
     ensure!(usage.status.success(), "{command:?} failed");

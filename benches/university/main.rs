@@ -3,7 +3,7 @@
 //! `cargo bench --no-default-features --bench university -- BUW.wkt PYTHON`, where that Python has `jupedsim`.
 
 #[path = "../support/mod.rs"]
-#[expect(dead_code, reason = "it reads no maps")]
+#[expect(dead_code, reason = "each benchmark uses a part of it")]
 mod support;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -14,9 +14,11 @@ use support::throng;
 
 const CASE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/judge/cases/university.toml");
 const PEER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/university/peer.py");
+/// Other work on the machine only ever adds time, so the best round counts.
+const ROUNDS: usize = 7;
 
 fn main() -> Result<()> {
-    let arguments = Vec::from_iter(std::env::args().skip(1).filter(|argument| !argument.starts_with("--")));
+    let arguments = support::arguments();
     let [plan, python] = &arguments[..] else { bail!("name BUW.wkt and a Python with jupedsim after `--`") };
     let (folder, setting) = (tempfile::tempdir()?, format!("world.file='{}'", std::path::absolute(plan)?.display()));
     let start = folder.path().join("start.txt").display().to_string();
@@ -24,7 +26,7 @@ fn main() -> Result<()> {
 
     // Throng's time is that of the whole process, and JuPedSim's that of its steps alone.
     let (mut ours, mut best) = (Value::Null, f64::MAX);
-    for _ in 0..7 {
+    for _ in 0..ROUNDS {
         let began = Instant::now();
         ours = throng(&["run", CASE, "--set", &setting, "--threads", "1"])?;
         best = best.min(began.elapsed().as_secs_f64());
