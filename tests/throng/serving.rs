@@ -1,12 +1,12 @@
-//! `throng serve`, as its clients meet it. They speak the protocol as the manual has it, and use none of Throng's code.
+//! `throng serve`, as its clients meet it.
 
-use crate::fuzz;
+mod client;
+mod refusals;
+
 use crate::support::*;
+use client::*;
 use glam::Vec2;
 use rmpv::Value;
-use std::io::{Read, Write};
-use std::net::TcpStream;
-use std::time::Duration;
 
 const YARD: &str = r#"
 step = 0.1
@@ -24,81 +24,6 @@ crowd = [
 fn serve(flags: &str) -> Server {
     let folder = Folder::new().with("yard.toml", YARD);
     Server::start(folder.command(&format!("serve yard.toml --listen 127.0.0.1:0 --json {flags}")), folder)
-}
-
-struct Client(TcpStream);
-
-fn map<const N: usize>(entries: [(&str, Value); N]) -> Value {
-    Value::Map(entries.map(|(key, value)| (key.into(), value)).into())
-}
-
-fn column<T: bytemuck::Pod>(value: &Value) -> Vec<T> {
-    bytemuck::pod_collect_to_vec(value.as_slice().unwrap())
-}
-
-fn raw<T: bytemuck::Pod>(items: &[T]) -> Value {
-    Value::Binary(bytemuck::cast_slice(items).into())
-}
-
-fn encoded(name: &str, body: Value) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    rmpv::encode::write_value(&mut bytes, &map([(name, body)])).unwrap();
-    bytes
-}
-
-impl Client {
-    fn connect(server: &Server) -> Self {
-        let stream = TcpStream::connect(&server.address).unwrap();
-        stream.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
-        stream.set_nodelay(true).unwrap();
-        Self(stream)
-    }
-
-    fn greeted(server: &Server) -> Self {
-        let mut client = Self::connect(server);
-        client.send("hello", map([("protocol", 1.into())]));
-        client.next("welcome");
-        client
-    }
-
-    fn claiming(server: &Server, crowd: &str) -> Self {
-        let mut client = Self::greeted(server);
-        client.send("claim", map([("crowd", crowd.into())]));
-        client.next("claimed");
-        client
-    }
-
-    fn send(&mut self, name: &str, body: Value) {
-        self.send_frame(&encoded(name, body));
-    }
-
-    fn send_frame(&mut self, bytes: &[u8]) {
-        self.0.write_all(&[&(bytes.len() as u32).to_le_bytes()[..], bytes].concat()).unwrap();
-    }
-
-    fn hear(&mut self) -> Option<(String, Value)> {
-        let mut length = [0; 4];
-        self.0.read_exact(&mut length).ok()?;
-        let mut bytes = vec![0; u32::from_le_bytes(length) as usize];
-        self.0.read_exact(&mut bytes).unwrap();
-        let (name, body) = rmpv::decode::read_value(&mut &bytes[..]).unwrap().as_map().unwrap()[0].clone();
-        Some((name.as_str().unwrap().into(), body))
-    }
-
-    /// Skips all other messages.
-    fn next(&mut self, wanted: &str) -> Value {
-        std::iter::from_fn(|| self.hear()).find(|(name, _)| name == wanted).unwrap_or_else(|| panic!("no {wanted}")).1
-    }
-
-    fn complaint(&mut self) -> String {
-        self.next("error")["message"].as_str().unwrap().into()
-    }
-
-    fn act(&mut self, cycle: u64, moves: &[(u32, [f32; 2])], requests: Vec<Value>) {
-        let (ids, velocities): (Vec<_>, Vec<_>) = moves.iter().copied().unzip();
-        let (ids, velocities) = (("ids", raw(&ids)), ("velocities", raw(&velocities)));
-        self.send("actions", map([("cycle", cycle.into()), ids, velocities, ("requests", requests.into())]));
-    }
 }
 
 #[test]
@@ -266,85 +191,6 @@ fn a_watcher_gets_all_in_its_view_and_a_steady_sample_of_the_rest() {
     let is_seen = |(_, [x, y, _]): &&(u32, [f32; 3])| (0.0..=20.0).contains(x) && (0.0..=20.0).contains(y);
     assert!(all.len() == 10_000 && all.iter().filter(is_seen).eq(some.iter().filter(is_seen)));
     assert!((900..1100).contains(&some.len()) && some.iter().all(|row| more.contains(row)), "{}", some.len());
-}
-
-#[test]
-fn what_is_not_the_protocol_gets_a_reason() {
-    let server = serve("--token sesame --max-clients 2");
-    let hello = |protocol: u32, token: &str| {
-        let mut client = Client::connect(&server);
-        client.send("hello", map([("protocol", protocol.into()), ("token", token.into())]));
-        client
-    };
-    assert!(hello(1, "sesam").complaint().contains("token") && hello(2, "sesame").complaint().contains("protocol 2"));
-    let mut browser = Client::connect(&server);
-    browser.0.write_all(b"GET / HTTP/1.1\r\n\r\n").unwrap();
-    assert!(browser.complaint().contains("`hello` must come first") && browser.hear().is_none());
-
-    let [mut first, mut second] = [(); 2].map(|()| hello(1, "sesame"));
-    [&mut first, &mut second].into_iter().for_each(|client| drop(client.next("welcome")));
-    assert!(hello(1, "sesame").complaint().contains("--max-clients is 2"));
-    first.act(0, &[], Vec::new());
-    assert!(first.complaint().contains("`claim` a crowd"));
-    for (crowd, words) in [("locals", "no remote crowd `locals`"), ("bleu", "did you mean `blue`")] {
-        first.send("claim", map([("crowd", crowd.into())]));
-        assert!(first.complaint().contains(words), "{crowd}");
-    }
-    first.send("claim", map([("crowd", "red".into())]));
-    first.next("turn");
-    second.send("claim", map([("crowd", "red".into())]));
-    assert!(second.complaint().contains("claimed already"));
-    let wave = |clip: &str| map([("motor", map([("agent", 1.into()), ("clip", clip.into())]))]);
-    for (cycle, requests, words) in [
-        (0, vec![map([("strips", map([("agent", 1.into()), ("action", "eat".into())]))])], "named \"eat\""),
-        (0, vec![wave(&"a".repeat(2000))], "the limit is 1024"),
-        (0, vec![wave("wave"); 200], "128 requests"),
-        (1 << 40, Vec::new(), "but the server is at"),
-    ] {
-        first.act(cycle, &[], requests);
-        assert!(first.complaint().contains(words), "{words}");
-    }
-    first.send("actions", map([("cycle", 0.into()), ("ids", Value::Binary(vec![1, 2, 3]))]));
-    assert!(first.complaint().contains("4 for each row") && std::iter::from_fn(|| first.hear()).count() == 0);
-    second.0.write_all(&u32::MAX.to_le_bytes()).unwrap();
-    assert!(second.complaint().contains("but the limit is 67108864"));
-}
-
-#[test]
-fn no_damaged_message_harms_the_run() {
-    let requests = vec![
-        map([("strips", map([("agent", 1.into()), ("action", "take".into()), ("arguments", Value::from_iter([2]))]))]),
-        map([("message", map([("agent", 1.into()), ("to", 3.into()), ("content", 7.5.into())]))]),
-        map([("motor", map([("agent", 2.into()), ("clip", "wave".into())]))]),
-    ];
-    let (ids, velocities) = (("ids", raw(&[1_u32, 2])), ("velocities", raw(&[1_f32, 0.5, -1.0, 0.25])));
-    let messages = [
-        encoded("actions", map([("cycle", 0.into()), ids, velocities, ("requests", requests.into())])),
-        encoded("watch", map([("view", Value::from_iter([-3.5, -3.5, 3.5, 3.5])), ("most", 9.into())])),
-    ];
-    let (server, mut hang_ups) = (serve("--speed 50"), 0);
-    let mut client = Client::claiming(&server, "red");
-    for seed in 0..fuzz::rounds() {
-        client.send_frame(&fuzz::damaged(&messages[seed as usize % 2], seed));
-        client.send("claim", map([("crowd", "nobody".into())]));
-        let is_last = |it: &Value| it["fatal"] == true.into() || it["message"].to_string().contains("nobody");
-        if std::iter::repeat_with(|| client.next("error")).find(is_last).unwrap()["fatal"] == true.into() {
-            server.wait_to_hear("so `red` stands still");
-            (client, hang_ups) = (Client::claiming(&server, "red"), hang_ups + 1);
-        }
-    }
-    let positions = column::<Vec2>(&client.next("turn")["positions"]);
-    assert!(positions.len() == 2 && positions.iter().all(|it| it.abs().max_element() < 10.0), "{positions:?}");
-    assert!(0 < hang_ups && hang_ups < fuzz::rounds());
-}
-
-#[test]
-fn it_will_not_listen_beyond_this_machine_without_a_token() {
-    let folder = Folder::new();
-    assert!(folder.refusal("serve office --listen 0.0.0.0:0").contains("needs a token"));
-    assert!(folder.refusal("serve office --listen 0 --lock-step").contains("controller = \"remote\""));
-    assert!(folder.refusal("serve office --listen 127.0.0.1:99999").contains("write an address as"));
-    assert!(folder.refusal("serve office --listen 99999").contains("a port is at most 65535"));
 }
 
 #[cfg(unix)]
