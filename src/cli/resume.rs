@@ -3,7 +3,7 @@
 use super::options::{OutputOptions, number_from};
 use crate::input::InputError;
 use crate::record::container::is_container;
-use crate::record::{OutputFile, Provenance, Recording, VERSION, checkpoint};
+use crate::record::{OutputFile, Provenance, Recording, VERSION, checkpoint, is_same_place};
 use crate::scenario::{Production, ScenarioLoader};
 use crate::sim::Checkpoint;
 use crate::sim::Simulation;
@@ -28,7 +28,7 @@ impl CheckpointOptions {
     /// Refuses what would lose a checkpoint, or the first part of a run.
     pub fn spare(&self, outputs: &OutputOptions) -> Result<(), InputError> {
         for path in outputs.out.iter().chain(&outputs.results) {
-            if self.checkpoint.as_ref().is_some_and(|checkpoint| crate::record::is_same_place(checkpoint, path)) {
+            if self.checkpoint.as_ref().is_some_and(|checkpoint| is_same_place(checkpoint, path)) {
                 return Err(InputError::new(path.display(), "it is named twice; give each file its own name"));
             }
             if self.resume.is_some() && path.exists() {

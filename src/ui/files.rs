@@ -4,11 +4,10 @@ use super::desk::Desk;
 use super::dialogs::{Chooser, Dialog};
 use super::panels::cast_as;
 use super::tools::set_plan;
-use crate::analysis::tables::{Tables, stem_of};
+use crate::analysis::tables::Tables;
 use crate::avatar::library::is_gltf;
 use crate::editor::{Opening, Order};
 use crate::input::has_extension;
-use crate::record::with_ending;
 use std::path::{Path, PathBuf};
 
 /// What a file is chosen for.
@@ -30,7 +29,7 @@ impl Purpose {
     /// Measurements go into several files, whose names only begin with the one that is chosen.
     pub fn replaces_any(self, path: &Path) -> bool {
         match self {
-            Self::Measurements => Tables::ENDINGS.iter().any(|ending| with_ending(&stem_of(path), ending).exists()),
+            Self::Measurements => Tables::paths(path).iter().any(|path| path.exists()),
             _ => self.writes() && path.exists(),
         }
     }
