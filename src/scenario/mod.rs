@@ -34,6 +34,8 @@ pub(crate) mod replay;
 mod rereader;
 pub(crate) mod rooms;
 mod routing;
+#[cfg(test)]
+mod run_tests;
 pub(crate) mod scenery;
 mod schemes;
 pub(crate) mod server;

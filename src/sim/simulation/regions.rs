@@ -140,30 +140,15 @@ impl Simulation {
 }
 
 #[cfg(test)]
-mod tests {
-    use crate::scenario::ScenarioLoader;
+impl Simulation {
+    /// Those whom the regions' servers own, where those have them.
+    pub(crate) fn residents(&self) -> impl Iterator<Item = (AgentId, Vec2)> {
+        let residents = self.regions.iter().flat_map(|regions| regions.cluster.residents());
+        residents.map(|(columns, slot)| (columns.bodies[slot].id, columns.motions[slot].position))
+    }
 
-    #[test]
-    fn every_agent_has_one_server_whose_replicas_are_right() {
-        for (regions, method) in [("2", "hull"), ("7", "kmeans"), ("64", "genetic")] {
-            let loader = ScenarioLoader::new().set("server.regions", regions).set("server.partitioner", method);
-            let loader =
-                loader.set("source", "[{ area = [1, 1, 5, 5], rate = 5, goals = [{ wait = 2 }, { exit = 'here' }] }]");
-            let mut simulation = loader.open("market").unwrap().simulation();
-            for _ in 0..120 {
-                let before = simulation.replica();
-                simulation.step();
-                let cluster = &simulation.regions.as_ref().unwrap().cluster;
-                let mut owned =
-                    Vec::from_iter(cluster.residents().map(|(it, slot)| (it.bodies[slot].id, it.motions[slot])));
-                owned.sort_by_key(|&(id, _)| id);
-                assert!(owned.iter().map(|&(id, _)| id).eq(before.positions().map(|(id, _)| id)));
-                assert!(
-                    owned.iter().all(|(id, it)| simulation.agent(*id).is_none_or(|own| own.position() == it.position))
-                );
-                assert!(cluster.replicas().all(|replica| replica == before.database()));
-            }
-            assert!(simulation.partition_score().unwrap().migrations > 0.0 && simulation.tally().left() > 0);
-        }
+    /// Each server's copy of the database.
+    pub(crate) fn replicas(&self) -> impl Iterator<Item = &crate::sim::Database> {
+        self.regions.iter().flat_map(|regions| regions.cluster.replicas())
     }
 }

@@ -3,8 +3,6 @@
 mod footage;
 mod playhead;
 mod take;
-#[cfg(test)]
-mod tests;
 mod trails;
 
 pub(crate) use footage::{Footage, Reel, Tempo};

@@ -1,8 +1,9 @@
-use super::*;
 use crate::scenario::ScenarioLoader;
 use crate::sim::setup::Setup;
+use crate::sim::story::{Journal, Take};
 use crate::sim::{Checkpoint, Command, Random};
 use glam::Vec2;
+use std::sync::Arc;
 
 fn setup(count: &str) -> Arc<Setup> {
     ScenarioLoader::new().set("crowd.0.count", count).open("office").unwrap().setup
