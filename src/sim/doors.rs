@@ -60,9 +60,7 @@ impl Doors {
 
     /// As a checkpoint has them. `staying` is the floor that routes use.
     pub fn restored(states: Vec<State>, doors: &[Door], open: &Arc<World>, staying: &Arc<World>) -> Self {
-        let shut = doors.iter().zip(&states).filter(|(_, state)| **state == State::Shut).map(|(door, _)| door);
-        let solid = if states.contains(&State::Closing) { world_without(open, shut) } else { staying.clone() };
-        Self { states, solid, is_solid_outdated: false }
+        Self { solid: solid_world(&states, doors, open, staying), states, is_solid_outdated: false }
     }
 
     /// Returns whether that changes anything.
@@ -102,12 +100,16 @@ impl Doors {
             }
         }
         if std::mem::take(&mut self.is_solid_outdated) {
-            let shut = doors.iter().zip(&self.states).filter(|(_, state)| **state == State::Shut).map(|(door, _)| door);
-            let is_any_closing = self.states.contains(&State::Closing);
-            self.solid = if is_any_closing { world_without(open, shut) } else { navigator.world.clone() };
+            self.solid = solid_world(&self.states, doors, open, &navigator.world);
         }
         in_the_way
     }
+}
+
+/// The floor that bodies have. Unless a door is still closing, it is the one that routes use, which is `staying`.
+fn solid_world(states: &[State], doors: &[Door], open: &Arc<World>, staying: &Arc<World>) -> Arc<World> {
+    let shut = doors.iter().zip(states).filter(|(_, state)| **state == State::Shut).map(|(door, _)| door);
+    if states.contains(&State::Closing) { world_without(open, shut) } else { staying.clone() }
 }
 
 /// The direction to the nearest floor that stays.

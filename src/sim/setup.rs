@@ -3,7 +3,7 @@
 use super::controllers::cells::CellRule;
 use super::controllers::user::USER;
 use super::distribution::Distribution;
-use super::doors::Door;
+use super::doors::{Door, world_without};
 use super::events::{Effect, Event, REACTION};
 use super::goals::place::Place;
 use super::nav::{Routing, SIZE_STEP, wall_radius};
@@ -92,6 +92,16 @@ impl Setup {
             between.take_while(move |&radius| radius < high).chain([high])
         });
         starters.iter().flat_map(|crowd| crowd.iter()).map(|person| person.radius).chain(to_come)
+    }
+
+    /// Whatever is set for this time or before is due after so many `steps`. It has a little over, against rounding.
+    pub fn due_by(&self, steps: u32) -> f64 {
+        (f64::from(steps) + 1e-6) * self.step
+    }
+
+    /// The floor, given whether each door is shut.
+    pub fn world_with(&self, are_shut: impl Iterator<Item = bool>) -> Arc<World> {
+        world_without(&self.world, self.doors.iter().zip(are_shut).filter_map(|(door, is)| is.then_some(door)))
     }
 
     /// The reaction time to an alarm that is sounded by its name: that of the scenario's first.

@@ -150,7 +150,7 @@ impl Inflow {
     /// How many it should have added by now.
     fn due(&self, setup: &Setup, clock: Clock) -> u64 {
         let Some(Source { rate, from, .. }) = setup.crowds[self.crowd].source else { return 0 };
-        let running = (f64::from(clock.step) + 1e-6) * setup.step - from - self.delay;
+        let running = setup.due_by(clock.step) - from - self.delay;
         if running < 0.0 { 0 } else { ((running * rate) as u64 + 1).min(self.total) }
     }
 }

@@ -5,7 +5,6 @@ use crate::sim::command::Change;
 use crate::sim::controllers::user::User;
 use crate::sim::detail::IN_USERS_HANDS;
 use crate::sim::distribution::Distribution;
-use crate::sim::doors::world_without;
 use crate::sim::events::{ALARM, Barrier, Effect};
 use crate::sim::goals::Aim;
 use crate::sim::goals::place::PlaceId;
@@ -25,7 +24,7 @@ struct Changed {
 impl Simulation {
     pub(super) fn apply(&mut self) {
         let (setup, mut changed) = (self.setup.clone(), Changed::default());
-        let now = (f64::from(self.clock.step) + 1e-6) * setup.step;
+        let now = setup.due_by(self.clock.step);
         while let Some((_, event)) = self.timeline.to_come.pop_if(|(time, _)| *time <= now) {
             setup.events[event].name.iter().for_each(|name| self.timeline.note(name, self.clock.step));
             setup.events[event].effects.iter().for_each(|effect| self.take_effect(effect, &mut changed));
@@ -148,8 +147,7 @@ impl Simulation {
 
     fn route_anew(&mut self, changed: &Changed) {
         if changed.doors {
-            let shut = self.setup.doors.iter().zip(self.doors.are_shut()).filter_map(|(door, is)| is.then_some(door));
-            self.navigator.set_world(world_without(&self.setup.world, shut));
+            self.navigator.set_world(self.setup.world_with(self.doors.are_shut()));
         }
         for journey in self.agents.journeys.iter_mut().filter(|it| !it.is_at_rest() && it.way != Way::Left) {
             let plan = &mut self.plans[journey];

@@ -10,7 +10,7 @@ use crate::sim::columns::Columns;
 use crate::sim::commit::Departure;
 use crate::sim::controllers::user::User;
 use crate::sim::courtesy::Claims;
-use crate::sim::doors::{self, Doors, world_without};
+use crate::sim::doors::{self, Doors};
 use crate::sim::events::Timeline;
 use crate::sim::grid::Grid;
 use crate::sim::groups::Groups;
@@ -277,8 +277,7 @@ impl Simulation {
         let are_shut = || state.doors.iter().map(|door| door.is_shut());
         let is_same_floor = Arc::ptr_eq(&self.setup, setup) && self.doors.are_shut().eq(are_shut());
         if !(may_keep && is_same_floor && self.navigator.radii() == state.size_classes) {
-            let world =
-                world_without(&setup.world, setup.doors.iter().zip(are_shut()).filter(|it| it.1).map(|it| it.0));
+            let world = setup.world_with(are_shut());
             self.navigator = Navigator::new(setup.clone(), world, &state.size_classes, state.largest_radius);
         }
         for (exit, &is_shut) in state.shut_exits.iter().enumerate() {

@@ -2,7 +2,7 @@
 
 use super::Simulation;
 use crate::sim::Command;
-use crate::sim::doors::{Doors, world_without};
+use crate::sim::doors::Doors;
 use crate::sim::events::Effect;
 use crate::sim::goals::place::PlaceId;
 use crate::sim::grid::Grid;
@@ -39,8 +39,7 @@ impl Simulation {
         self.groups.renumber_exits(&matching.exits);
         self.timeline.revise(&setup, &matching, self.clock);
         let shut_doors = self.doors_to_shut(&old, &matching);
-        let solid = setup.doors.iter().zip(&shut_doors).filter(|&(door, &is_shut)| is_shut && door.starts_shut);
-        let solid = world_without(&setup.world, solid.map(|(door, _)| door));
+        let solid = setup.world_with(setup.doors.iter().zip(&shut_doors).map(|(door, &is)| is && door.starts_shut));
 
         let without_goal = self.carry_over(&old, &old_roster, &matching, &solid);
         let starters = setup.take_starters();
@@ -130,8 +129,7 @@ impl Simulation {
         let setup = self.setup.clone();
         self.doors = Doors::new(&setup.doors, setup.first_world.clone());
         shut_doors.iter().enumerate().for_each(|(door, &is_shut)| _ = self.doors.set(door, is_shut));
-        let shut = setup.doors.iter().zip(shut_doors).filter_map(|(door, is_shut)| is_shut.then_some(door));
-        let navigator = Navigator::new(setup.clone(), world_without(&setup.world, shut), radii, largest);
+        let navigator = Navigator::new(setup.clone(), setup.world_with(shut_doors.iter().copied()), radii, largest);
         let were_shut = std::mem::replace(&mut self.navigator, navigator).shut_exits;
         for (was, is) in matching.exits.iter().enumerate().filter_map(|(was, is)| Some((was, (*is)?))) {
             if old.exits[was].starts_shut == setup.exits[is].starts_shut {
