@@ -7,13 +7,14 @@ use super::setup::Setup;
 use super::simulation::Clock;
 use super::{AgentId, Hazard};
 use serde::{Deserialize, Serialize};
+use std::collections::{HashMap, HashSet};
 
 /// The name by which controllers and goals know of an alarm. It is the first of a scenario's event names.
 pub(crate) const ALARM: &str = "alarm";
 /// The seconds from an alarm until someone heads for an exit, unless a scenario says otherwise.
 pub(crate) const REACTION: Distribution = Distribution { mean: 0.0, sd: 0.0, range: 0.0..=86_400.0 };
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Barrier {
     Exit(usize),
     Door(usize),
@@ -51,24 +52,41 @@ impl Timeline {
         Self { names, to_come, reactions: Vec::new() }
     }
 
-    /// What is past stays past.
-    pub(super) fn revise(&mut self, setup: &Setup, matching: &Matching, clock: Clock) {
-        let now = (f64::from(clock.step) + 1e-6) * setup.step;
-        let old = std::mem::replace(self, Self::new(setup));
-        for (number, (name, step)) in old.names.into_iter().enumerate() {
-            let name = matching.events.get(number).copied().flatten().map_or(&name, |it| &setup.event_names[it]);
-            step.into_iter().for_each(|step| self.note(name, step));
+    /// Follows an edit. What is past stays past; but the run goes on while an edit is read, so that can add something
+    /// for a time that has passed. Returns those effects, but for hazards, which go by [`Self::last_time_of`].
+    pub(super) fn revise<'a>(&mut self, [old, new]: [&'a Setup; 2], matching: &Matching, steps: u32) -> Vec<&'a Effect> {
+        let before = std::mem::replace(self, Self::new(new));
+        for (number, (name, last)) in before.names.into_iter().enumerate() {
+            match matching.events.get(number).copied().flatten() {
+                Some(number) => self.names[number].1 = last,
+                None => last.into_iter().for_each(|step| self.note(&name, step)),
+            }
         }
+        self.reactions = before.reactions;
         // Those that are due just now have not had their turn.
-        self.to_come.retain(|&(time, _)| time > now - setup.step);
-        self.reactions = old.reactions;
+        let first_past = self.to_come.partition_point(|&(time, _)| time > new.due_by(steps - 1));
+        let past = Vec::from_iter(self.to_come.drain(first_past..).rev().map(|(_, number)| &new.events[number]));
+        self.note_past(&past, new);
+        let were_to_come = HashSet::<_>::from_iter(before.to_come.into_iter().map(|(_, number)| number));
+        let done = old.events.iter().enumerate().filter(|(number, it)| it.time.is_some() && !were_to_come.contains(number));
+        missed(&Vec::from_iter(done.map(|(_, event)| event)), past, matching)
+    }
+
+    /// The names of the `past` events, of which the earliest is first, have happened at their times, if not since.
+    fn note_past(&mut self, past: &[&Event], setup: &Setup) {
+        let step_of = |time: f64| ((time - setup.due_by(0)) / setup.step).ceil() as u32;
+        let named = past.iter().filter_map(|it| Some((it.name.as_ref()?.to_ascii_lowercase(), step_of(it.time?))));
+        let steps = HashMap::<_, _>::from_iter(named);
+        for (name, last) in &mut self.names {
+            *last = steps.get(&name.to_ascii_lowercase()).copied().max(*last);
+        }
     }
 
     /// The last time at which an event happened, or would have if the scenario had always had it.
-    pub(super) fn last_time_of(&self, event: &Event, step: f64, now: f64) -> Option<f64> {
-        let named = self.names.iter().filter(|(name, _)| event.name.iter().any(|it| it.eq_ignore_ascii_case(name)));
-        let named = named.filter_map(|(_, last)| Some(f64::from((*last)?) * step));
-        named.chain(event.time.filter(|&time| time <= now + 1e-6 * step)).reduce(f64::max)
+    pub(super) fn last_time_of(&self, event: &Event, setup: &Setup, steps: u32) -> Option<f64> {
+        let named = event.name.iter().flat_map(|own| self.names.iter().find(|(name, _)| own.eq_ignore_ascii_case(name)));
+        let named = named.filter_map(|(_, last)| Some(f64::from((*last)?) * setup.step));
+        named.chain(event.time.filter(|&time| time <= setup.due_by(steps))).reduce(f64::max)
     }
 
     pub fn note(&mut self, name: &str, step: u32) {
@@ -99,4 +117,51 @@ impl Timeline {
     pub fn past(&self, clock: Clock) -> impl Iterator<Item = (&str, f32)> {
         self.names.iter().filter_map(move |(name, step)| Some((name.as_str(), clock.seconds_since((*step)?))))
     }
+}
+
+/// What an effect does, whatever its time, area or reaction. To change only those does not make it happen again.
+#[derive(PartialEq, Eq, Hash)]
+enum Deed {
+    Kill,
+    Alarm,
+    Set { barrier: Barrier, is_shut: bool },
+}
+
+impl Deed {
+    fn of(effect: &Effect, renumbered: impl Fn(Barrier) -> Option<Barrier>) -> Option<Self> {
+        match *effect {
+            Effect::Kill { .. } => Some(Self::Kill),
+            Effect::Alarm { .. } => Some(Self::Alarm),
+            Effect::Set { barrier, is_shut } => Some(Self::Set { barrier: renumbered(barrier)?, is_shut }),
+            Effect::Hazard(_) => None,
+        }
+    }
+}
+
+/// The effects that an edited setup's `past` events, of which the earliest is first, have beyond those that are `done`.
+fn missed<'a>(done: &[&Event], mut past: Vec<&'a Event>, matching: &Matching) -> Vec<&'a Effect> {
+    let renumbered = |barrier| match barrier {
+        Barrier::Exit(exit) => matching.exits[exit].map(Barrier::Exit),
+        Barrier::Door(door) => matching.doors[door].map(Barrier::Door),
+    };
+    let mut deeds = HashMap::<Deed, usize>::new();
+    for deed in done.iter().flat_map(|event| &event.effects).filter_map(|effect| Deed::of(effect, renumbered)) {
+        *deeds.entry(deed).or_default() += 1;
+    }
+    let mut ends_shut = HashMap::new();
+    for effect in past.iter().flat_map(|event| &event.effects) {
+        if let &Effect::Set { barrier, is_shut } = effect {
+            ends_shut.insert(barrier, is_shut);
+        }
+    }
+    // Those that have kept their times are the likeliest to be the ones that are done.
+    let times = HashSet::<_>::from_iter(done.iter().map(|event| event.time.map(f64::to_bits)));
+    past.sort_by_key(|event| !times.contains(&event.time.map(f64::to_bits)));
+    let is_missed = |effect: &&Effect| {
+        let Some(deed) = Deed::of(effect, Some) else { return false };
+        let is_undone_since = matches!(deed, Deed::Set { barrier, is_shut } if ends_shut[&barrier] != is_shut);
+        let was_done = deeds.get_mut(&deed).filter(|count| **count > 0).map(|count| *count -= 1).is_some();
+        !was_done && !is_undone_since
+    };
+    past.into_iter().flat_map(|event| &event.effects).filter(is_missed).collect()
 }

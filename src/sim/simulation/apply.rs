@@ -36,10 +36,15 @@ impl Simulation {
             .into_iter()
             .for_each(|it| self.obey(Change::Hazard(it), &mut changed));
         self.react_to_alarm();
-        if changed.doors || changed.exits {
-            self.route_anew(&changed);
-        }
+        self.route_anew(&changed);
         self.face_hazards();
+    }
+
+    /// Takes the effects that an edit has added for a time that has passed.
+    pub(super) fn catch_up(&mut self, missed: &[&Effect]) {
+        let mut changed = Changed::default();
+        missed.iter().for_each(|effect| self.take_effect(effect, &mut changed));
+        self.route_anew(&changed);
     }
 
     fn obey(&mut self, change: Change, changed: &mut Changed) {
@@ -123,19 +128,6 @@ impl Simulation {
         self.timeline.add_reactions(reactions);
     }
 
-    /// An edit can add an alarm for a time that has just passed, as the run goes on while the edit is read.
-    pub(super) fn catch_up_on_alarm(&mut self) {
-        let (setup, now) = (self.setup.clone(), self.time());
-        let is_to_come = |number| self.timeline.to_come.iter().any(|&(_, event)| event == number);
-        let timed = setup.events.iter().enumerate().filter(|(_, event)| event.time.is_some_and(|time| time <= now));
-        let mut effects = timed.filter(|&(number, _)| !is_to_come(number)).flat_map(|(_, event)| &event.effects);
-        if let Some(Effect::Alarm { reaction }) = effects.find(|it| matches!(it, Effect::Alarm { .. }))
-            && !self.timeline.has_alarm_sounded()
-        {
-            self.sound_alarm(reaction);
-        }
-    }
-
     fn react_to_alarm(&mut self) {
         let mut leave = None;
         while let Some((_, id)) = self.timeline.reactions.pop_if(|(step, _)| *step <= self.clock.step) {
@@ -146,6 +138,9 @@ impl Simulation {
     }
 
     fn route_anew(&mut self, changed: &Changed) {
+        if !changed.doors && !changed.exits {
+            return;
+        }
         if changed.doors {
             self.navigator.set_world(self.setup.world_with(self.doors.are_shut()));
         }

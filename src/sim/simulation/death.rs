@@ -17,7 +17,7 @@ pub(super) struct Corpse {
 }
 
 impl Simulation {
-    /// Only in the apply stage, and on all ranks at once: the index stage then drops them from the columns.
+    /// Only just before the index stage, which drops them from the columns; and on all ranks at once.
     pub(super) fn kill(&mut self, slots: Vec<usize>) {
         let mut fallen = Vec::new();
         for slot in slots {

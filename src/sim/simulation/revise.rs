@@ -37,7 +37,7 @@ impl Simulation {
         let (old_roster, newcomers) = self.renumber(&matching);
         self.revise_tally(&matching);
         self.groups.renumber_exits(&matching.exits);
-        self.timeline.revise(&setup, &matching, self.clock);
+        let missed = self.timeline.revise([&old, &setup], &matching, self.clock.step);
         let shut_doors = self.doors_to_shut(&old, &matching);
         let solid = setup.world_with(setup.doors.iter().zip(&shut_doors).map(|(door, &is)| is && door.starts_shut));
 
@@ -67,9 +67,9 @@ impl Simulation {
         self.preferred.clear();
         self.grid = Grid::new(setup.world.bounds);
         self.index();
+        self.catch_up(&missed);
         self.revise_hazards(&matching);
         self.index();
-        self.catch_up_on_alarm();
         (self.fault, self.lodgings, self.refused_steps) = (None, None, 0);
         self.set_out();
         let mut registrar = std::mem::take(&mut self.registrar);
@@ -82,9 +82,10 @@ impl Simulation {
     fn revise_hazards(&mut self, matching: &Matching) {
         self.outbreaks = std::mem::take(&mut self.outbreaks).without_the_scenarios(matching.shift);
         for event in &self.setup.events {
-            let Some(since) = self.timeline.last_time_of(event, self.setup.step, self.time()) else { continue };
             for effect in &event.effects {
-                if let &Effect::Hazard(hazard) = effect {
+                if let &Effect::Hazard(hazard) = effect
+                    && let Some(since) = self.timeline.last_time_of(event, &self.setup, self.clock.step)
+                {
                     self.outbreaks.start(hazard, since, true);
                 }
             }
