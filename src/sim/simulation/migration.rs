@@ -1,16 +1,17 @@
 //! Whole agents on their way to another rank, or into a checkpoint.
 
 use super::Simulation;
-use super::checkpoint::Wish;
-use crate::sim::AgentId;
 use crate::sim::columns::Columns;
 use crate::sim::courtesy::Claims;
 use crate::sim::groups::Family;
 use crate::sim::journey::Way;
 use crate::sim::plans::Plan;
+use crate::sim::setup::Setup;
+use crate::sim::{AgentId, Goal, Task};
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 /// The most that a rank hands over in one round, so that a great reshuffle needs little memory.
 pub(super) const LARGEST_PARTY: usize = 16_384;
@@ -27,6 +28,30 @@ pub(super) struct Party {
     claims: Claims,
     reactions: Vec<(u32, AgentId)>,
     families: Vec<(AgentId, Family)>,
+}
+
+/// A goal by name.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) enum Wish {
+    OfCrowd(u16),
+    Task(Task),
+}
+
+impl Wish {
+    pub fn of_all(plans: &[Plan], setup: &Setup) -> Vec<Self> {
+        let address = |goal: &Arc<dyn Goal>| Arc::as_ptr(goal).addr();
+        let crowds = HashMap::<_, _>::from_iter(setup.crowds.iter().map(|it| address(&it.goal)).zip(0..=u16::MAX));
+        let wish =
+            |goal| crowds.get(&address(goal)).map_or_else(|| Self::Task(Task::of(&**goal)), |&it| Self::OfCrowd(it));
+        plans.iter().map(|plan| wish(&plan.goal)).collect()
+    }
+
+    pub fn goal(self, setup: &Setup) -> Arc<dyn Goal> {
+        match self {
+            Self::OfCrowd(crowd) => setup.crowds[usize::from(crowd)].goal.clone(),
+            Self::Task(task) => Arc::new(task),
+        }
+    }
 }
 
 impl Simulation {
