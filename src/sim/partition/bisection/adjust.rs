@@ -31,8 +31,7 @@ pub(super) struct Adjuster<'a> {
 impl<'a> Adjuster<'a> {
     /// Also gives the members, who have passed no cut yet, their regions and tolls.
     pub fn adjust(tree: &mut Tree, members: &mut [Member], costs: Costs, random: &'a mut Random) {
-        let mut loads = vec![0.0; costs.regions];
-        members.iter().for_each(|&member| loads[usize::from(tree.locate(member, costs.reach).region)] += 1.0);
+        let loads = costs.loads(members.iter().map(|&member| tree.locate(member, costs.reach)));
         Self { costs, random, loads, waverers: Vec::new(), changes: Vec::new() }.descend(tree, members);
     }
 

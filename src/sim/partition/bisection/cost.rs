@@ -10,6 +10,10 @@ const LEAST_LOAD: f32 = 0.4;
 const STEEPNESS: f32 = 10.0;
 /// What one crossing of a cut in each update counts. It makes cuts run along the streams and not across them.
 const FLOW_WEIGHT: f32 = 7.0;
+/// How far a load may lie beyond its limits, in times the mean, before the cuts move again in the same update; and
+/// before a better tree takes over at once.
+const OVERFULL: f32 = 0.08;
+const LOPSIDED: f32 = 0.15;
 
 #[derive(Clone, Copy)]
 pub(super) struct Costs {
@@ -65,9 +69,9 @@ impl Costs {
         loads.iter().map(|&load| self.squares(load, 1.0)).sum()
     }
 
-    pub fn loads(&self, members: &[Member]) -> Vec<f32> {
+    pub fn loads(&self, members: impl Iterator<Item = Member>) -> Vec<f32> {
         let mut loads = vec![0.0; self.regions];
-        members.iter().for_each(|member| loads[usize::from(member.region)] += 1.0);
+        members.for_each(|member| loads[usize::from(member.region)] += 1.0);
         loads
     }
 
@@ -76,12 +80,13 @@ impl Costs {
         Self { max_load: self.max_load.midpoint(1.0), least_load: self.least_load.midpoint(1.0), ..self }
     }
 
+    /// Whether any region has too many. One more is let pass, as small loads cannot be split evenly.
     pub fn is_overfull(&self, loads: &[f32]) -> bool {
-        loads.iter().any(|&load| load > (self.max_load + 0.08) * self.mean_load + 1.0)
+        loads.iter().any(|&load| load > (self.max_load + OVERFULL) * self.mean_load + 1.0)
     }
 
-    /// Whether any load is far beyond its limits.
+    /// Whether any region has far too many, or far too few.
     pub fn is_lopsided(&self, loads: &[f32]) -> bool {
-        loads.iter().any(|&load| self.squares(load, 1.0).y.sqrt() > 0.15 * self.mean_load)
+        loads.iter().any(|&load| self.squares(load, 1.0).y.sqrt() > LOPSIDED * self.mean_load)
     }
 }

@@ -82,7 +82,7 @@ impl Partitioner for Bisection {
             self.tree = grow(all, &mut members.clone(), Vec2::ZERO, &costs, random);
             self.rival = self.tree.clone();
         }
-        let is_urgent = division.is_first || costs.is_lopsided(&costs.loads(&members));
+        let is_urgent = division.is_first || costs.is_lopsided(&costs.loads(members.iter().copied()));
         let rounds = if division.is_first { FIRST_TREES } else { 1 };
         for _ in (0..rounds).filter(|_| division.count() > 1) {
             if self.yields(&members, &costs, is_urgent) {
@@ -95,7 +95,7 @@ impl Partitioner for Bisection {
         }
         Adjuster::adjust(&mut self.tree, &mut members, costs, random);
         for _ in 0..RELIEF_ROUNDS {
-            if !costs.is_overfull(&costs.loads(&members)) {
+            if !costs.is_overfull(&costs.loads(members.iter().copied())) {
                 break;
             }
             members.iter_mut().for_each(|member| member.toll = Toll::default());
@@ -156,7 +156,7 @@ impl Bisection {
 
 fn with_a_fresh_branch(mut tree: Tree, sample: &[Member], costs: &Costs, random: &mut Random) -> Tree {
     let mut members = sample.to_vec();
-    let loads = costs.loads(&Vec::from_iter(sample.iter().map(|&it| tree.locate(it, costs.reach))));
+    let loads = costs.loads(sample.iter().map(|&it| tree.locate(it, costs.reach)));
     let (branch, below) = tree.branch(random.index(costs.regions - 1), &mut members, costs.reach);
     let elsewhere = each(!branch.regions()).filter_map(|it| loads.get(it)).map(|&it| costs.squares(it, 1.0)).sum();
     *branch = grow(branch.regions(), below, elsewhere, costs, random);

@@ -79,7 +79,7 @@ impl Tree {
     pub fn draw(&self, cell: &[Vec2], width: f32, drawing: &mut DebugDraw) {
         let Self::Fork(cut, branches) = self else { return };
         let halves = halves(cut, cell);
-        let is_on_the_cut = |point: Vec2| (cut.normal.dot(point) - cut.offset).abs() < 0.01;
+        let is_on_the_cut = |point: Vec2| cut.height(point).abs() < 0.01;
         for edge in sides(&halves[0]).filter(|edge| is_on_the_cut(edge.start) && is_on_the_cut(edge.end)) {
             drawing.wide(width, |drawing| drawing.line(edge.start, edge.end, 0x202020));
         }
