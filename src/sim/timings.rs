@@ -5,6 +5,10 @@ use std::time::Duration;
 /// The share that the latest time has in a recent one.
 const SMOOTHING: f32 = 0.1;
 
+pub(super) fn smoothed(recent: Duration, latest: Duration) -> Duration {
+    recent.mul_f32(1.0 - SMOOTHING) + latest.mul_f32(SMOOTHING)
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Timing {
     pub name: &'static str,
@@ -20,9 +24,7 @@ pub(crate) struct Timings(pub Vec<Timing>);
 impl Timings {
     pub fn add(&mut self, name: &'static str, time: Duration) {
         match self.0.iter_mut().find(|timing| timing.name == name) {
-            Some(Timing { total, recent, .. }) => {
-                (*total, *recent) = (*total + time, recent.mul_f32(1.0 - SMOOTHING) + time.mul_f32(SMOOTHING));
-            }
+            Some(Timing { total, recent, .. }) => (*total, *recent) = (*total + time, smoothed(*recent, time)),
             None => self.0.push(Timing { name, total: time, recent: time }),
         }
     }

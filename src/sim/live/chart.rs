@@ -1,5 +1,6 @@
 //! The recent past of the server's figures, for plots.
 
+use crate::sim::story::SAME_TIME;
 use crate::sim::{Score, Shift, Simulation, Tally};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
@@ -55,7 +56,7 @@ impl Chart {
         {
             *self = Self::default();
         }
-        let service = match self.samples.back().filter(|last| time - last.time < INTERVAL - 1e-6) {
+        let service = match self.samples.back().filter(|last| time - last.time < INTERVAL - SAME_TIME) {
             Some(_) if !is_news => return,
             Some(last) => [last.ack_share, last.response_cycles],
             None => tally.service_since(&std::mem::replace(&mut self.tally, tally.clone())),
@@ -65,7 +66,7 @@ impl Chart {
 
     /// Takes one from elsewhere, if it is due.
     pub(super) fn add(&mut self, sample: Sample) {
-        if self.samples.back().is_none_or(|last| sample.time - last.time >= INTERVAL - 1e-6) {
+        if self.samples.back().is_none_or(|last| sample.time - last.time >= INTERVAL - SAME_TIME) {
             self.push(sample);
         }
     }

@@ -5,6 +5,7 @@ use super::chart::Chart;
 use super::probe::{Insight, Probe};
 use crate::sim::Simulation;
 use crate::sim::story::{Journal, Playhead, Take};
+use crate::sim::timings::smoothed;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -61,7 +62,7 @@ impl Lane {
         rayon::scope(|_| take.improvise());
         self.step_cost = match self.step_cost {
             Duration::ZERO => start.elapsed(),
-            cost => cost.mul_f32(0.9) + start.elapsed().mul_f32(0.1),
+            cost => smoothed(cost, start.elapsed()),
         };
     }
 }

@@ -20,10 +20,13 @@ use lane::Lane;
 use player::Player;
 use probe::Insight;
 use runner::Runner;
-use std::sync::mpsc::{Receiver, Sender, SyncSender, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use viewer::Viewer;
+
+/// How often footage that plays moves on, and a viewer looks for a new frame.
+const TICK: Duration = Duration::from_millis(8);
 
 /// What to show now.
 #[derive(Clone)]
@@ -60,6 +63,15 @@ enum Request {
 }
 
 impl Request {
+    /// Waits up to a `timeout` for one, and takes all that have come. Nothing, once the handle is gone.
+    fn received(inbox: &Receiver<Self>, timeout: Duration) -> Option<Vec<Self>> {
+        match inbox.recv_timeout(timeout) {
+            Ok(first) => Some(Self::thinned([first].into_iter().chain(inbox.try_iter()).collect())),
+            Err(RecvTimeoutError::Timeout) => Some(Vec::new()),
+            Err(RecvTimeoutError::Disconnected) => None,
+        }
+    }
+
     /// Of the edits, probes and seeks that have piled up, only the last counts.
     fn thinned(mut requests: Vec<Self>) -> Vec<Self> {
         let mut kinds = Vec::new();
@@ -162,7 +174,9 @@ impl LiveSimulation {
 
     /// Sets the simulated seconds for each real one, from 0.001 to 1,000.
     pub fn set_speed(&self, speed: f64) {
-        self.request(Request::Speed(speed));
+        if !speed.is_nan() {
+            self.request(Request::Speed(speed.clamp(0.001, 1000.0)));
+        }
     }
 
     /// Takes one step.

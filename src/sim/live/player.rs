@@ -1,14 +1,12 @@
 //! The thread that plays footage, forwards or backwards.
 
 use super::probe::{Insight, Probe};
-use super::{Moment, Request, Winding};
+use super::{Moment, Request, TICK, Winding};
 use crate::InputError;
 use crate::sim::story::{Footage, Playhead, Story, Tempo};
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
-
-const TICK: Duration = Duration::from_millis(8);
 
 pub(super) struct Player {
     footage: Arc<Footage>,
@@ -33,17 +31,12 @@ impl Player {
         let mut before = Instant::now();
         loop {
             let is_running = self.is_playing && !self.is_finished();
-            let first = match inbox.recv_timeout(if is_running { TICK } else { Duration::MAX }) {
-                Err(RecvTimeoutError::Disconnected) => return,
-                other => other.ok(),
-            };
+            let Some(requests) = Request::received(inbox, if is_running { TICK } else { Duration::MAX }) else { return };
             let passed = std::mem::replace(&mut before, Instant::now()).elapsed();
             if is_running {
                 self.play_for(passed.as_secs_f64() * self.speed);
             }
-            Request::thinned(first.into_iter().chain(inbox.try_iter()).collect())
-                .into_iter()
-                .for_each(|it| self.serve(it));
+            requests.into_iter().for_each(|request| self.serve(request));
             publish(self.moment());
         }
     }
@@ -74,7 +67,7 @@ impl Player {
     fn serve(&mut self, request: Request) {
         match request {
             Request::Play(playing) => self.is_playing = playing,
-            Request::Speed(speed) if !speed.is_nan() => self.speed = speed.clamp(0.001, 1000.0),
+            Request::Speed(speed) => self.speed = speed,
             Request::Step => self.go_to(self.tempo().time_of(self.tempo().frame_at(self.time) + 1)),
             Request::Reset => self.time = self.ends()[0],
             Request::Seek(time) => self.go_to(self.tempo().time_of(self.tempo().frame_at(time))),

@@ -5,7 +5,7 @@ use super::probe::Probe;
 use super::{Moment, Published, Request, Tap};
 use crate::sim::Simulation;
 use crate::sim::setup::Setup;
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -46,13 +46,8 @@ impl Runner {
             }
             let wait =
                 if self.is_running() { self.due.saturating_duration_since(Instant::now()) } else { Duration::MAX };
-            match inbox.recv_timeout(wait.min(REFRESH_INTERVAL)) {
-                Ok(first) => Request::thinned([first].into_iter().chain(inbox.try_iter()).collect())
-                    .into_iter()
-                    .for_each(|it| self.serve(it)),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return,
-            }
+            let Some(requests) = Request::received(inbox, wait.min(REFRESH_INTERVAL)) else { return };
+            requests.into_iter().for_each(|request| self.serve(request));
             if self.is_running() && Instant::now() >= self.due {
                 self.play_one_step();
             }
@@ -74,8 +69,7 @@ impl Runner {
     fn serve(&mut self, request: Request) {
         match request {
             Request::Play(playing) => (self.is_playing, self.due) = (playing, Instant::now()),
-            Request::Speed(speed) if speed.is_nan() => {}
-            Request::Speed(speed) => self.speed = speed.clamp(0.001, 1000.0),
+            Request::Speed(speed) => self.speed = speed,
             Request::Send(command) => {
                 self.lanes.iter_mut().for_each(|lane| lane.take_mut().simulation.send(command.clone()))
             }

@@ -2,15 +2,14 @@
 
 use super::chart::{Chart, Sample};
 use super::probe::{Insight, Probe};
-use super::{Moment, Request};
+use super::{Moment, Request, TICK};
 use crate::InputError;
 use crate::sim::geometry::Bounds;
 use crate::sim::story::{Footage, Playhead, Story};
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-const TICK: Duration = Duration::from_millis(8);
 /// While a frame is awaited, the server hears of a camera that moves no more often.
 const CHANGE_OF_VIEW: Duration = Duration::from_millis(250);
 const LONGEST_GLIDE: Duration = Duration::from_secs(2);
@@ -58,17 +57,14 @@ impl Viewer {
         });
         loop {
             self.ask();
-            let first = match inbox.recv_timeout(if self.ending.is_some() { Duration::MAX } else { TICK }) {
-                Err(RecvTimeoutError::Disconnected) => return self.feed.hang_up(),
-                other => other.ok(),
-            };
-            let (requests, news) =
-                (Vec::from_iter(first.into_iter().chain(inbox.try_iter())), Vec::from_iter(frames.try_iter()));
+            let timeout = if self.ending.is_some() { Duration::MAX } else { TICK };
+            let Some(requests) = Request::received(inbox, timeout) else { return self.feed.hang_up() };
+            let news = Vec::from_iter(frames.try_iter());
             if requests.is_empty() && news.is_empty() {
                 continue;
             }
             let before = self.playhead.time();
-            Request::thinned(requests).into_iter().for_each(|request| self.serve(request));
+            requests.into_iter().for_each(|request| self.serve(request));
             news.into_iter().for_each(|news| self.take(news));
             let lasts =
                 (self.playhead.time() != before).then(|| std::mem::replace(&mut last, Instant::now()).elapsed());
