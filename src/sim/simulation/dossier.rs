@@ -6,11 +6,15 @@ use crate::sim::goals::Aim;
 use crate::sim::goals::place::{PlaceId, Target};
 use crate::sim::journey::Way;
 use crate::sim::plans::Tie;
+use crate::sim::random::Purpose;
 use crate::sim::{AgentId, Entity, Progress, Random, Value};
 use glam::Vec2;
 
 const MOST_NEIGHBOURS: usize = 12;
 const MOST_TASKS: usize = 6;
+const MOST_STRIDES: usize = 5000;
+/// Bodies that are less deep in each other than this, in metres, only touch.
+const TOUCHING: f32 = 0.01;
 
 /// All about one agent.
 pub(crate) struct Dossier {
@@ -57,7 +61,7 @@ impl Simulation {
             tie: self.plans[journey].tie,
             tasks: self.aims(slot).into_iter().map(|aim| self.in_words(aim)).collect(),
             distance_left: journey.distance_left(position),
-            path: self.way_ahead(slot, 5000).collect(),
+            path: self.way_ahead(slot, MOST_STRIDES).collect(),
             neighbours,
             range,
             memory: minds.memory[place * minds.memory_stride..][..controller.memory()].into(),
@@ -70,14 +74,14 @@ impl Simulation {
         })
     }
 
-    /// The pairs of bodies that overlap by more than a centimetre.
+    /// The pairs of bodies that overlap.
     pub(crate) fn overlaps(&self) -> usize {
         let (motions, bodies) = (&self.agents.motions, &self.agents.bodies);
         let overlaps = |slot: usize| {
             let (position, radius) = (motions[slot].position, bodies[slot].radius);
             let gap = move |other: usize| motions[other].position.distance(position) - radius - bodies[other].radius;
             let near = self.slots_near(position, radius + self.navigator.largest_radius);
-            near.filter(|&other| other > slot && gap(other) < -0.01).count()
+            near.filter(|&other| other > slot && gap(other) < -TOUCHING).count()
         };
         (0..self.agents.len()).map(overlaps).sum()
     }
@@ -93,8 +97,7 @@ impl Simulation {
         let (plan, id) = (&self.plans[&self.agents.journeys[slot]], self.agents.bodies[slot].id);
         let (mut counters, key, position) = (plan.counters(), plan.key(id), self.agents.motions[slot].position);
         let to_come = (0..MOST_TASKS as u32).map_while(|ahead| {
-            let purpose = crate::sim::random::Purpose::Task;
-            let random = &mut Random::new(self.clock.seed, purpose, key, plan.tasks.wrapping_add(ahead));
+            let random = &mut Random::new(self.clock.seed, Purpose::Task, key, plan.tasks.wrapping_add(ahead));
             let time = self.time() as f32;
             Some(plan.goal.next(&mut Progress { counters: &mut counters, random, id, key, position, time })?.aim)
         });

@@ -22,7 +22,7 @@ mod station;
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use dossier::Dossier;
 pub(crate) use excerpt::{Entry, Excerpt};
-pub(crate) use overlays::{MOST_PEOPLE, Overlay};
+pub(crate) use overlays::{Overlay, draw_velocity, thinned};
 pub(crate) use station::{Ledger, Shift};
 
 use super::cluster::Peers;

@@ -1,16 +1,18 @@
 //! The overlays that come with Throng. Each draws through [`DebugDraw`], as a controller can.
 
 use super::Simulation;
-use crate::sim::DebugDraw;
 use crate::sim::geometry::Bounds;
 use crate::sim::goals::Aim;
 use crate::sim::goals::place::PlaceId;
 use crate::sim::journey::Way;
+use crate::sim::{AgentId, DebugDraw};
 use glam::Vec2;
 
 /// Of the people in view, no more get a path or a trail.
-pub(crate) const MOST_PEOPLE: usize = 3000;
+const MOST_PEOPLE: usize = 3000;
 const MOST_NODES: usize = 20_000;
+/// A velocity is drawn as the way that it makes in this time, in seconds.
+const ARROW_TIME: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Overlay {
@@ -88,12 +90,10 @@ impl Simulation {
         }
     }
 
-    /// The slots of those in view, thinned out by id so that the choice does not flicker.
+    /// The slots of some of those in view.
     fn some_in(&self, view: Bounds) -> impl Iterator<Item = usize> {
         let is_seen = move |&slot: &usize| view.contains(self.agents.motions[slot].position);
-        let slots = (0..self.agents.len()).filter(is_seen);
-        let one_in = slots.clone().count().div_ceil(MOST_PEOPLE).next_power_of_two() as u32;
-        slots.filter(move |&slot| self.agents.bodies[slot].id.is_multiple_of(one_in))
+        thinned((0..self.agents.len()).filter(is_seen), |&slot| self.agents.bodies[slot].id)
     }
 
     /// The corners of an agent's way, from where it is. A field is followed for up to `most_strides`.
@@ -173,9 +173,22 @@ impl Simulation {
     fn draw_velocities(&self, view: Bounds, drawing: &mut DebugDraw) {
         for (motion, preferred) in self.agents.motions.iter().zip(&self.preferred) {
             if view.contains(motion.position) {
-                drawing.line(motion.position, motion.position + 0.5 * preferred, 0x1c9a48);
-                drawing.arrow(motion.position, motion.position + 0.5 * motion.velocity, 0xd6302f);
+                drawing.line(motion.position, motion.position + ARROW_TIME * preferred, 0x1c9a48);
+                draw_velocity(motion.position, motion.velocity, drawing);
             }
         }
     }
+}
+
+pub(crate) fn draw_velocity(position: Vec2, velocity: Vec2, drawing: &mut DebugDraw) {
+    drawing.arrow(position, position + ARROW_TIME * velocity, 0xd6302f);
+}
+
+/// Few enough `people` for each to get a path or a trail. They are chosen by id, so that the choice does not flicker.
+pub(crate) fn thinned<T>(
+    people: impl Iterator<Item = T> + Clone,
+    id_of: impl Fn(&T) -> AgentId,
+) -> impl Iterator<Item = T> {
+    let one_in = people.clone().count().div_ceil(MOST_PEOPLE).next_power_of_two() as u32;
+    people.filter(move |it| id_of(it).is_multiple_of(one_in))
 }

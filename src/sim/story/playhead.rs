@@ -4,9 +4,13 @@ use super::trails::Trails;
 use super::{Footage, SAME_TIME, Story, Take};
 use crate::InputError;
 use crate::sim::geometry::Bounds;
+use crate::sim::simulation::draw_velocity;
 use crate::sim::{DebugDraw, Overlay, Simulation, Snapshot};
 use std::cell::OnceCell;
 use std::sync::Arc;
+
+/// A run agrees with a frame if it has everyone this close to where that has, in metres.
+const AGREEMENT: f32 = 0.005;
 
 enum Source {
     Run(Box<Take>),
@@ -140,13 +144,13 @@ impl Playhead {
         let mut agents =
             crowd.ids.iter().zip(&crowd.positions).filter_map(|(&id, at)| Some((simulation.agent(id)?, at)));
         let agrees =
-            agents.all(|(agent, at)| (agent.position() - ahead * agent.velocity()).distance(at.truncate()) < 0.005);
+            agents.all(|(agent, at)| (agent.position() - ahead * agent.velocity()).distance(at.truncate()) < AGREEMENT);
         agrees.then_some(simulation)
     }
 }
 
 fn draw_velocities(crowd: &Snapshot, drawing: &mut DebugDraw) {
-    for (position, velocity) in crowd.positions.iter().zip(&crowd.velocities) {
-        drawing.arrow(position.truncate(), position.truncate() + 0.5 * velocity, 0xd6302f);
+    for (position, &velocity) in crowd.positions.iter().zip(&crowd.velocities) {
+        draw_velocity(position.truncate(), velocity, drawing);
     }
 }

@@ -1,7 +1,7 @@
 //! The `trails` overlay.
 
 use crate::sim::geometry::Bounds;
-use crate::sim::simulation::MOST_PEOPLE;
+use crate::sim::simulation::thinned;
 use crate::sim::{AgentId, DebugDraw, Snapshot};
 use glam::Vec2;
 use std::collections::{BTreeMap, HashMap};
@@ -15,12 +15,9 @@ const POINTS: u64 = 16;
 #[derive(Default)]
 pub(super) struct Trails(BTreeMap<u64, HashMap<AgentId, Vec2>>);
 
-/// They are thinned out by id, so that the choice does not flicker.
 fn some_in(crowd: &Snapshot, view: Bounds) -> impl Iterator<Item = (AgentId, Vec2)> {
     let all = crowd.ids.iter().copied().zip(crowd.positions.iter().map(|position| position.truncate()));
-    let seen = all.filter(move |&(_, position)| view.contains(position));
-    let one_in = seen.clone().count().div_ceil(MOST_PEOPLE).next_power_of_two() as u32;
-    seen.filter(move |(id, _)| id.is_multiple_of(one_in))
+    thinned(all.filter(move |&(_, position)| view.contains(position)), |&(id, _)| id)
 }
 
 fn intervals_up_to(time: f64) -> RangeInclusive<u64> {
