@@ -54,7 +54,12 @@ impl Timeline {
 
     /// Follows an edit. What is past stays past; but the run goes on while an edit is read, so that can add something
     /// for a time that has passed. Returns those effects, but for hazards, which go by [`Self::last_time_of`].
-    pub(super) fn revise<'a>(&mut self, [old, new]: [&'a Setup; 2], matching: &Matching, steps: u32) -> Vec<&'a Effect> {
+    pub(super) fn revise<'a>(
+        &mut self,
+        [old, new]: [&'a Setup; 2],
+        matching: &Matching,
+        steps: u32,
+    ) -> Vec<&'a Effect> {
         let before = std::mem::replace(self, Self::new(new));
         for (number, (name, last)) in before.names.into_iter().enumerate() {
             match matching.events.get(number).copied().flatten() {
@@ -68,7 +73,8 @@ impl Timeline {
         let past = Vec::from_iter(self.to_come.drain(first_past..).rev().map(|(_, number)| &new.events[number]));
         self.note_past(&past, new);
         let were_to_come = HashSet::<_>::from_iter(before.to_come.into_iter().map(|(_, number)| number));
-        let done = old.events.iter().enumerate().filter(|(number, it)| it.time.is_some() && !were_to_come.contains(number));
+        let done =
+            old.events.iter().enumerate().filter(|(number, it)| it.time.is_some() && !were_to_come.contains(number));
         missed(&Vec::from_iter(done.map(|(_, event)| event)), past, matching)
     }
 
@@ -84,7 +90,8 @@ impl Timeline {
 
     /// The last time at which an event happened, or would have if the scenario had always had it.
     pub(super) fn last_time_of(&self, event: &Event, setup: &Setup, steps: u32) -> Option<f64> {
-        let named = event.name.iter().flat_map(|own| self.names.iter().find(|(name, _)| own.eq_ignore_ascii_case(name)));
+        let named =
+            event.name.iter().flat_map(|own| self.names.iter().find(|(name, _)| own.eq_ignore_ascii_case(name)));
         let named = named.filter_map(|(_, last)| Some(f64::from((*last)?) * setup.step));
         named.chain(event.time.filter(|&time| time <= setup.due_by(steps))).reduce(f64::max)
     }

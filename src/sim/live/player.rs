@@ -31,7 +31,9 @@ impl Player {
         let mut before = Instant::now();
         loop {
             let is_running = self.is_playing && !self.is_finished();
-            let Some(requests) = Request::received(inbox, if is_running { TICK } else { Duration::MAX }) else { return };
+            let Some(requests) = Request::received(inbox, if is_running { TICK } else { Duration::MAX }) else {
+                return;
+            };
             let passed = std::mem::replace(&mut before, Instant::now()).elapsed();
             if is_running {
                 self.play_for(passed.as_secs_f64() * self.speed);
