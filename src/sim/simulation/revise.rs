@@ -2,7 +2,7 @@
 
 use super::Simulation;
 use crate::sim::Command;
-use crate::sim::doors::{Doors, world_without};
+use crate::sim::doors::Doors;
 use crate::sim::events::Effect;
 use crate::sim::goals::place::PlaceId;
 use crate::sim::grid::Grid;
@@ -37,10 +37,9 @@ impl Simulation {
         let (old_roster, newcomers) = self.renumber(&matching);
         self.revise_tally(&matching);
         self.groups.renumber_exits(&matching.exits);
-        self.timeline.revise(&setup, &matching, self.clock);
+        let missed = self.timeline.revise([&old, &setup], &matching, self.clock.step);
         let shut_doors = self.doors_to_shut(&old, &matching);
-        let solid = setup.doors.iter().zip(&shut_doors).filter(|&(door, &is_shut)| is_shut && door.starts_shut);
-        let solid = world_without(&setup.world, solid.map(|(door, _)| door));
+        let solid = setup.world_with(setup.doors.iter().zip(&shut_doors).map(|(door, &is)| is && door.starts_shut));
 
         let without_goal = self.carry_over(&old, &old_roster, &matching, &solid);
         let starters = setup.take_starters();
@@ -68,9 +67,9 @@ impl Simulation {
         self.preferred.clear();
         self.grid = Grid::new(setup.world.bounds);
         self.index();
+        self.catch_up(&missed);
         self.revise_hazards(&matching);
         self.index();
-        self.catch_up_on_alarm();
         (self.fault, self.lodgings, self.refused_steps) = (None, None, 0);
         self.set_out();
         let mut registrar = std::mem::take(&mut self.registrar);
@@ -83,9 +82,10 @@ impl Simulation {
     fn revise_hazards(&mut self, matching: &Matching) {
         self.outbreaks = std::mem::take(&mut self.outbreaks).without_the_scenarios(matching.shift);
         for event in &self.setup.events {
-            let Some(since) = self.timeline.last_time_of(event, self.setup.step, self.time()) else { continue };
             for effect in &event.effects {
-                if let &Effect::Hazard(hazard) = effect {
+                if let &Effect::Hazard(hazard) = effect
+                    && let Some(since) = self.timeline.last_time_of(event, &self.setup, self.clock.step)
+                {
                     self.outbreaks.start(hazard, since, true);
                 }
             }
@@ -130,8 +130,7 @@ impl Simulation {
         let setup = self.setup.clone();
         self.doors = Doors::new(&setup.doors, setup.first_world.clone());
         shut_doors.iter().enumerate().for_each(|(door, &is_shut)| _ = self.doors.set(door, is_shut));
-        let shut = setup.doors.iter().zip(shut_doors).filter_map(|(door, is_shut)| is_shut.then_some(door));
-        let navigator = Navigator::new(setup.clone(), world_without(&setup.world, shut), radii, largest);
+        let navigator = Navigator::new(setup.clone(), setup.world_with(shut_doors.iter().copied()), radii, largest);
         let were_shut = std::mem::replace(&mut self.navigator, navigator).shut_exits;
         for (was, is) in matching.exits.iter().enumerate().filter_map(|(was, is)| Some((was, (*is)?))) {
             if old.exits[was].starts_shut == setup.exits[is].starts_shut {
