@@ -5,6 +5,7 @@ use super::print;
 use super::progress::Bar;
 use super::run::DEFAULT_DURATION;
 use crate::analysis::{SPEED_FRAMES, Survey};
+use crate::scenario::LONGEST_DURATION;
 use crate::{InputError, Registry};
 use std::path::PathBuf;
 
@@ -22,10 +23,10 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FIRST-LAST", value_parser = frames, conflicts_with_all = ["from", "to"])]
     frames: Option<[f64; 2]>,
     /// Only from this time on, in seconds
-    #[arg(long, value_name = "S", value_parser = number_from(0.0, 4e6))]
+    #[arg(long, value_name = "S", value_parser = number_from(0.0, LONGEST_DURATION))]
     from: Option<f64>,
     /// Only up to this time
-    #[arg(long, value_name = "S", value_parser = number_from(0.0, 4e6))]
+    #[arg(long, value_name = "S", value_parser = number_from(0.0, LONGEST_DURATION))]
     to: Option<f64>,
     /// Take each speed over so many frames before, and so many after
     #[arg(long, value_name = "N", default_value_t = SPEED_FRAMES as u8, value_parser = clap::value_parser!(u8).range(1..))]

@@ -10,7 +10,7 @@ use crate::film::{Drawn, EXTENSIONS, Film, LARGEST_SIDE, MOST_PANES, Print, Subj
 use crate::input::{InputError, has_extension, suggestion};
 use crate::render::{Census, scene_tree, stray_shaders};
 use crate::scenario::direction::{EVACUATION, Move};
-use crate::scenario::{Scenario, ScenarioLoader};
+use crate::scenario::{LONGEST_DURATION, Scenario, ScenarioLoader};
 use crate::sim::Overlay;
 use glam::UVec2;
 use serde_json::{Value, json};
@@ -44,7 +44,7 @@ pub(super) struct Arguments {
 #[command(next_help_heading = "Pictures and films")]
 pub(super) struct FilmOptions {
     /// The time to show, or to start a film at, in seconds. --duration is then the film's [default: 3, or the start]
-    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = number_from(0.0, 4e6))]
+    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = number_from(0.0, LONGEST_DURATION))]
     at: Option<f64>,
     /// The size in pixels
     #[arg(long, value_name = "WxH", default_value = DEFAULT_SIZE, value_parser = parse_size)]

@@ -4,11 +4,10 @@ use super::options::{OutputOptions, number_from};
 use crate::input::InputError;
 use crate::record::container::is_container;
 use crate::record::{OutputFile, Provenance, Recording, VERSION, checkpoint};
-use crate::scenario::{Production, ScenarioLoader};
-use crate::sim::Checkpoint;
-use crate::sim::Simulation;
+use crate::scenario::{LONGEST_DURATION, Production, ScenarioLoader};
 use crate::sim::cluster::Peers;
 use crate::sim::story::Playhead;
+use crate::sim::{Checkpoint, Simulation};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -17,7 +16,7 @@ pub(super) struct CheckpointOptions {
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
     /// Simulated seconds from one checkpoint to the next
-    #[arg(long, value_name = "S", requires = "checkpoint", default_value_t = 60.0, value_parser = number_from(0.001, 4e6))]
+    #[arg(long, value_name = "S", requires = "checkpoint", default_value_t = 60.0, value_parser = number_from(0.001, LONGEST_DURATION))]
     checkpoint_every: f64,
     /// Go on from a checkpoint, which holds its scenario
     #[arg(long, value_name = "FILE")]

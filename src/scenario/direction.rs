@@ -1,7 +1,6 @@
 //! The `[camera]` and `[film]` tables: how a scenario is filmed.
 
 use super::field::Field;
-use super::loader::LONGEST_DURATION;
 use super::scenery::Viewpoint;
 use crate::analysis::Gauge;
 use crate::input::InputError;
@@ -52,7 +51,7 @@ pub(super) fn read(root: &Field<'_>, origin: DVec2, gauges: &[Gauge]) -> Result<
     let mut keys = Vec::<(f64, Viewpoint)>::new();
     for key in table.items_of("key")? {
         let field = key.table(&["time", "from", "at"])?.require("time", "5, in seconds")?;
-        let time = field.number(0.0..=LONGEST_DURATION, "s")?;
+        let time = field.seconds()?;
         if keys.iter().any(|&(other, _)| other == time) {
             return Err(field.error("is that of an earlier key; give each its own"));
         }

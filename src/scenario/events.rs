@@ -2,7 +2,6 @@
 
 use super::field::Field;
 use super::ground::{read_area, read_point};
-use super::loader::LONGEST_DURATION;
 use crate::input::InputError;
 use crate::sim::doors::Door;
 use crate::sim::events::{ALARM, Barrier, Effect, Event, REACTION};
@@ -49,7 +48,7 @@ fn read_hazard(table: &Field<'_>, world: &World) -> Result<Hazard, InputError> {
 fn read_event(table: &Field<'_>, world: &World, barriers: &[&str], exits: usize) -> Result<Event, InputError> {
     table.table(&["time", "name", "alarm", "reaction", "shut", "open", "kill", "hazard"])?;
     let name = table.optional("name", Field::text)?.map(|name| name.trim().to_owned());
-    let time = table.optional("time", |time| time.number(0.0..=LONGEST_DURATION, "s"))?;
+    let time = table.optional("time", Field::seconds)?;
     if name.is_none() && time.is_none() {
         return Err(table.error("needs a `time` to happen at, or a `name` for a command to set it off by"));
     }

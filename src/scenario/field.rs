@@ -10,6 +10,8 @@ use std::path::Path;
 
 /// No survey's coordinates are larger, in metres.
 pub(super) const LARGEST_COORDINATE: f64 = 1e9;
+/// Short enough that the count of the shortest steps fits in 32 bits, in seconds.
+pub(crate) const LONGEST_DURATION: f64 = 4_000_000.0;
 /// Of one kind, such as walls.
 const MOST_TABLES: usize = 1_000_000;
 
@@ -174,6 +176,11 @@ impl<'a> Field<'a> {
         self.node.number().filter(|number| range.contains(number)).ok_or_else(|| {
             self.must_be(format!("a number from {} to {} {unit}", range.start(), range.end()).trim_end())
         })
+    }
+
+    /// A time in a run, or a length of one.
+    pub fn seconds(&self) -> Result<f64, InputError> {
+        self.number(0.0..=LONGEST_DURATION, "s")
     }
 
     pub fn whole_number(&self, range: RangeInclusive<u64>) -> Result<u64, InputError> {

@@ -1,8 +1,7 @@
 //! A crowd's `goals`.
 
-use super::field::Field;
+use super::field::{Field, LONGEST_DURATION};
 use super::ground::{self, HERE, show_point};
-use super::loader::LONGEST_DURATION;
 use super::places::{Places, Visitors};
 use super::tree::Value;
 use crate::input::InputError;
@@ -230,7 +229,7 @@ fn visit_area(area: PlaceId, task: Task) -> Reading {
 
 /// A task that has only its deadline and its speed.
 fn read_pace(table: &Field<'_>) -> Result<Task, InputError> {
-    let deadline = table.optional("by", |by| by.number(0.0..=LONGEST_DURATION, "s"))?.unwrap_or(f64::INFINITY);
+    let deadline = table.optional("by", Field::seconds)?.unwrap_or(f64::INFINITY);
     let speed = table.optional("speed", |speed| speed.number(0.01..=15.0, "m/s"))?.unwrap_or_default();
     Ok(Task { speed: speed as f32, ..Task::new(Aim::Stay).by(deadline as f32) })
 }

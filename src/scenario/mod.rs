@@ -1,5 +1,6 @@
 //! The scenario file: reading it, checking it, and placing its people. `docs/scenarios.md` describes the format.
 
+mod assembly;
 mod avatars;
 pub(crate) mod backdrop;
 pub(crate) mod built_in;
@@ -45,9 +46,9 @@ pub(crate) mod wkt;
 
 pub(crate) use avatars::{USUAL_DETAIL, usual_detail};
 pub(crate) use bundle::PATH_KEYS;
+pub(crate) use field::LONGEST_DURATION;
 pub(crate) use ground::{NO_FLOOR, find_footing, show_point};
 pub(crate) use import::{is_character, written_area};
-pub(crate) use loader::LONGEST_DURATION;
 pub use loader::ScenarioLoader;
 pub(crate) use production::Production;
 pub(crate) use rereader::Rereader;

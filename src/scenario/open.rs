@@ -1,9 +1,9 @@
 //! Tells the kinds of file apart, and makes a scenario of each.
 
+use super::assembly::{Stages, read_seed};
 use super::built_in::BUILT_IN;
 use super::field::{Field, Source};
 use super::import::{Draft, Format};
-use super::loader::{Stages, read_seed};
 use super::replay::{Opened, is_footage};
 use super::tree::Node;
 use super::{Scenario, ScenarioLoader};

@@ -104,7 +104,7 @@ impl Production {
         };
         for (ours, theirs) in own.stages.iter().zip(&stored.stages) {
             let (ours, theirs) = (essence(ours)?, essence(theirs)?);
-            if let Some(key) = super::loader::KEYS.iter().find(|key| ours.get(key) != theirs.get(key)) {
+            if let Some(key) = super::assembly::KEYS.iter().find(|key| ours.get(key) != theirs.get(key)) {
                 return Ok(Some(format!("`{key}`")));
             }
         }

@@ -1,6 +1,6 @@
 //! Reads one version of a scenario after another, and keeps the work that an edit leaves untouched.
 
-use super::loader::Stages;
+use super::assembly::Stages;
 use super::replay::Opened;
 use super::tree::Node;
 use super::{Scenario, ScenarioLoader};

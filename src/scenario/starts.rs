@@ -1,8 +1,7 @@
 //! How a crowd comes into the world: at given positions, spread over an area, or from a source.
 
-use super::field::Field;
+use super::field::{Field, LONGEST_DURATION};
 use super::ground;
-use super::loader::LONGEST_DURATION;
 use super::places::{can_enter, out_of_reach};
 use crate::input::InputError;
 use crate::sim::Random;
@@ -57,7 +56,7 @@ pub(super) fn read_source(table: &Field<'_>, world: &World, radius: f32) -> Resu
         return Err(area.error(out_of_reach("is where people appear", "it", radius)));
     }
     let rate = table.require("rate", "rate = 2, in people a second")?.number(1e-6..=1e6, "people a second")?;
-    let from = table.optional("from", |from| from.number(0.0..=LONGEST_DURATION, "s"))?.unwrap_or_default();
+    let from = table.optional("from", Field::seconds)?.unwrap_or_default();
     let until = table.optional("until", |until| until.number(from..=LONGEST_DURATION, "s"))?;
     let count = table.optional("count", |count| count.whole_number(0..=u32::MAX.into()))?;
     let in_time = until.map(|until| ((until - from) * rate - 1e-9).ceil() as u64);
