@@ -2,6 +2,7 @@
 
 use super::choice::{name_of, read_values};
 use super::field::{Field, Source};
+use super::names::TakenNames;
 use super::tree::{Node, Value};
 use crate::Registry;
 use crate::anim::{self, Fit, Role};
@@ -53,13 +54,10 @@ pub(super) fn read(root: &Field<'_>, registry: &Registry, folder: &Path) -> Resu
         usual = read_detail(&render, Some(&usual), registry, folder)?;
     }
     let mut casting = Casting { recipes: Vec::new(), usual, folder: folder.into(), mixes: Vec::new() };
+    let mut taken = TakenNames::new();
     for table in root.items_of("avatar")? {
         let recipe = read_avatar(&table, &casting, registry)?;
-        if casting.recipes.iter().any(|other| other.name.eq_ignore_ascii_case(&recipe.name)) {
-            return Err(
-                table.error(format!("is named \"{}\" like an earlier one; give each its own name", recipe.name))
-            );
-        }
+        taken.claim(&recipe.name, &table)?;
         casting.declare(recipe).map_err(|cause| table.error(format!("is one too many: {cause}")))?;
     }
     let people = casting.find(library::PEOPLE, folder).map_err(|cause| root.error(format!("is too large: {cause}")))?;

@@ -19,12 +19,6 @@ pub(super) struct Events {
 
 pub(super) fn read(root: &Field<'_>, world: &World, exits: &[Exit], doors: &[Door]) -> Result<Events, InputError> {
     let barriers: Vec<&str> = exits.iter().map(|it| &*it.name).chain(doors.iter().map(|it| &*it.name)).collect();
-    let mut taken: HashSet<String> = exits.iter().map(|exit| exit.name.to_lowercase()).collect();
-    if let Some(twin) = doors.iter().position(|door| !taken.insert(door.name.to_lowercase())) {
-        let cause =
-            format!("is named \"{}\" like an exit or an earlier door; give each its own name", doors[twin].name);
-        return Err(root.items_of("door")?[twin].error(cause));
-    }
     let events = root.items_of("event")?.into_iter().map(|table| read_event(&table, world, &barriers, exits.len()));
     let events = events.collect::<Result<Vec<_>, _>>()?;
     let (names, mut seen) =

@@ -2,6 +2,7 @@
 
 use super::field::Field;
 use super::fittings::read_doors;
+use super::names::TakenNames;
 use super::outline::{Outline, SMALLEST_AREA};
 use super::plan::{Plan, SOURCES};
 use super::rooms;
@@ -13,7 +14,6 @@ use crate::sim::setup::Exit;
 use crate::sim::world::World;
 use geo::{Area, BooleanOps, MultiPolygon};
 use glam::{DVec2, Vec2};
-use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -82,6 +82,9 @@ pub(super) fn read(
     }
     let world = Arc::new(World::new(origin, &floor));
     let exits = if root.get("exit").is_some() { read_exits(root, &world)? } else { exits };
+    // An event names either to shut it.
+    let mut taken = TakenNames::by("an exit or an earlier door", exits.iter().map(|exit| &*exit.name));
+    doors.iter().zip(root.items_of("door")?).try_for_each(|(door, table)| taken.claim(&door.name, &table))?;
     let first_world = world_without(&world, doors.iter().filter(|door| door.starts_shut));
     Ok(Ground { world, first_world, scenery, exits, doors, warnings })
 }
@@ -160,16 +163,14 @@ fn extent(world: &World) -> String {
 
 fn read_exits(root: &Field<'_>, world: &World) -> Result<Vec<Exit>, InputError> {
     const MOST_EXITS: usize = 10_000;
-    let (mut exits, mut taken) = (Vec::new(), HashSet::new());
+    let (mut exits, mut taken) = (Vec::new(), TakenNames::new());
     for (number, table) in root.items_up_to(MOST_EXITS, "exit")?.iter().enumerate() {
         table.table(&["name", "area", "open"])?;
         let name = table.optional("name", Field::text)?.map_or(format!("exit-{number}"), |name| name.trim().into());
         if name.eq_ignore_ascii_case(NEAREST) || name.eq_ignore_ascii_case(HERE) {
             return Err(table.error(format!("cannot be named \"{name}\", which has a meaning of its own in goals")));
         }
-        if !taken.insert(name.to_lowercase()) {
-            return Err(table.error(format!("is named \"{name}\" like an earlier one; give each its own name")));
-        }
+        taken.claim(&name, table)?;
         let starts_shut = table.optional("open", Field::truth)? == Some(false);
         exits.push(Exit { name, starts_shut, shape: read_area(&table.require("area", "[29, 9, 30, 11]")?, world)?.0 });
     }

@@ -2,6 +2,7 @@
 
 use super::field::Field;
 use super::ground::read_shape;
+use super::names::TakenNames;
 use crate::analysis::{Gauge, Spot};
 use crate::input::InputError;
 use glam::DVec2;
@@ -10,24 +11,21 @@ use glam::DVec2;
 const MOST_GAUGES: usize = 1000;
 
 pub(super) fn read(root: &Field<'_>, origin: DVec2) -> Result<Vec<Gauge>, InputError> {
-    let mut gauges = Vec::<Gauge>::new();
+    let (mut gauges, mut taken, mut lines, mut areas) = (Vec::new(), TakenNames::new(), 0, 0);
     for table in root.items_up_to(MOST_GAUGES, "measure")? {
         table.table(&["name", "line", "area"])?;
-        let (kind, spot) = match (table.get("line"), table.get("area")) {
-            (Some(line), None) => ("line", Spot::Line(read_line(&line)?.map(|end| (end - origin).as_vec2()))),
-            (None, Some(area)) => ("area", Spot::Area(read_shape(&area, origin)?)),
+        let (kind, number, spot) = match (table.get("line"), table.get("area")) {
+            (Some(line), None) => ("line", &mut lines, Spot::Line(read_line(&line)?.map(|end| (end - origin).as_vec2()))),
+            (None, Some(area)) => ("area", &mut areas, Spot::Area(read_shape(&area, origin)?)),
             _ => {
                 return Err(
                     table.error("needs either `line`, such as [[0, 0], [0, 4]], or `area`, such as [0, 0, 2, 4]")
                 );
             }
         };
-        let number =
-            gauges.iter().filter(|other| std::mem::discriminant(&other.spot) == std::mem::discriminant(&spot)).count();
         let name = table.optional("name", Field::text)?.map_or(format!("{kind}-{number}"), |name| name.trim().into());
-        if gauges.iter().any(|other| other.name.to_lowercase() == name.to_lowercase()) {
-            return Err(table.error(format!("is named \"{name}\" like an earlier one; give each its own name")));
-        }
+        *number += 1;
+        taken.claim(&name, &table)?;
         gauges.push(Gauge { name, spot });
     }
     Ok(gauges)

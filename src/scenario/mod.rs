@@ -22,6 +22,7 @@ mod import;
 mod lattice;
 mod loader;
 mod measures;
+mod names;
 mod objects;
 mod open;
 mod outline;

@@ -1,6 +1,7 @@
 //! The `[[action]]` tables.
 
 use super::field::Field;
+use super::names::TakenNames;
 use super::objects::read_value;
 use crate::input::{InputError, excerpt, suggestion};
 use crate::sim::Value;
@@ -12,16 +13,15 @@ const SELF: &str = "self";
 const MOST_SCHEMES: usize = 1000;
 
 pub(super) fn read(root: &Field<'_>, mut catalogue: Catalogue) -> Result<Catalogue, InputError> {
+    let mut taken = TakenNames::new();
     for table in root.items_up_to(MOST_SCHEMES, "action")? {
         table.table(&["name", "parameters", "within", "needs", "delete", "add"])?;
-        let name = table.require("name", "\"take\"")?;
-        if catalogue.schemes.iter().any(|earlier| name.text().is_ok_and(|name| *earlier.name == *name.trim())) {
-            return Err(name.error("is that of an earlier action; give each its own name"));
-        }
+        let name = table.require("name", "\"take\"")?.text()?.trim();
+        taken.claim(name, &table)?;
         let names = Names { parameters: read_parameters(&table)?, catalogue: &catalogue };
         let deletes = table.get("delete").iter().flat_map(Field::one_or_more).collect::<Vec<_>>();
         let scheme = Scheme {
-            name: name.text()?.trim().into(),
+            name: name.into(),
             within: table.optional("within", |it| Ok(it.number(0.0..=1e5, "m")? as f32))?,
             needs: table.optional("needs", |it| names.facts(it))?.unwrap_or_default(),
             deletes: deletes.iter().map(|it| names.slot(it.text()?, it)).collect::<Result<_, _>>()?,

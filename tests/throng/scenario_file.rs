@@ -60,6 +60,29 @@ fn a_refusal_names_the_line_the_key_the_value_and_what_would_do() {
 }
 
 #[test]
+fn a_name_that_is_taken_is_refused_in_any_letter_case() {
+    let table = |kind: &str, name: &str| {
+        let rest = match kind {
+            "avatar" => "file = 'woman'",
+            "action" => "within = 1",
+            _ => "area = [4, 4, 6, 6]",
+        };
+        format!("[[{kind}]]\nname = '{name}'\n{rest}\n")
+    };
+    for (first, second, culprit, holder) in [
+        ("exit", "exit", "exit.1", "an earlier one"),
+        ("door", "door", "door.1", "an exit or an earlier door"),
+        ("exit", "door", "door.0", "an exit or an earlier door"),
+        ("measure", "measure", "measure.1", "an earlier one"),
+        ("avatar", "avatar", "avatar.1", "an earlier one"),
+        ("action", "action", "action.1", "an earlier one"),
+    ] {
+        let found = refusal(&format!("{ROOM}{}{}[[crowd]]\ncount = 1", table(first, "süd"), table(second, "SÜD")));
+        assert_eq!(found, format!("scenario:6: {culprit} is named \"SÜD\" like {holder}; give each its own name"));
+    }
+}
+
+#[test]
 fn the_whole_scenarios_in_the_manual_run_until_all_have_left() {
     for page in
         [include_str!("../../docs/goals.md"), include_str!("../../docs/events.md"), include_str!("../../docs/tour.md")]
