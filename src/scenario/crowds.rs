@@ -6,6 +6,7 @@ use super::field::Field;
 use super::goals::{GoalReader, Reading};
 use super::placement::{self, Group};
 use super::places::{Places, Visitors};
+use super::shapes::corner_bits;
 use super::starts::{Start, read_source};
 use crate::Registry;
 use crate::input::InputError;
@@ -20,6 +21,7 @@ use crate::sim::world::World;
 use crate::sim::{AgentId, Random, wall_radius};
 use geo::Area;
 use glam::Vec2;
+use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
 
@@ -143,13 +145,14 @@ impl CrowdReader<'_> {
     }
 
     fn place(&self, entries: &[Entry<'_>], crowds: &mut [Crowd]) -> Result<(), InputError> {
-        let mut groups = Vec::<Group<'_>>::new();
+        let (mut groups, mut group_of_area) = (Vec::new(), HashMap::new());
         for (number, entry) in entries.iter().enumerate() {
             let Start::Spread { area, .. } = &entry.start else { continue };
-            match groups.iter_mut().find(|group| group.area == area) {
-                Some(group) => group.crowds.push(number),
-                None => groups.push(Group { area, crowds: vec![number] }),
-            }
+            let group = *group_of_area.entry(corner_bits(area)).or_insert_with(|| {
+                groups.push(Group { area, crowds: Vec::new() });
+                groups.len() - 1
+            });
+            groups[group].crowds.push(number);
         }
         placement::place(crowds, &groups, self.first_world, self.seed).map_err(|full| {
             let Group { area, crowds: members } = &groups[full.group];

@@ -5,7 +5,8 @@ use super::scenery::Viewpoint;
 use crate::analysis::Gauge;
 use crate::input::InputError;
 use crate::sim::AgentId;
-use glam::{DVec2, DVec3};
+use glam::DVec2;
+use std::collections::HashSet;
 
 /// What a film's plot is called if it shows those who have left.
 pub(crate) const EVACUATION: &str = "evacuation";
@@ -48,11 +49,11 @@ pub(crate) enum Plot {
 pub(super) fn read(root: &Field<'_>, origin: DVec2, gauges: &[Gauge]) -> Result<Direction, InputError> {
     let Some(table) = root.get("film") else { return Ok(Direction::default()) };
     table.table(&["move", "follow", "key", "title", "clock", "legend", "plot"])?;
-    let mut keys = Vec::<(f64, Viewpoint)>::new();
+    let (mut keys, mut times) = (Vec::new(), HashSet::new());
     for key in table.items_of("key")? {
         let field = key.table(&["time", "from", "at"])?.require("time", "5, in seconds")?;
         let time = field.seconds()?;
-        if keys.iter().any(|&(other, _)| other == time) {
+        if !times.insert(time.abs().to_bits()) {
             return Err(field.error("is that of an earlier key; give each its own"));
         }
         keys.push((time, read_viewpoint(&key, origin)?));
@@ -81,8 +82,7 @@ fn read_viewpoint(table: &Field<'_>, origin: DVec2) -> Result<Viewpoint, InputEr
     const FARTHEST: f64 = 50_000.0; // m
     let point = |key, example| {
         let field = table.require(key, example)?;
-        let point = field.coordinates("a point [x, y, height] in metres").map(DVec3::from);
-        match point.or_else(|error| field.point().map(|point| point.extend(0.0)).map_err(|_| error))? {
+        match field.point_in_space()? {
             point if point.distance(origin.extend(0.0)) < FARTHEST => Ok((point - origin.extend(0.0)).as_vec3()),
             _ => Err(field.must_be(format!("within {FARTHEST} m of the world"))),
         }

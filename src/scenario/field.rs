@@ -3,7 +3,7 @@
 use super::import::Origin;
 use super::tree::{Node, Value};
 use crate::input::{InputError, excerpt, line_and_column, suggestion};
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -48,7 +48,8 @@ impl<'a> Field<'a> {
         self.node.offset.is_some()
     }
 
-    /// `rest` goes on from the key's name: "is empty".
+    /// `rest` goes on from the key's name: "is empty". Finding the line takes a pass over the text, so a reader must not
+    /// make an error that it may then drop.
     pub fn error(&self, rest: impl Display) -> InputError {
         let Source { file, text, origins } = self.source;
         let mut error = match self.node.offset {
@@ -77,7 +78,11 @@ impl<'a> Field<'a> {
 
     /// The entries of a list. Any other value counts as a list of one.
     pub fn one_or_more(&self) -> Vec<Self> {
-        self.items().unwrap_or_else(|_| vec![self.clone()])
+        match self.value() {
+            Value::List(items) => items.iter().enumerate().map(|(index, item)| self.child(index, item)).collect(),
+            Value::Table(_) => vec![self.child(0, self.node)],
+            _ => vec![self.clone()],
+        }
     }
 
     pub fn must_be(&self, wanted: impl Display) -> InputError {
@@ -129,8 +134,7 @@ impl<'a> Field<'a> {
     /// The entries of a list. A lone table counts as a list of one.
     pub fn items(&self) -> Result<Vec<Self>, InputError> {
         match self.value() {
-            Value::List(items) => Ok(items.iter().enumerate().map(|(index, item)| self.child(index, item)).collect()),
-            Value::Table(_) => Ok(vec![self.child(0, self.node)]),
+            Value::List(_) | Value::Table(_) => Ok(self.one_or_more()),
             _ => Err(self.must_be("a list in square brackets")),
         }
     }
@@ -165,7 +169,8 @@ impl<'a> Field<'a> {
     /// Which of `names` this is, in any letter case.
     pub fn choice(&self, what: &str, names: &[&str]) -> Result<usize, InputError> {
         let text = self.text()?;
-        names.iter().position(|name| name.to_lowercase() == text.trim().to_lowercase()).ok_or_else(|| {
+        let wanted = text.trim().to_lowercase();
+        names.iter().position(|name| name.to_lowercase() == wanted).ok_or_else(|| {
             let advice = suggestion(text, names.iter().copied());
             self.error(format!("is \"{}\", which is no {what}; {advice}", excerpt(text)))
         })
@@ -203,6 +208,15 @@ impl<'a> Field<'a> {
 
     pub fn point(&self) -> Result<DVec2, InputError> {
         self.coordinates("a point [x, y] in metres").map(DVec2::from)
+    }
+
+    /// One with no height is on the ground.
+    pub fn point_in_space(&self) -> Result<DVec3, InputError> {
+        const FORM: &str = "a point [x, y] or [x, y, height] in metres";
+        match self.node.items().len() {
+            2 => self.coordinates(FORM).map(|[x, y]| DVec3::new(x, y, 0.0)),
+            _ => self.coordinates(FORM).map(DVec3::from),
+        }
     }
 }
 

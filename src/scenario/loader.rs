@@ -4,6 +4,7 @@ use super::Scenario;
 use super::tree::{Node, Value};
 use crate::Registry;
 use crate::input::InputError;
+use crate::sim::registry::DEFAULT_CONTROLLER;
 use crate::sim::simd::InstructionSet;
 use std::path::Path;
 
@@ -87,15 +88,9 @@ impl ScenarioLoader {
 
     pub(super) fn changed(&self, mut tree: Node, file: &str) -> Result<Node, InputError> {
         for (name, key) in self.controller.iter().flat_map(|name| [(name, "crowd"), (name, "source")]) {
-            let crowds = match tree.get(key).map(|crowds| &crowds.value) {
-                Some(Value::List(crowds)) => crowds.clone(),
-                _ => tree.get(key).cloned().into_iter().collect(),
-            };
-            for (number, crowd) in crowds.iter().enumerate().filter(|(_, crowd)| !names_controller(crowd, name)) {
-                if matches!(crowd.value, Value::Table(_)) {
-                    let path = [key, &number.to_string(), "controller"];
-                    tree.set(&path, &Node::typed(name)).map_err(|cause| InputError::new(file, cause))?;
-                }
+            let is_to_change = |crowd: &&mut Node| matches!(crowd.value, Value::Table(_)) && !names_controller(crowd, name);
+            for crowd in tree.items_of_mut(key).iter_mut().filter(is_to_change) {
+                crowd.set(&["controller"], &Node::typed(name)).map_err(|cause| InputError::new(file, cause))?;
             }
         }
         for (key, value) in &self.settings {
@@ -118,8 +113,5 @@ impl ScenarioLoader {
 /// Whether a crowd's table of controller parameters is for the controller `name`.
 fn names_controller(crowd: &Node, name: &str) -> bool {
     let Some(table @ Node { value: Value::Table(_), .. }) = crowd.get("controller") else { return false };
-    match table.get("name") {
-        Some(Node { value: Value::Text(own), .. }) => own.eq_ignore_ascii_case(name),
-        _ => name.eq_ignore_ascii_case(crate::sim::registry::DEFAULT_CONTROLLER),
-    }
+    table.get("name").and_then(Node::text).unwrap_or(DEFAULT_CONTROLLER).eq_ignore_ascii_case(name)
 }

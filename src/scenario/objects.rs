@@ -11,7 +11,7 @@ use crate::sim::server::catalogue::{Catalogue, Item};
 use crate::sim::world::World;
 use crate::sim::{Entity, Random, Value};
 use geo::BooleanOps;
-use glam::{DVec3, Vec3};
+use glam::Vec3;
 
 const KEYS: [&str; 8] = ["name", "count", "at", "area", "size", "shape", "colour", "attributes"];
 const MOST_OBJECTS: usize = 100_000;
@@ -53,12 +53,10 @@ fn read_count(field: &Field<'_>) -> Result<usize, InputError> {
 
 /// All but its name and its place.
 fn read_kind(table: &Field<'_>) -> Result<Item, InputError> {
+    let side = |field: &Field<'_>| field.number(0.01..=100.0, "m").map(|metres| metres as f32);
     let size = |field: &Field<'_>| match &field.one_or_more()[..] {
-        [all] => Ok(Vec3::splat(all.number(0.01..=100.0, "m")? as f32)),
-        [x, y, z] => {
-            Ok(DVec3::new(x.number(0.01..=100.0, "m")?, y.number(0.01..=100.0, "m")?, z.number(0.01..=100.0, "m")?)
-                .as_vec3())
-        }
+        [all] => side(all).map(Vec3::splat),
+        [x, y, z] => Ok(Vec3::new(side(x)?, side(y)?, side(z)?)),
         _ => Err(field.must_be("one number, or [east, north, height] in metres")),
     };
     let colour = |field: &Field<'_>| {
@@ -101,9 +99,7 @@ impl Placing {
         match (table.get("at"), table.get("area"), support) {
             (Some(_), Some(area), _) => Err(area.error("cannot stand beside `at`; leave one of them out")),
             (Some(at), None, _) => {
-                let point = at.coordinates("a point [x, y] or [x, y, height] in metres").map(DVec3::from);
-                let point = point.or_else(|error| at.point().map(|point| point.extend(0.0)).map_err(|_| error))?;
-                let point = (point - world.origin.extend(0.0)).as_vec3();
+                let point = (at.point_in_space()? - world.origin.extend(0.0)).as_vec3();
                 let is_inside = world.bounds.grown(10.0).contains(point.truncate()) && point.z.abs() <= 1000.0;
                 if is_inside { Ok(Self::At(point)) } else { Err(at.must_be("within the world")) }
             }

@@ -2,12 +2,13 @@
 
 use super::field::Field;
 use super::ground::{self, NEAREST};
+use super::shapes::corner_bits;
 use crate::input::InputError;
 use crate::sim::geometry::{Area, to_coord};
 use crate::sim::goals::place::{Place, PlaceId, Target};
 use crate::sim::setup::Exit;
 use crate::sim::world::World;
-use geo::{Area as _, BooleanOps, CoordsIter, MultiPolygon, Rect};
+use geo::{Area as _, BooleanOps, MultiPolygon, Rect};
 use glam::Vec2;
 use std::collections::{HashMap, HashSet};
 
@@ -59,8 +60,7 @@ impl<'a> Places<'a> {
 
     pub fn read_area(&mut self, field: &Field<'_>, visitors: Visitors) -> Result<PlaceId, InputError> {
         let (shape, _) = ground::read_area(field, self.world)?;
-        let key = shape.coords_iter().map(|corner| [corner.x, corner.y].map(f64::to_bits)).collect();
-        let place = self.visit(key, || Target::Area(shape.into()), visitors);
+        let place = self.visit(corner_bits(&shape), || Target::Area(shape.into()), visitors);
         if !self.is_enterable(place, visitors.radius) {
             return Err(field.error(out_of_reach("is an area", "it", visitors.radius)));
         }

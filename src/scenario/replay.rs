@@ -221,9 +221,9 @@ impl Opened {
 
 /// A server sends its people, so placing them here would only take time. One of each crowd stays, for others to follow.
 fn thin_out(scenario: &mut Node) {
-    for (number, crowd) in scenario.get("crowd").cloned().iter().flat_map(|it| it.items()).enumerate() {
+    for crowd in scenario.items_of_mut("crowd") {
         if crowd.get("count").is_some_and(|count| count.number() != Some(0.0)) {
-            drop(scenario.set(&["crowd", &number.to_string(), "count"], &Node::typed("1")));
+            drop(crowd.set(&["count"], &Node::typed("1")));
         }
     }
 }

@@ -3,7 +3,7 @@
 use geo::buffer::{Buffer, BufferStyle, LineCap, LineJoin};
 use geo::line_intersection::{LineIntersection, line_intersection};
 use geo::orient::{Direction, Orient};
-use geo::{Area, BooleanOps, Coord, Line, LineString, MultiLineString, MultiPolygon, Polygon, Translate, unary_union};
+use geo::{Area, BooleanOps, Coord, CoordsIter, Line, LineString, MultiLineString, MultiPolygon, Polygon, Translate, unary_union};
 use glam::DVec2;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
@@ -69,6 +69,11 @@ pub(super) fn arc(centre: DVec2, radius: f64, start: f64, sweep: f64, radius_in_
 
 pub(crate) fn circle(centre: DVec2, radius: f64) -> Polygon {
     polygon(arc(centre, radius, 0.0, TAU, radius).into_iter().skip(1))
+}
+
+/// A key under which to find a shape that is written again.
+pub(super) fn corner_bits(shape: &MultiPolygon) -> Vec<[u64; 2]> {
+    shape.coords_iter().map(|corner| [corner.x, corner.y].map(f64::to_bits)).collect()
 }
 
 fn self_crossing(ring: &LineString) -> Option<Coord> {

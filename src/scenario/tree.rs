@@ -127,6 +127,15 @@ impl Node {
         self.get(key).map_or(&[], Self::items)
     }
 
+    pub fn items_of_mut(&mut self, key: &str) -> &mut [Self] {
+        let Value::Table(entries) = &mut self.value else { return &mut [] };
+        match entries.iter_mut().find(|(name, _)| name == key) {
+            Some((_, Self { value: Value::List(items), .. })) => items,
+            Some((_, lone)) => std::slice::from_mut(lone),
+            None => &mut [],
+        }
+    }
+
     pub fn text(&self) -> Option<&str> {
         if let Value::Text(text) = &self.value { Some(text) } else { None }
     }
@@ -168,7 +177,7 @@ impl Node {
             }
             Value::List(items) => {
                 let count = items.len();
-                let is_named = |item: &Self| matches!(item.get("name"), Some(Self { value: Value::Text(name), .. }) if name == key);
+                let is_named = |item: &Self| item.get("name").and_then(Self::text) == Some(key);
                 let chosen = items.iter_mut().enumerate();
                 let mut chosen =
                     chosen.filter(|(number, item)| key == "*" || index == Some(*number) || is_named(item)).peekable();

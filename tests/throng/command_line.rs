@@ -44,6 +44,14 @@ fn naming_a_crowds_own_controller_keeps_its_parameters() {
 }
 
 #[test]
+fn a_lone_crowd_needs_no_number_beside_a_controller_either() {
+    let folder = Folder::new().with("a.toml", "duration = 0\nworld.walkable = [0, 0, 9, 9]\ncrowd.count = 3");
+    for flags in ["", "--controller orca"] {
+        assert_eq!(folder.json(&format!("run a.toml --set crowd.count=5 {flags}"))["agents"], 5);
+    }
+}
+
+#[test]
 fn bad_input_exits_with_2_and_leaves_files_alone() {
     let folder = Folder::new().with("old.txt", "precious").with("bad.wkt", "POLYGON ((0 0,\n1 x))");
     for (arguments, message) in [

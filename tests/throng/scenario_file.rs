@@ -82,6 +82,21 @@ fn a_name_that_is_taken_is_refused_in_any_letter_case() {
     }
 }
 
+/// If each looked through the text or the tables before it, they would take many minutes.
+#[test]
+fn a_hundred_thousand_tables_are_read_in_seconds() {
+    let tables = |number| {
+        format!(
+            "[[object]]\nname = 'o{number}'\nat = [5, 5]\nsize = 0.3\n\
+             [[film.key]]\ntime = {number}\nfrom = [0, 0, 9]\nat = [5, 5]\n"
+        )
+    };
+    let text = format!("{ROOM}[[crowd]]\ncount = 1\n{}", String::from_iter((0..100_000).map(tables)));
+    let start = std::time::Instant::now();
+    assert_eq!(simulation(&text).tally().placed, 1);
+    assert!(start.elapsed().as_secs() < 60, "{:?}", start.elapsed());
+}
+
 #[test]
 fn the_whole_scenarios_in_the_manual_run_until_all_have_left() {
     for page in
