@@ -56,7 +56,7 @@ impl Casting {
 
     /// The character of this name in the library, or else at this path.
     pub fn source(&self, name: &str, folder: &Path) -> Result<Source, String> {
-        let (library, path) = (library::all(&self.folder), folder.join(name));
+        let (library, path) = (library::all(&self.folder), folder.join(name.replace('\\', "/")));
         match library.iter().find(|(other, _)| other.eq_ignore_ascii_case(name)) {
             Some((_, source)) => Ok(source.clone()),
             None if path.is_file() => Ok(Source::File(path)),

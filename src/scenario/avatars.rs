@@ -149,11 +149,11 @@ fn read_detail(
     let level = |(field, representation, reach): (Field<'_>, Chosen<_>, _)| {
         let is_static = representation.kind.name == STATIC;
         let model = field.optional("file", |file| match is_static {
-            true => Ok(anim::Source::File(file.base(folder).join(file.text()?))),
+            true => Ok(anim::Source::File(file.path(folder)?)),
             false => Err(file.error(format!("is only for `{STATIC}`, since the others need the avatar's own clips"))),
         })?;
         let shader = field.optional("shader", |shader| match shader.text()?.trim() {
-            file if has_extension(Path::new(file), "wgsl") => Ok(shader.base(folder).join(file).display().to_string()),
+            file if has_extension(Path::new(file), "wgsl") => Ok(shader.path(folder)?.display().to_string()),
             name => Ok(name.into()),
         })?;
         Ok(LevelRecipe { representation, reach, shader, model })

@@ -17,9 +17,8 @@ pub(crate) struct Backdrop {
 
 pub(super) fn read(table: &Field<'_>, folder: &Path) -> Result<Backdrop, InputError> {
     table.table(&["file", "at", "width", "opacity"])?;
-    let file = table.require("file", "\"plan.png\"")?;
     Ok(Backdrop {
-        file: file.base(folder).join(file.text()?),
+        file: table.require("file", "\"plan.png\"")?.path(folder)?,
         at: table.optional("at", Field::point)?.unwrap_or_default(),
         width: table.require("width", "30, in metres")?.number(0.1..=8000.0, "m")?,
         opacity: table.optional("opacity", |it| it.number(0.0..=1.0, ""))?.unwrap_or(0.6),

@@ -98,7 +98,7 @@ impl<'a> ControllerReader<'a> {
     }
 
     fn read_script(&mut self, field: &Field<'_>, file: &Field<'_>, keys: &[&str]) -> Result<Level, InputError> {
-        let path = file.base(self.folder).join(file.text()?);
+        let path = file.path(self.folder)?;
         if !self.scripts.contains_key(&path) {
             let text = ScriptFile::read(&path, file.text()?, self.code).map_err(|it| file.error(format!("names {it}")));
             self.scripts.insert(path.clone(), Arc::new(ScriptFile::new(&path, file.text()?, text?)?));

@@ -6,7 +6,7 @@ use crate::input::{InputError, excerpt, line_and_column, suggestion};
 use glam::{DVec2, DVec3};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// No survey's coordinates are larger, in metres.
 pub(super) const LARGEST_COORDINATE: f64 = 1e9;
@@ -27,12 +27,13 @@ pub(super) struct Source<'a> {
 pub(super) struct Field<'a> {
     source: &'a Source<'a>,
     node: &'a Node,
-    path: String,
+    /// Joined by dots.
+    keys: String,
 }
 
 impl<'a> Field<'a> {
     pub fn root(source: &'a Source<'a>, node: &'a Node) -> Self {
-        Self { source, node, path: String::new() }
+        Self { source, node, keys: String::new() }
     }
 
     pub fn value(&self) -> &'a Value {
@@ -53,14 +54,14 @@ impl<'a> Field<'a> {
     pub fn error(&self, rest: impl Display) -> InputError {
         let Source { file, text, origins } = self.source;
         let mut error = match self.node.offset {
-            _ if self.path.is_empty() => InputError::new(file, format!("the scenario {rest}")),
-            Some(at) if !origins.is_empty() => Origin::error(origins, at, &self.path, rest),
+            _ if self.keys.is_empty() => InputError::new(file, format!("the scenario {rest}")),
+            Some(at) if !origins.is_empty() => Origin::error(origins, at, &self.keys, rest),
             Some(at) => {
-                InputError::new(format!("{file}:{}", line_and_column(text, at).0), format!("{} {rest}", self.path))
+                InputError::new(format!("{file}:{}", line_and_column(text, at).0), format!("{} {rest}", self.keys))
             }
-            None => InputError::new(file, format!("{}, as set on the command line, {rest}", self.path)),
+            None => InputError::new(file, format!("{}, as set on the command line, {rest}", self.keys)),
         };
-        error.key = Some(self.path.clone());
+        error.key = Some(self.keys.clone());
         error
     }
 
@@ -68,12 +69,17 @@ impl<'a> Field<'a> {
     pub fn place(&self) -> String {
         let Source { file, text, .. } = self.source;
         let line = self.node.offset.map(|at| format!(":{}", line_and_column(text, at).0));
-        format!("{file}{}: {}", line.unwrap_or_default(), self.path)
+        format!("{file}{}: {}", line.unwrap_or_default(), self.keys)
     }
 
     /// The folder that a path here starts from: the scenario's, or the current one if it was set from outside.
     pub fn base<'b>(&self, folder: &'b Path) -> &'b Path {
         if self.is_in_the_file() { folder } else { Path::new("") }
+    }
+
+    /// The file or folder that this names. A scenario from Windows may have backslashes.
+    pub fn path(&self, folder: &Path) -> Result<PathBuf, InputError> {
+        Ok(self.base(folder).join(self.text()?.replace('\\', "/")))
     }
 
     /// The entries of a list. Any other value counts as a list of one.
@@ -90,8 +96,8 @@ impl<'a> Field<'a> {
     }
 
     fn child(&self, key: impl Display, node: &'a Node) -> Self {
-        let path = if self.path.is_empty() { key.to_string() } else { format!("{}.{key}", self.path) };
-        Self { source: self.source, node, path }
+        let keys = if self.keys.is_empty() { key.to_string() } else { format!("{}.{key}", self.keys) };
+        Self { source: self.source, node, keys }
     }
 
     /// Makes sure that this is a table with none but the `known` keys.

@@ -56,7 +56,7 @@ impl Plan {
                 Self::of_outline(&Outline::of_field(&walkable)?)
             }
             [None, Some(file), None] => {
-                let path = folder.join(file.text()?.replace('\\', "/"));
+                let path = file.path(folder)?;
                 std::fs::File::open(&path)
                     .map_err(|error| file.error(format!("names {}: cannot read it: {error}", path.display())))?;
                 // WKT has no extension that everyone keeps to.

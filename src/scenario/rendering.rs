@@ -120,7 +120,7 @@ pub(super) fn read(
     let get = |key| table.as_ref().and_then(|table| table.get(key));
     let truth = |key| get(key).map(|it| it.truth()).transpose();
     let number = |key, range, unit| get(key).map(|it| it.number(range, unit).map(|it| it as f32)).transpose();
-    let shader_folder = |field: Field<'_>| match field.base(folder).join(field.text()?) {
+    let shader_folder = |field: Field<'_>| match field.path(folder)? {
         path if path.is_dir() => Ok(path),
         _ => Err(field.must_be("a folder, with files such as skinned.wgsl")),
     };

@@ -77,7 +77,7 @@ impl Opened {
                 false => table.error("is for trajectory files, and so are --unit, --input-fps and --columns"),
             }
         })?;
-        let path = file.base(folder).join(file.text()?.replace('\\', "/"));
+        let path = file.path(folder)?;
         if has_extension(&path, "throng") || is_container(&path) {
             table.table(&["file"])?;
             let recording = Recording::open(&path)?;

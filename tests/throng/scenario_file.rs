@@ -139,6 +139,24 @@ fn files_saved_on_windows_give_the_same_run_and_paths_are_relative_to_the_scenar
 }
 
 #[test]
+fn the_path_of_a_script_may_have_backslashes_too() {
+    let scenario = format!("duration = 1\n{ROOM}[[crowd]]\ncount = 3\ncontroller = 'own\\a.lua'");
+    let folder = Folder::new().with("a.toml", scenario).with("own/a.lua", "function steer() return 0, 0 end");
+    assert_eq!(folder.json("run a.toml")["steps"], 20);
+}
+
+#[test]
+fn a_plan_that_is_set_on_the_command_line_starts_from_the_current_folder() {
+    let folder = Folder::new()
+        .with("runs/a.toml", "duration = 1\ncrowd.count = 3")
+        .with("runs/a.wkt", "POLYGON ((0 0, 10 0, 10 5, 0 5))")
+        .with("a.wkt", "POLYGON ((0 0, 20 0, 20 5, 0 5))");
+    assert_eq!(folder.json("inspect runs/a.toml --set world.file=a.wkt")["world"]["area"], 100.0);
+    let run = folder.json("run runs/a.toml --set world.file=a.wkt --out a.throng");
+    assert_eq!(folder.json("run a.throng")["state_hash"], run["state_hash"]);
+}
+
+#[test]
 fn people_are_placed_in_their_area_clear_of_walls_and_each_other_at_any_density() {
     for each in [10, 80, 100, 160] {
         let crowd = format!("[[crowd]]\ncount = {each}\narea = [0, 0, 5, 10]\n");
