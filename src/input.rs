@@ -28,17 +28,9 @@ impl InputError {
 
 /// A whole UTF-8 file, less its byte-order mark.
 pub(crate) fn read_text(path: &Path) -> Result<String, InputError> {
-    let mut text = String::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(LARGEST_TEXT_FILE + 1).read_to_string(&mut text));
-    let cause = match read {
-        Ok(size) if size as u64 <= LARGEST_TEXT_FILE => return Ok(text.trim_start_matches('\u{feff}').to_owned()),
-        Ok(_) => format!("it is larger than the limit of {} MB", LARGEST_TEXT_FILE >> 20),
-        Err(error) if error.kind() == std::io::ErrorKind::InvalidData => {
-            "it is not UTF-8 text; save it as UTF-8".into()
-        }
-        Err(error) => format!("cannot read it: {error}"),
-    };
-    Err(InputError::new(path.display(), cause))
+    let text = String::from_utf8(read_bytes(path, LARGEST_TEXT_FILE)?)
+        .map_err(|_| InputError::new(path.display(), "it is not UTF-8 text; save it as UTF-8"))?;
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
 }
 
 /// A whole file of at most `limit` bytes.
@@ -57,6 +49,12 @@ pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
+/// Each line, trimmed, with its number from 1. In a text with no line feeds, they end in carriage returns.
+pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let end = if text.trim_end().contains('\n') { '\n' } else { '\r' };
+    (1..).zip(text.split_terminator(end).map(str::trim))
+}
+
 /// The line and column of a byte offset, counting from 1.
 pub(crate) fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
     let before = &text[..text.floor_char_boundary(offset)];
@@ -65,10 +63,15 @@ pub(crate) fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
 
 /// What to write in place of a word that is not one of `known`: the nearest of them, or else all.
 pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let known: Vec<&str> = known.into_iter().collect();
-    let likeness = |other: &str| strsim::normalized_damerau_levenshtein(&word.to_lowercase(), &other.to_lowercase());
-    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(nearest) if likeness(nearest) >= 0.6 => format!("did you mean `{nearest}`?"),
+    /// The share of its letters that a misspelt word has right, at least.
+    const LEAST_LIKENESS: f64 = 0.6;
+    /// Comparing two words takes memory for the product of their lengths.
+    const MOST_LETTERS: usize = 200;
+    let start = |text: &str| String::from_iter(text.chars().take(MOST_LETTERS)).to_lowercase();
+    let (word, known) = (start(word), Vec::from_iter(known));
+    let likenesses = known.iter().map(|other| (other, strsim::normalized_damerau_levenshtein(&word, &start(other))));
+    match likenesses.max_by(|a, b| a.1.total_cmp(&b.1)) {
+        Some((nearest, likeness)) if likeness >= LEAST_LIKENESS => format!("did you mean `{nearest}`?"),
         Some(_) => format!("the choices are `{}`", known.join("`, `")),
         None => "there are none to choose from".into(),
     }

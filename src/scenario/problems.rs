@@ -1,7 +1,7 @@
 //! The path problems of a Moving AI `.scen` file.
 
 use super::find_footing;
-use crate::input::{InputError, excerpt, read_text};
+use crate::input::{InputError, excerpt, numbered_lines, read_text};
 use crate::sim::world::World;
 use glam::{DVec2, Vec2};
 use std::path::Path;
@@ -16,7 +16,7 @@ pub(crate) struct Problem {
 /// `cell` is the side of the map's cells, in metres.
 pub(crate) fn read(path: &Path, world: &World, cell: f64) -> Result<Vec<Problem>, InputError> {
     let text = read_text(path)?;
-    let lines = (1..).zip(text.lines().map(str::trim));
+    let lines = numbered_lines(&text);
     let rows = lines.filter(|(_, line)| !line.is_empty() && !line.to_ascii_lowercase().starts_with("version"));
     let read = |(number, line)| {
         read_problem(line, world, cell).map_err(|cause| InputError::new(format!("{}:{number}", path.display()), cause))

@@ -47,6 +47,13 @@ fn every_typed_format_reads_the_same_however_it_is_saved_or_names_the_cause() {
 }
 
 #[test]
+fn the_lines_of_maps_and_drawings_may_end_in_bare_carriage_returns() {
+    for (name, text) in samples::texts().into_iter().filter(|(name, _)| matches!(*name, "a.map" | "a.dxf")) {
+        assert_eq!(reading(name, &text.replace('\n', "\r")), Ok(reading(name, &text).unwrap()), "{name}");
+    }
+}
+
+#[test]
 fn a_panic_in_a_controller_stops_the_run_with_a_message_and_loses_nothing() {
     let mut registry = throng::Registry::default();
     registry.add_controller(ControllerKind::new("brittle", "", &[], |_| {

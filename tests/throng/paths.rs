@@ -34,6 +34,8 @@ fn a_scen_file_gives_one_length_a_line_and_cuts_no_corner() {
     for flags in ["", "--pathfinder dijkstra", "--heuristic euclidean", "--set world.cell=2.5"] {
         assert_eq!(folder.run(&format!("path a.map --scen a.scen {flags}")), "14.00000000\n0.00000000\n", "{flags}");
     }
+    let folder = folder.with("a.scen", problems.replace('\n', ""));
+    assert_eq!(folder.run("path a.map --scen a.scen"), "14.00000000\n0.00000000\n");
     for (line, reason) in [("0 a 6 4 1 1 0 0 1", "column 1 of row 1, is no open cell"), ("0 a 6 4 1", "is no problem")]
     {
         let folder = Folder::new().with("a.map", MAP).with("a.scen", format!("version 1\n{line}"));

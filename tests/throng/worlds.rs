@@ -44,7 +44,7 @@ const MAP: &str = "type octile\nheight 3\nwidth 5\nmap\n@@...\n.T.G.\n..S.W\n";
 #[test]
 fn a_map_has_its_first_row_in_the_north_however_it_is_saved() {
     let windows = format!("\u{feff}{}", MAP.trim_end().replace('\n', " \r\n"));
-    for text in [MAP, &windows] {
+    for text in [MAP, &windows, &MAP.replace('\n', "\r")] {
         let folder = Folder::new().with("a.MAP", text);
         for (row, letters) in MAP.lines().skip(4).enumerate() {
             for (column, letter) in letters.chars().enumerate() {
@@ -59,6 +59,7 @@ fn a_map_has_its_first_row_in_the_north_however_it_is_saved() {
 #[test]
 fn a_faulty_map_is_refused_with_the_place() {
     assert_refused("a.map", MAP.replace('G', "x"), &["a.map:6:4", "'x'"]);
+    assert_refused("a.map", MAP.replace('G', "x").replace('\n', "\r"), &["a.map:6:4", "'x'"]);
     assert_refused("a.map", MAP.replace("@@", "@"), &["a.map:5", "4 cells", "width is 5"]);
     assert_refused("a.map", MAP.replace("height 3", "height 4"), &["a.map", "3 rows", "height is 4"]);
     assert_refused("a.map", MAP.replace("width 5", "width -5"), &["a.map:3", "-5"]);

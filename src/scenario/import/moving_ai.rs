@@ -3,7 +3,7 @@
 //! Sturtevant, "Benchmarks for grid-based pathfinding", IEEE Transactions on Computational Intelligence and AI in
 //! Games 4(2), 2012.
 
-use crate::input::{InputError, excerpt, read_text};
+use crate::input::{InputError, excerpt, numbered_lines, read_text};
 use crate::scenario::cells::Cells;
 use crate::scenario::field::Field;
 use crate::scenario::plan::Plan;
@@ -19,11 +19,6 @@ pub(super) fn read(path: &Path, world: &Field<'_>) -> Result<Plan, InputError> {
     }
     Plan::of_cells(&cells, cell)
         .map_err(|cause| InputError::new(path.display(), format!("the map {cause}; lower `world.cell`")))
-}
-
-/// The lines that are not blank.
-fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
 }
 
 fn refusal(path: &Path, line: usize, cause: String) -> InputError {
@@ -64,7 +59,7 @@ fn read_header<'a>(path: &Path, lines: &mut impl Iterator<Item = (usize, &'a str
 }
 
 fn read_cells(path: &Path, text: &str) -> Result<Cells, InputError> {
-    let mut lines = numbered_lines(text);
+    let mut lines = numbered_lines(text).filter(|(_, line)| !line.is_empty());
     let [width, height] = read_header(path, &mut lines)?.map(|side| side as usize);
     let mut rows = Vec::new();
     for (number, line) in lines {

@@ -2,7 +2,7 @@
 //!
 //! Values are read only when they are asked for, so nothing that a floor plan has no use for can refuse a drawing.
 
-use crate::input::excerpt;
+use crate::input::{excerpt, numbered_lines};
 use glam::{DVec2, DVec3};
 
 /// Why a drawing cannot be read, and at which line.
@@ -21,26 +21,26 @@ pub(super) struct Group<'a> {
 /// Up to the end-of-file mark, less comments.
 pub(super) fn groups(text: &str) -> Result<Vec<Group<'_>>, Fault> {
     const COMMENT: i16 = 999;
-    let (mut groups, mut lines) = (Vec::new(), (1..).zip(text.lines().map(str::trim)));
+    let (mut groups, mut lines) = (Vec::new(), numbered_lines(text));
     while let Some((line, code)) = lines.find(|(_, code)| !code.is_empty()) {
         let code = code.parse().map_err(|_| {
             let follows_a_blank = groups.last().is_some_and(|last: &Group<'_>| last.value.is_empty());
             let hint = if follows_a_blank { "; a blank line after a code counts as its value" } else { "" };
             let cause =
                 format!("expected a DXF group code, which is a whole number, but found `{}`{hint}", excerpt(code));
-            Fault { line: line as usize, cause }
+            Fault { line, cause }
         })?;
         match lines.next() {
             None => break,
             Some((_, "EOF")) if code == 0 => break,
             Some((line, name)) if code == 0 && name != "SECTION" && name.eq_ignore_ascii_case("SECTION") => {
                 return Err(Fault {
-                    line: line as usize,
+                    line,
                     cause: format!("`{name}` must be in upper case, as all of DXF's own words"),
                 });
             }
             Some(_) if code == COMMENT => {}
-            Some((line, value)) => groups.push(Group { code, value, line }),
+            Some((line, value)) => groups.push(Group { code, value, line: line as u32 }),
         }
     }
     Ok(groups)
