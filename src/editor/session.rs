@@ -7,7 +7,7 @@ use super::recovery::Keeper;
 use crate::input::has_extension;
 use crate::record::OutputFile;
 use crate::scenario::{Rereader, ScenarioLoader};
-use crate::script::ScriptFile;
+use crate::script::Listing;
 use crate::sim::LiveSimulation;
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -159,7 +159,7 @@ impl Clerk {
             (Order::Redo, Some(document)) => document.go(1)?,
             (Order::Save(path), Some(document)) => document.save(saved.insert(path))?,
             (Order::Write(path, text), Some(document)) => {
-                has_extension(&path, "lua").then(|| ScriptFile::new(&path, "", text.clone())).transpose()?;
+                has_extension(&path, "lua").then(|| Listing::of_file(&path, text.clone()).parameters()).transpose()?;
                 OutputFile::save(&path, text.as_bytes())?;
                 document.reread_scripts()?;
             }

@@ -6,7 +6,7 @@ use super::field::Field;
 use super::tree::Value;
 use crate::Registry;
 use crate::input::{InputError, has_extension};
-use crate::script::{SCRIPT, ScriptFile};
+use crate::script::{Listing, SCRIPT, ScriptFile};
 use crate::sim::registry::{Chosen, DEFAULT_CONTROLLER};
 use crate::sim::setup::Level;
 use crate::sim::{AgentController, ParameterValues};
@@ -100,8 +100,8 @@ impl<'a> ControllerReader<'a> {
     fn read_script(&mut self, field: &Field<'_>, file: &Field<'_>, keys: &[&str]) -> Result<Level, InputError> {
         let path = file.path(self.folder)?;
         if !self.scripts.contains_key(&path) {
-            let text = ScriptFile::read(&path, file.text()?, self.code).map_err(|it| file.error(format!("names {it}")));
-            self.scripts.insert(path.clone(), Arc::new(ScriptFile::new(&path, file.text()?, text?)?));
+            let listing = Listing::find(&path, file.text()?, self.code).map_err(|it| file.error(format!("names {it}")))?;
+            self.scripts.insert(path.clone(), Arc::new(ScriptFile::new(&path, file.text()?, listing)?));
         }
         let (script, crowds) = (self.scripts[&path].clone(), self.crowds);
         let values = read_values(Some(field), &script.parameters, keys, crowds)?;

@@ -1,7 +1,7 @@
 //! A script as a controller, which takes up each save of its file.
 
-use super::declarations;
 use super::machine::Machine;
+use super::{Listing, declarations};
 use crate::input::{InputError, read_text};
 use crate::sim::{Actions, AgentController, Batch, ParameterValues};
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ pub(crate) struct Script {
 
 /// The file as it was last saved.
 struct Version {
-    text: String,
+    listing: Listing,
     /// How far it looks, or why it cannot run.
     range: Result<f32, InputError>,
     /// Those that no thread is using.
@@ -24,14 +24,14 @@ struct Version {
 }
 
 impl Version {
-    fn new(path: &Path, text: String, given: &ParameterValues) -> Self {
-        Self { range: declarations::read(path, &text, given).map(|it| it.range), text, machines: Vec::new() }
+    fn new(listing: Listing, given: &ParameterValues) -> Self {
+        Self { range: declarations::read(&listing, given).map(|it| it.range), listing, machines: Vec::new() }
     }
 }
 
 impl Script {
-    pub(super) fn new(path: &Path, text: &str, given: ParameterValues, crowds: &[&str]) -> Result<Self, InputError> {
-        let version = Version::new(path, text.into(), &given);
+    pub(super) fn new(path: &Path, listing: Listing, given: ParameterValues, crowds: &[&str]) -> Result<Self, InputError> {
+        let version = Version::new(listing, &given);
         version.range.clone()?;
         let crowds = crowds.iter().map(|&name| name.into()).collect();
         Ok(Self { path: path.into(), given, crowds, version: Mutex::new(version) })
@@ -44,7 +44,7 @@ impl Script {
     fn machine(&self) -> Result<Machine, InputError> {
         let mut version = self.version();
         version.range.clone()?;
-        version.machines.pop().map_or_else(|| Machine::new(&self.path, &version.text, &self.given, &self.crowds), Ok)
+        version.machines.pop().map_or_else(|| Machine::new(&version.listing, &self.given, &self.crowds), Ok)
     }
 }
 
@@ -60,8 +60,8 @@ impl AgentController for Script {
     /// Editors remove a file for a moment as they save it, so one that cannot be read counts as unchanged.
     fn refresh(&self) -> bool {
         let mut version = self.version();
-        let Some(text) = read_text(&self.path).ok().filter(|text| *text != version.text) else { return false };
-        *version = Version::new(&self.path, text, &self.given);
+        let Some(text) = read_text(&self.path).ok().filter(|text| *text != version.listing.text) else { return false };
+        *version = Version::new(Listing::of_file(&self.path, text), &self.given);
         true
     }
 

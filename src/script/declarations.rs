@@ -1,10 +1,10 @@
 //! What a script says of itself: its parameters, and how far it looks.
 
+use super::Listing;
 use super::sandbox::Sandbox;
 use crate::input::InputError;
 use crate::sim::{Parameter, ParameterValues};
 use mlua::{Error, Lua, Value};
-use std::path::Path;
 
 const DEFAULT_RANGE: f32 = 3.0; // m
 const FARTHEST: f32 = 50.0;
@@ -21,9 +21,9 @@ pub(super) struct Declarations {
 type Declaration = (String, f64, Option<f64>, Option<f64>, Option<String>);
 
 /// Runs the top level of a script, with the `given` values for its parameters.
-pub(super) fn read(path: &Path, text: &str, given: &ParameterValues) -> Result<Declarations, InputError> {
-    let given = given.clone();
-    let sandbox = Sandbox::new(path, text, |lua| {
+pub(super) fn read(listing: &Listing, given: &ParameterValues) -> Result<Declarations, InputError> {
+    let (Listing { label, text }, given) = (listing, given.clone());
+    let sandbox = Sandbox::new(listing, |lua| {
         lua.set_app_data(Vec::<Parameter>::new());
         let parameter = lua.create_function(move |lua, arguments: mlua::MultiValue| {
             let usage = "write it as parameter(\"name\", default, least, most, \"help\")";
@@ -34,17 +34,17 @@ pub(super) fn read(path: &Path, text: &str, given: &ParameterValues) -> Result<D
     let (steer, range): (Value, Value) =
         sandbox.run(|| Ok((sandbox.globals.get("steer")?, sandbox.globals.get("range")?)))?;
     if !steer.is_function() {
-        return Err(InputError::new(path.display(), "it must define `function steer(agent, world)`, and not as local"));
+        return Err(InputError::new(label, "it must define `function steer(agent, world)`, and not as local"));
     }
     let is_local_range =
         |line: &str| line.strip_prefix("local range").is_some_and(|rest| rest.trim_start().starts_with('='));
     if let Some(line) = text.lines().position(is_local_range).filter(|_| range.is_nil()) {
-        let place = format!("{}:{}", path.display(), line + 1);
+        let place = format!("{label}:{}", line + 1);
         return Err(InputError::new(place, "Throng cannot see a local `range`; leave out `local`"));
     }
     let range = sandbox.lua.unpack::<Option<f32>>(range).ok().map(|range| range.unwrap_or(DEFAULT_RANGE));
     let Some(range) = range.filter(|range| (0.0..=FARTHEST).contains(range)) else {
-        return Err(InputError::new(path.display(), format!("its `range` must be a number from 0 to {FARTHEST} m")));
+        return Err(InputError::new(label, format!("its `range` must be a number from 0 to {FARTHEST} m")));
     };
     Ok(Declarations { parameters: sandbox.lua.remove_app_data().unwrap_or_default(), range })
 }

@@ -2,17 +2,18 @@
 
 use super::dealings::{self, Counter};
 use super::sandbox::Sandbox;
-use super::state;
+use super::{Listing, state};
 use crate::input::InputError;
 use crate::sim::{Actions, Agent, Batch, DebugDraw, ParameterValues, Random, Segment};
 use glam::Vec2;
 use mlua::{Buffer, Function, Lua, Table, Value};
 use std::cell::RefCell;
-use std::path::Path;
 
 /// A script sees no more than the nearest so many of each.
 const MOST_NEIGHBOURS: usize = 64;
 const MOST_WALLS: usize = 32;
+/// In what an agent perceives: of itself, of each neighbour and of each wall.
+const MOST_NUMBERS: usize = 13 + 7 * MOST_NEIGHBOURS + 6 * MOST_WALLS;
 /// Vectors hold `f32`, so beyond this, in metres, they count from the middle of the world instead.
 const FARTHEST_ORIGIN: f64 = 10_000.0;
 
@@ -49,17 +50,17 @@ pub(super) fn sketch(
 }
 
 impl Machine {
-    pub fn new(path: &Path, text: &str, given: &ParameterValues, crowds: &[String]) -> Result<Self, InputError> {
-        let sandbox = Sandbox::new(path, text, |lua| {
+    pub fn new(listing: &Listing, given: &ParameterValues, crowds: &[String]) -> Result<Self, InputError> {
+        let sandbox = Sandbox::new(listing, |lua| {
             let values = lua.create_table_from(given.0.iter().map(|(name, value)| (&**name, *value)))?;
             let lookup = "local values = ... return function(name, default) return values[name] or default end";
             let random = lua.create_function(|lua, ()| Ok(lua.app_data_mut::<Random>().map(|mut it| it.share())))?;
             Ok((lua.load(lookup).call(values)?, random))
         })?;
         let Sandbox { lua, prelude, .. } = &sandbox;
-        let data = lua.create_buffer_with_capacity(4 * (13 + 7 * MOST_NEIGHBOURS + 6 * MOST_WALLS));
+        let data = lua.create_buffer_with_capacity(size_of::<f32>() * MOST_NUMBERS);
         let parts = || Ok((prelude.get("steer")?, lua.create_sequence_from(crowds.iter().map(String::as_str))?, data?));
-        let (steer, crowds, data) = parts().map_err(|error: mlua::Error| InputError::new(path.display(), error))?;
+        let (steer, crowds, data) = parts().map_err(|error: mlua::Error| InputError::new(&listing.label, error))?;
         Ok(Self { sandbox, steer, crowds, data, numbers: Vec::new() })
     }
 

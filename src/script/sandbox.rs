@@ -1,11 +1,10 @@
 //! A Luau machine that can reach nothing outside itself, and runs one script within limits.
 
+use super::Listing;
 use crate::input::InputError;
 use mlua::{Function, Lua, LuaOptions, StdLib, Table, Value, Variadic, Vector, VmState};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 /// Luau counts the rounds of loops, calls and returns. Between them lies only straight code.
@@ -60,15 +59,14 @@ pub(super) struct Sandbox {
     /// The script's own.
     pub globals: Table,
     chunk: Function,
-    path: PathBuf,
+    label: String,
     watch: Arc<Watch>,
 }
 
 impl Sandbox {
     /// `provide` makes the script's `parameter` and `random` functions.
     pub fn new(
-        path: &Path,
-        text: &str,
+        Listing { label, text }: &Listing,
         provide: impl FnOnce(&Lua) -> mlua::Result<(Function, Function)>,
     ) -> Result<Self, InputError> {
         let (ticks, line, is_tracing) = Default::default();
@@ -91,12 +89,12 @@ impl Sandbox {
             lua.set_memory_limit(MOST_MEMORY)?;
             let globals: Table = prelude.get("globals")?;
             globals.set_safeenv(true);
-            let source = lua.load(text).set_name(format!("={CHUNK}")).set_mode(mlua::chunk::ChunkMode::Text);
+            let source = lua.load(text.as_str()).set_name(format!("={CHUNK}")).set_mode(mlua::chunk::ChunkMode::Text);
             let (chunk, watcher) = (source.set_environment(globals.clone()).into_function()?, watch.clone());
             lua.set_interrupt(move |lua| watcher.tick(lua));
-            Ok(Self { lua, prelude, globals, chunk, path: path.into(), watch: watch.clone() })
+            Ok(Self { lua, prelude, globals, chunk, label: label.clone(), watch: watch.clone() })
         };
-        build().map_err(|error| explain(&error, path, 0))
+        build().map_err(|error| explain(&error, label, 0))
     }
 
     /// Runs the script from its top, and then `work`. Nothing is left of an earlier run, so no agent can affect another.
@@ -116,7 +114,7 @@ impl Sandbox {
             if self.watch.line.load(Relaxed) == 0 && self.lua.gc_collect().is_ok() {
                 drop(attempt(true));
             }
-            explain(&error, &self.path, self.watch.line.load(Relaxed))
+            explain(&error, &self.label, self.watch.line.load(Relaxed))
         })
     }
 }
@@ -132,9 +130,9 @@ fn printer(lua: &Lua, watch: Arc<Watch>) -> mlua::Result<Function> {
 }
 
 /// `last_line` is the last that ran, or 0. It counts if the message has none.
-fn explain(error: &mlua::Error, path: &Path, last_line: u32) -> InputError {
+fn explain(error: &mlua::Error, label: &str, last_line: u32) -> InputError {
     let message = match error {
-        mlua::Error::CallbackError { cause, .. } => return explain(cause, path, last_line),
+        mlua::Error::CallbackError { cause, .. } => return explain(cause, label, last_line),
         mlua::Error::MemoryError(_) => format!("it needs more than the limit of {} MB of memory", MOST_MEMORY >> 20),
         mlua::Error::SyntaxError { message, .. } | mlua::Error::RuntimeError(message) => message.clone(),
         other => other.to_string(),
@@ -147,6 +145,6 @@ fn explain(error: &mlua::Error, path: &Path, last_line: u32) -> InputError {
         _ => (last_line, message),
     };
     let advice = ADVICE.iter().find(|(words, _)| cause.contains(words)).map_or("", |(_, advice)| advice);
-    let place = if line == 0 { path.display().to_string() } else { format!("{}:{line}", path.display()) };
+    let place = if line == 0 { label.into() } else { format!("{label}:{line}") };
     InputError::new(place, format!("{cause}{advice}"))
 }

@@ -107,6 +107,17 @@ fn an_error_names_the_file_the_line_and_the_cause() {
 }
 
 #[test]
+fn an_error_in_a_script_with_no_file_says_where_it_comes_from() {
+    let rest = "[[object]]\nname = 'a'\nat = [2, 2]\nattributes.free = true\n\
+        [code]\n'own.lua' = 'function steer() error(1) end'";
+    for (name, place) in [("shopper.lua", "the built-in shopper.lua:24: "), ("own.lua", "[code] own.lua:1: ")] {
+        let crowd = format!("positions = [[2.5, 2]]\ncontroller = '{name}'\n{rest}");
+        let message = folder("", &crowd).refusal("run my/a.toml");
+        assert!(message.starts_with(&format!("error: {place}")), "{message}");
+    }
+}
+
+#[test]
 fn a_script_has_no_way_to_files_or_the_system() {
     let names =
         "io, os, require, load, loadstring, dofile, loadfile, debug, package, getfenv, setfenv, _G, collectgarbage";

@@ -210,7 +210,7 @@ fn mistakes_are_named() {
         let mut simulation = scripted(call, "[[1, 1]]", &format!("server.regions = 2\n{TAKE}"));
         simulation.step();
         let fault = simulation.fault().unwrap();
-        assert!(fault.starts_with("it.lua:2") && fault.contains(words), "{fault}");
+        assert!(fault.starts_with("[code] it.lua:2") && fault.contains(words), "{fault}");
         assert_eq!((simulation.steps(), simulation.deferred()), (0, 0));
     }
 }

@@ -13,7 +13,7 @@ use crate::avatar::recipe::Recipe;
 use crate::input::has_extension;
 use crate::scenario::built_in::BUILT_IN;
 use crate::scenario::{Scenario, is_character, show_point, usual_detail};
-use crate::script::ScriptFile;
+use crate::script::Listing;
 use crate::sim::Status;
 use crate::sim::distribution::Distribution;
 use crate::sim::setup::{Crowd, Setup};
@@ -76,8 +76,7 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
 }
 
 fn script(file: &Path) -> anyhow::Result<Report> {
-    let name = file.to_string_lossy();
-    let parameters = ScriptFile::new(file, &name, ScriptFile::read(file, &name, &Default::default())?)?.parameters;
+    let parameters = Listing::find(file, &file.to_string_lossy(), &Default::default())?.parameters()?;
     let title = format!("script {}, with {} parameters", file.display(), parameters.len());
     Ok(Report {
         lines: [title].into_iter().chain(parameters.iter().map(parameter_as_text)).collect(),
