@@ -1,11 +1,12 @@
 //! `throng measure`: flows, densities, speeds and scores.
 
-use super::options::{ScenarioOptions, number_from, open_and_warn, quoted};
+use super::options::{ScenarioOptions, number_from, open_and_warn};
 use super::print;
 use super::progress::Bar;
 use super::run::DEFAULT_DURATION;
 use crate::analysis::{SPEED_FRAMES, Survey};
 use crate::scenario::LONGEST_DURATION;
+use crate::scenario::tree::quoted;
 use crate::{InputError, Registry};
 use std::path::PathBuf;
 

@@ -171,11 +171,6 @@ pub(super) fn open_and_warn(loader: &ScenarioLoader, path: &Path) -> anyhow::Res
     Ok(scenario)
 }
 
-/// Text for a setting, which stays text whatever it looks like.
-pub(super) fn quoted(text: &str) -> String {
-    toml_edit::Value::from(text).to_string()
-}
-
 /// A parser for a flag's number.
 pub(super) fn number_from(low: f64, high: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
     move |text| {

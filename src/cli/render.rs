@@ -1,6 +1,6 @@
 //! `throng render`: draws a picture or a film.
 
-use super::options::{LookOptions, ScenarioOptions, key_and_value, number_from, quoted};
+use super::options::{LookOptions, ScenarioOptions, key_and_value, number_from};
 use super::progress::Bar;
 use super::variants::{Trial, trials};
 use super::{people, print};
@@ -10,6 +10,7 @@ use crate::film::{Drawn, EXTENSIONS, Film, LARGEST_SIDE, MOST_PANES, Print, Subj
 use crate::input::{InputError, has_extension, suggestion};
 use crate::render::{Census, scene_tree, stray_shaders};
 use crate::scenario::direction::{EVACUATION, Move};
+use crate::scenario::tree::quoted;
 use crate::scenario::{LONGEST_DURATION, Scenario, ScenarioLoader};
 use crate::sim::Overlay;
 use glam::UVec2;

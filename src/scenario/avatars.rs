@@ -1,6 +1,6 @@
 //! The `[[avatar]]` tables, each crowd's `avatar`, and the levels of detail in `[render]`.
 
-use super::choice::{name_of, read_values};
+use super::choice::{read_values, required_name};
 use super::field::{Field, Source};
 use super::names::TakenNames;
 use super::tree::{Node, Value};
@@ -40,6 +40,9 @@ const KEYS: [&str; 12] = [
     "levels",
     "animation",
 ];
+/// In degrees.
+const FACINGS: [(&str, f64); 4] = [("+z", 0.0), ("+x", 90.0), ("-z", 180.0), ("-x", 270.0)];
+const UPS: [(&str, Vec3); 3] = [("+y", Vec3::Y), ("+z", Vec3::Z), ("-z", Vec3::NEG_Z)];
 /// With the named ones, their keyframes can be counted in twelve bits.
 const MOST_EXTRA_CLIPS: usize = 16;
 
@@ -124,15 +127,13 @@ fn read_fit(table: &Field<'_>) -> Result<Fit, InputError> {
     }
     clips.extend(extra.into_iter().map(|name| (Role::Other, name)));
     let degrees = table.optional("facing", |facing| match facing.value() {
-        Value::Text(_) => Ok(90.0 * facing.choice("axis along the ground", &["+z", "+x", "-z", "-x"])? as f64),
+        Value::Text(_) => facing.choice_of("axis along the ground", &FACINGS),
         _ => facing.number(-360.0..=360.0, "degrees"),
     })?;
     Ok(Fit {
         height: table.optional("height", |height| height.number(0.1..=20.0, "m"))?.map(|height| height as f32),
         facing: degrees.map(|degrees| degrees.to_radians() as f32),
-        up: table.optional("up", |up| {
-            Ok([Vec3::Y, Vec3::Z, Vec3::NEG_Z][up.choice("axis to stand on", &["+y", "+z", "-z"])?])
-        })?,
+        up: table.optional("up", |up| up.choice_of("axis to stand on", &UPS))?,
         clips,
         speeds,
         hidden: texts("hide")?,
@@ -189,7 +190,7 @@ fn read_levels<'a, T: ?Sized>(
     }
     let mut levels: Levels<'a, T> = Vec::new();
     for (number, field) in (1..).zip(&fields) {
-        let name = name_of(field).map_or_else(|| field.require("name", &format!("\"{}\"", names[0])), Ok)?;
+        let name = required_name(field, names[0])?;
         let kind = kinds[name.choice(what, &names)?].clone();
         let values = read_values(Some(field), &kind.parameters, &[&["pixels", "within"], other_keys].concat(), &[])?;
         let reach = read_reach(field, levels.last().map(|level| level.2), number == fields.len())?;

@@ -1,5 +1,7 @@
 //! The scenarios that come with Throng.
 
+use std::path::Path;
+
 pub(crate) struct BuiltIn {
     pub name: &'static str,
     pub text: &'static str,
@@ -36,6 +38,11 @@ pub(crate) const BUILT_IN: [BuiltIn; 20] = built_in!(
 );
 
 impl BuiltIn {
+    /// In any letter case.
+    pub fn named(name: &Path) -> Option<&'static Self> {
+        BUILT_IN.iter().find(|built_in| name.as_os_str().eq_ignore_ascii_case(built_in.name))
+    }
+
     /// The comment on its first line.
     pub fn summary(&self) -> &'static str {
         self.text.lines().next().unwrap_or_default().trim_start_matches(['#', ' '])

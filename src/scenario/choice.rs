@@ -10,6 +10,11 @@ pub(super) fn name_of<'a>(field: &Field<'a>) -> Option<Field<'a>> {
     if field.is_table() { field.get("name") } else { Some(field.clone()) }
 }
 
+/// The same, where no kind is the default.
+pub(super) fn required_name<'a>(field: &Field<'a>, example: &str) -> Result<Field<'a>, InputError> {
+    name_of(field).map_or_else(|| field.require("name", &format!("\"{example}\"")), Ok)
+}
+
 /// Reads `key` of `table`. What is left out is that of the kind named `default`.
 pub(super) fn read<T: ?Sized, On>(
     table: Option<&Field<'_>>,

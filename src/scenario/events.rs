@@ -30,12 +30,12 @@ pub(super) fn read(root: &Field<'_>, world: &World, exits: &[Exit], doors: &[Doo
 fn read_hazard(table: &Field<'_>, world: &World) -> Result<Hazard, InputError> {
     table.table(&Hazard::KEYS)?;
     let at = read_point(&table.require("at", "[10, 5]")?, world)?;
-    let kind = table.optional("kind", |it| it.choice("kind of hazard", &HazardKind::ALL.map(|(name, _)| name)))?;
+    let kind = table.optional("kind", |it| it.choice_of("kind of hazard", &HazardKind::ALL))?;
     if let (Some(up_to), None) = (table.get("up_to"), table.get("grows")) {
         return Err(up_to.error("needs `grows` beside it"));
     }
     let given = |key: &str, range, unit: &str| table.optional(key, |it| it.number(range, unit));
-    Hazard::new(HazardKind::ALL[kind.unwrap_or_default()].1, at).with(given)
+    Hazard::new(kind.unwrap_or(HazardKind::Fire), at).with(given)
 }
 
 /// `barriers` names the exits, of which there are `exits`, and then the doors.

@@ -182,6 +182,11 @@ impl<'a> Field<'a> {
         })
     }
 
+    /// The value that goes with the name that this is.
+    pub fn choice_of<T: Copy>(&self, what: &str, named: &[(&str, T)]) -> Result<T, InputError> {
+        Ok(named[self.choice(what, &Vec::from_iter(named.iter().map(|&(name, _)| name)))?].1)
+    }
+
     pub fn number(&self, range: RangeInclusive<f64>, unit: &str) -> Result<f64, InputError> {
         // NaN fails every comparison, so testing for "inside" refuses it too.
         self.node.number().filter(|number| range.contains(number)).ok_or_else(|| {

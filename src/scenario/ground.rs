@@ -117,9 +117,8 @@ pub(super) fn read_height(field: &Field<'_>) -> Result<f32, InputError> {
 
 fn read_obstacle(table: &Field<'_>, origin: DVec2, wall_height: f32) -> Result<Obstacle, InputError> {
     table.table(&["area", "kind", "height"])?;
-    let kind =
-        table.optional("kind", |kind| kind.choice("kind of obstacle", &ObstacleKind::ALL.map(|(name, _)| name)))?;
-    let kind = ObstacleKind::ALL[kind.unwrap_or(0)].1;
+    let kind = table.optional("kind", |it| it.choice_of("kind of obstacle", &ObstacleKind::ALL))?;
+    let kind = kind.unwrap_or(ObstacleKind::Block);
     let height = table.optional("height", read_height)?.unwrap_or(kind.usual_height(wall_height));
     Ok(Obstacle { shape: read_shape(&table.require("area", "[2, 2, 4, 3]")?, origin)?, kind, height })
 }

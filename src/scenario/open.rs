@@ -1,11 +1,11 @@
 //! Tells the kinds of file apart, and makes a scenario of each.
 
 use super::assembly::{Stages, read_seed};
-use super::built_in::BUILT_IN;
+use super::built_in::{BUILT_IN, BuiltIn};
 use super::field::{Field, Source};
 use super::import::{Draft, Format};
 use super::replay::{Opened, is_footage};
-use super::tree::Node;
+use super::tree::{Node, quoted};
 use super::{Scenario, ScenarioLoader};
 use crate::input::{InputError, has_extension, read_text, suggestion};
 use std::path::Path;
@@ -19,8 +19,7 @@ impl ScenarioLoader {
     /// ends with, and a trajectory file an empty world.
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Scenario, InputError> {
         let path = path.as_ref();
-        let built_in = BUILT_IN.iter().find(|built_in| path.as_os_str().eq_ignore_ascii_case(built_in.name));
-        match (built_in, Format::of(path)) {
+        match (BuiltIn::named(path), Format::of(path)) {
             (Some(built_in), _) if !path.is_file() => self.read(built_in.text, Path::new(built_in.name), None),
             (None, _) if path.extension().is_none() && !path.exists() => {
                 let advice = suggestion(&path.to_string_lossy(), BUILT_IN.iter().map(|built_in| built_in.name));
@@ -47,7 +46,7 @@ impl ScenarioLoader {
     /// The same for a recording or a trajectory file.
     fn replay(&self, path: &Path) -> Result<Scenario, InputError> {
         let (file, name) = (path.display().to_string(), path.file_name().unwrap_or_default().to_string_lossy());
-        let mut text = format!("[replay]\nfile = {}\n", toml_edit::Value::from(&*name));
+        let mut text = format!("[replay]\nfile = {}\n", quoted(&name));
         let tree = self.only_setting(&["replay"]).changed(Node::parse(&text, &file)?, &file)?;
         let source = Source { file: &file, text: &text, origins: &[] };
         let opened = Opened::new(&Field::root(&source, &tree).require("replay", "{}")?, path.parent().unwrap_or(path))?;

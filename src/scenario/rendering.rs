@@ -128,8 +128,8 @@ pub(super) fn read(
         has_levels: truth("lod")?.unwrap_or(true),
         detail: number("detail", 0.01..=100.0, "")?.unwrap_or(1.0),
         is_culled: truth("culling")?.unwrap_or(true),
-        colour: choose(get("colour"), "way to colour people", &ColourBy::ALL)?,
-        stereo: choose(get("stereo"), "kind of stereo", &Stereo::ALL)?,
+        colour: get("colour").map_or(Ok(ColourBy::Clothes), |it| it.choice_of("way to colour people", &ColourBy::ALL))?,
+        stereo: get("stereo").map_or(Ok(Stereo::Off), |it| it.choice_of("kind of stereo", &Stereo::ALL))?,
         eye_separation: number("eye_separation", 0.0..=1000.0, "m")?,
         is_antialiased: truth("antialiasing")?,
         haze: number("haze", 0.0..=100.0, "")?.unwrap_or(1.0),
@@ -137,12 +137,6 @@ pub(super) fn read(
         code,
         placements: get("nodes").map(|nodes| read_placements(&nodes, crowds, casting)).transpose()?.unwrap_or_default(),
     })
-}
-
-/// The first is the default.
-fn choose<T: Copy>(field: Option<Field<'_>>, what: &str, all: &[(&str, T)]) -> Result<T, InputError> {
-    let names = Vec::from_iter(all.iter().map(|&(name, _)| name));
-    Ok(all[field.map(|field| field.choice(what, &names)).transpose()?.unwrap_or(0)].1)
 }
 
 fn read_placements(

@@ -243,7 +243,7 @@ fn read_reading(table: &Field<'_>) -> Result<Reading, InputError> {
         })
     };
     Ok(Reading {
-        unit: table.optional("unit", |unit| Ok(UNITS[unit.choice("unit", &UNITS.map(|it| it.0))?].1))?,
+        unit: table.optional("unit", |unit| unit.choice_of("unit", &UNITS))?,
         frame_rate: table.optional("fps", |rate| rate.number(0.001..=10_000.0, "frames a second"))?,
         columns: table.optional("columns", columns)?,
     })

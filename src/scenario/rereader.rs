@@ -2,7 +2,7 @@
 
 use super::assembly::Stages;
 use super::replay::Opened;
-use super::tree::Node;
+use super::tree::{Node, quoted};
 use super::{Scenario, ScenarioLoader};
 use crate::input::InputError;
 use crate::net::Link;
@@ -33,7 +33,7 @@ impl Rereader {
 
     /// Returns the text of a scenario that shows a server's run. Only this reader can read it.
     pub fn attach(&mut self, link: Arc<Link>) -> Result<String, InputError> {
-        let (address, opened) = (toml_edit::Value::from(&link.address), Opened::of_server(link)?);
+        let (address, opened) = (quoted(&link.address), Opened::of_server(link)?);
         let text = format!("[replay]\nfile = {address}\n\n{}", opened.usual_tables());
         (self.tree, self.stages.footage) = (Some(Node::parse(&text, "")?.into()), Some(opened));
         Ok(text)

@@ -21,7 +21,7 @@ pub(crate) enum ObstacleKind {
 }
 
 impl ObstacleKind {
-    /// With their names in a scenario. The first is the default.
+    /// With their names in a scenario.
     pub const ALL: [(&'static str, Self); 5] = [
         ("block", Self::Block),
         ("building", Self::Building),

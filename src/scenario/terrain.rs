@@ -1,6 +1,6 @@
 //! The `[terrain]` and `[[preference]]` tables.
 
-use super::choice::{name_of, read_values};
+use super::choice::{read_values, required_name};
 use super::field::Field;
 use super::ground::read_area;
 use crate::Registry;
@@ -52,7 +52,7 @@ pub(super) fn read(
 }
 
 fn read_layer(field: &Field<'_>, registry: &Registry) -> Result<Chosen<dyn Layer, Ground>, InputError> {
-    let name = name_of(field).map_or_else(|| field.require("name", "\"elbow-room\""), Ok)?;
+    let name = required_name(field, "elbow-room")?;
     let kind = &registry.layers[name.choice("layer", &Vec::from_iter(registry.layers.iter().map(|it| it.name)))?];
     Ok(Chosen { kind: kind.clone(), values: read_values(Some(field), &kind.parameters, &[], &[])? })
 }

@@ -1,6 +1,6 @@
 //! A scenario's text as a tree of values that remember where they were written, with `--set` laid over it.
 
-use crate::input::{InputError, line_and_column};
+use crate::input::{InputError, excerpt, line_and_column};
 use toml_edit::{Document, Item};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -46,7 +46,7 @@ impl Node {
         let document = Document::parse(text).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
             let (line, column) = line_and_column(text, offset);
-            let written = crate::input::excerpt(text.lines().nth(line - 1).unwrap_or_default().trim());
+            let written = excerpt(text.lines().nth(line - 1).unwrap_or_default().trim());
             InputError::new(format!("{file}:{line}:{column}"), format!("not TOML: {}, in `{written}`", error.message()))
         })?;
         Ok(Self::from_item(document.as_item(), Some(0)))
@@ -189,6 +189,11 @@ impl Node {
             _ => Err(format!("`{key}` cannot be set, as what comes before it is a single value")),
         }
     }
+}
+
+/// Text as TOML, which stays text whatever it looks like.
+pub(crate) fn quoted(text: &str) -> String {
+    toml_edit::Value::from(text).to_string()
 }
 
 /// What was set from outside has spans too, but they are not in the file.

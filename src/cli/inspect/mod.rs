@@ -11,7 +11,7 @@ use crate::anim::Source;
 use crate::avatar::library;
 use crate::avatar::recipe::Recipe;
 use crate::input::has_extension;
-use crate::scenario::built_in::BUILT_IN;
+use crate::scenario::built_in::BuiltIn;
 use crate::scenario::{Scenario, is_character, show_point, usual_detail};
 use crate::script::Listing;
 use crate::sim::Status;
@@ -51,7 +51,7 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
     let is_gltf = library::is_gltf(file);
     let open = || arguments.options.open(file, registry.clone());
     let is_named = |(name, _): &(String, Source)| file.as_os_str().eq_ignore_ascii_case(name);
-    let is_scenario = file.exists() || BUILT_IN.iter().any(|it| file.as_os_str().eq_ignore_ascii_case(it.name));
+    let is_scenario = file.exists() || BuiltIn::named(file).is_some();
     let named = library::all(Path::new("")).into_iter().find(is_named).filter(|_| !is_scenario);
     let usual = |source| usual_detail(&registry).map(|detail| Recipe::new(library::name_of(&source), source, detail));
     let report = if arguments.scenario {

@@ -6,7 +6,7 @@ mod halls;
 mod maze;
 mod polygons;
 
-use super::choice::read_values;
+use super::choice::{read_values, required_name};
 use super::field::Field;
 use super::outline::centre_of;
 use super::plan::{Plan, world_random};
@@ -41,7 +41,7 @@ impl Settings {
 
 /// `field` is a name, or a table with `name` and parameters.
 pub(super) fn read(field: &Field<'_>, seed: u64) -> Result<Plan, InputError> {
-    let name = if field.is_table() { field.require("name", "\"city\"")? } else { field.clone() };
+    let name = required_name(field, "city")?;
     let generator = &GENERATORS[name.choice("generator", &GENERATORS.each_ref().map(|it| it.name))?];
     let settings = Settings(read_values(Some(field), generator.parameters, &[], &[])?);
     (generator.generate)(&settings, &mut world_random(seed)).map_err(|cause| field.error(cause))

@@ -4,7 +4,7 @@ use super::CLEARANCE;
 use crate::input::InputError;
 use crate::scenario::plan::Plan;
 use crate::scenario::shapes::{grow, union};
-use crate::scenario::tree::Value;
+use crate::scenario::tree::{Value, quoted};
 use geo::{Area, BooleanOps, BoundingRect, Intersects, LineString, MultiPolygon, Polygon};
 use glam::DVec2;
 use std::fmt::Display;
@@ -93,10 +93,6 @@ impl Draft {
             self.key("goals", r#"[{ exit = "nearest" }]"#);
         }
     }
-}
-
-pub(super) fn quoted(text: &str) -> String {
-    toml_edit::Value::from(text).to_string()
 }
 
 /// To the micrometre, which hides the noise of arithmetic.

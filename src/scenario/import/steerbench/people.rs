@@ -3,7 +3,8 @@
 use super::element::Element;
 use super::goals::{Itinerary, Notes, on_floor};
 use crate::input::InputError;
-use crate::scenario::import::draft::{Draft, list, number, numbers, quoted};
+use crate::scenario::import::draft::{Draft, list, number, numbers};
+use crate::scenario::tree::quoted;
 use crate::sim::world::World;
 use glam::DVec2;
 use std::collections::{HashMap, HashSet};
