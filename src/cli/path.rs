@@ -1,7 +1,6 @@
 //! `throng path`: the length of the shortest way between two points, or of each problem of a Moving AI benchmark.
 
-use super::options::open_and_warn;
-use super::options::{ScenarioOptions, number_from};
+use super::options::{ScenarioOptions, number_from, open_and_warn};
 use super::print;
 use crate::Registry;
 use crate::input::InputError;

@@ -18,8 +18,9 @@ use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
 const DEFAULT_SIZE: &str = "1920x1080";
-/// A GIF can have this rate exactly.
-const FRAME_RATES: (f64, f64) = (30.0, 25.0);
+const DEFAULT_FRAME_RATE: f64 = 30.0;
+/// A GIF counts in hundredths of a second, so it can have this rate exactly.
+const GIF_FRAME_RATE: f64 = 25.0;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -105,7 +106,7 @@ pub(super) fn subject(mut scenario: Scenario, looks: &LookOptions, label: Option
 
 /// A picture of the usual size.
 pub(super) fn usual_film() -> Film {
-    let (size, frame_rate) = (parse_size(DEFAULT_SIZE).expect("the default is a size"), FRAME_RATES.0);
+    let (size, frame_rate) = (parse_size(DEFAULT_SIZE).expect("the default is a size"), DEFAULT_FRAME_RATE);
     Film { size, frame_rate, speed: 1.0, start: None, length: None, overlays: Vec::new(), camera: None }
 }
 
@@ -176,7 +177,7 @@ impl FilmOptions {
         };
         let subjects = trials.into_iter().map(open).collect::<anyhow::Result<Vec<_>>>()?;
         let (scenario, bar) = (subjects[0].production.scenario(), Bar::interruptible()?);
-        let frame_rate = self.fps.unwrap_or(if has_extension(out, "gif") { FRAME_RATES.1 } else { FRAME_RATES.0 });
+        let frame_rate = self.fps.unwrap_or(if has_extension(out, "gif") { GIF_FRAME_RATE } else { DEFAULT_FRAME_RATE });
         let film = Film {
             size: self.size,
             frame_rate,

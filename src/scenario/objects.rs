@@ -15,6 +15,8 @@ use glam::Vec3;
 
 const KEYS: [&str; 8] = ["name", "count", "at", "area", "size", "shape", "colour", "attributes"];
 const MOST_OBJECTS: usize = 100_000;
+const FARTHEST_OUTSIDE: f32 = 10.0; // m from the world's bounds
+const HIGHEST: f32 = 1000.0; // m
 const USUAL_SIZE: f32 = 0.3; // m
 const USUAL_COLOUR: u32 = 0xc9a066;
 
@@ -100,7 +102,7 @@ impl Placing {
             (Some(_), Some(area), _) => Err(area.error("cannot stand beside `at`; leave one of them out")),
             (Some(at), None, _) => {
                 let point = (at.point_in_space()? - world.origin.extend(0.0)).as_vec3();
-                let is_inside = world.bounds.grown(10.0).contains(point.truncate()) && point.z.abs() <= 1000.0;
+                let is_inside = world.bounds.grown(FARTHEST_OUTSIDE).contains(point.truncate()) && point.z.abs() <= HIGHEST;
                 if is_inside { Ok(Self::At(point)) } else { Err(at.must_be("within the world")) }
             }
             (None, Some(area), _) => match Region::new(&read_shape(&area, world.origin)?.intersection(&world.floor)) {

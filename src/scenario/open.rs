@@ -43,7 +43,7 @@ impl ScenarioLoader {
         }
     }
 
-    /// The same for a recording or a trajectory file.
+    /// Writes the scenario that plays a recording or a trajectory file, and reads that.
     fn replay(&self, path: &Path) -> Result<Scenario, InputError> {
         let (file, name) = (path.display().to_string(), path.file_name().unwrap_or_default().to_string_lossy());
         let mut text = format!("[replay]\nfile = {}\n", quoted(&name));
@@ -86,7 +86,8 @@ impl ScenarioLoader {
 
 /// For a file that is named as trajectories are. No table of them is TOML.
 fn is_scenario(path: &Path) -> bool {
-    let is_small = path.metadata().is_ok_and(|facts| facts.len() < 1 << 20);
+    const WORTH_TRYING: u64 = 1 << 20; // bytes
+    let is_small = path.metadata().is_ok_and(|facts| facts.len() < WORTH_TRYING);
     let tree = is_small.then(|| Node::parse(&read_text(path).ok()?, "").ok()).flatten();
     tree.is_some_and(|tree| tree.get("crowd").or(tree.get("source")).is_some())
 }

@@ -13,14 +13,17 @@ use crate::sim::story::{Footage, Journal, Reel};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// A recording has its own world and crowds. Its scenario has only these, and the first few are copied from it.
+/// A recording has its own world and crowds. The scenario that plays it starts with a copy of these tables of it,
 const SHOWING: [&str; 3] = ["camera", "film", "measure"];
+/// and may change what it says in these.
 const LAID_OVER: [&str; 3] = ["render", "server", "duration"];
 /// Without these, a recording plays in a program that lacks a controller or an avatar of its own.
 const PLAIN: [&str; 7] =
     ["routing", "terrain", "render", "avatar", "server.partitioner", "crowd.*.avatar", "source.*.avatar"];
 /// Round trajectories that come with no walls, in metres.
 const MARGIN: f32 = 1.5;
+/// With more of the tracks than this outside the walls, the two probably do not belong together.
+const STRAY_SHARE: f64 = 0.2;
 
 #[derive(Clone)]
 pub(crate) enum Source {
@@ -141,7 +144,7 @@ impl Opened {
         let (world, mut notes) = (&scenario.setup.world, self.notes.clone());
         let shift = (tracks.origin - world.origin).as_vec2();
         let outside = tracks.some_positions().filter(|&at| !world.contains(at + shift)).count();
-        if 5 * outside > tracks.some_positions().count() {
+        if outside as f64 > STRAY_SHARE * tracks.some_positions().count() as f64 {
             notes.push(format!("{outside} of its tracks lie outside the walls; are both in the same unit and place?"));
         }
         let has_walls = has_floor || self.walls.is_some();

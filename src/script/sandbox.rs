@@ -12,6 +12,7 @@ const MOST_TICKS: u32 = 200_000;
 const MOST_MEMORY: usize = 32 << 20; // bytes
 /// A few library calls on huge strings or tables can take long without ticking. No sound script comes near this.
 const LONGEST_CALL: Duration = Duration::from_secs(5);
+const TICKS_PER_CLOCK_READING: u32 = 64;
 /// What Luau calls the user's script in its messages.
 const CHUNK: &str = "script";
 /// For the messages that hold these words.
@@ -32,7 +33,7 @@ struct Watch {
 impl Watch {
     fn tick(&self, lua: &Lua) -> mlua::Result<VmState> {
         let mut ticks = self.ticks.load(Relaxed).saturating_add(1);
-        if ticks.is_multiple_of(64) && self.began.lock().is_ok_and(|began| began.elapsed() > LONGEST_CALL) {
+        if ticks.is_multiple_of(TICKS_PER_CLOCK_READING) && self.began.lock().is_ok_and(|began| began.elapsed() > LONGEST_CALL) {
             ticks = MOST_TICKS;
         }
         self.ticks.store(ticks, Relaxed);

@@ -8,6 +8,8 @@ use std::ops::Range;
 
 /// What reaches into a column by less than this share of its width is not in it.
 const MARGIN: f32 = 0.01;
+/// What is exactly at a limit, in metres or as a cosine, stays within it by this much.
+pub(super) const ROUNDING: f32 = 1e-4;
 
 /// What a person can manage.
 pub(super) struct Walker {
@@ -105,7 +107,7 @@ impl Columns {
     /// The ledge of a column that is within a step of `height`.
     pub fn ledge_near(&self, column: usize, height: f32) -> Option<Ledge> {
         let ledges = &self.ledges[self.starts[column] as usize..self.starts[column + 1] as usize];
-        ledges.iter().copied().find(|ledge| (ledge.height - height).abs() <= self.step + 1e-4)
+        ledges.iter().copied().find(|ledge| (ledge.height - height).abs() <= self.step + ROUNDING)
     }
 }
 
@@ -147,17 +149,17 @@ fn add_spans(polygon: &[Vec3], upness: f32, width: usize, spans: &mut Vec<Span>)
 /// A gentle face is a ledge if nothing lies between a step and a head above it. Of close ones, the highest counts.
 fn add_ledges(spans: &mut [Span], walker: &Walker, ledges: &mut Vec<(u32, Ledge)>) {
     spans.sort_by(|a, b| b.top.total_cmp(&a.top));
-    let (gentlest, mut above, mut last) = (walker.slope.cos() - 1e-4, 0, f32::MAX);
+    let (gentlest, mut above, mut last) = (walker.slope.cos() - ROUNDING, 0, f32::MAX);
     // Of the spans that reach more than a step above the one in hand, that which hangs lowest.
     let mut lowest: Option<&Span> = None;
     for span in spans.iter().filter(|span| span.upness >= gentlest) {
-        while spans[above].top > span.top + walker.step + 1e-4 {
+        while spans[above].top > span.top + walker.step + ROUNDING {
             lowest = lowest.filter(|lowest| lowest.bottom < spans[above].bottom).or(Some(&spans[above]));
             above += 1;
         }
         let overhead = match lowest {
-            _ if last - span.top <= walker.step + 1e-4 => continue,
-            Some(lowest) if lowest.bottom < span.top + walker.headroom - 1e-4 => continue,
+            _ if last - span.top <= walker.step + ROUNDING => continue,
+            Some(lowest) if lowest.bottom < span.top + walker.headroom - ROUNDING => continue,
             Some(lowest) if lowest.upness > 0.0 => Overhead::Inside,
             Some(_) => Overhead::Ceiling,
             None => Overhead::Sky,

@@ -1,6 +1,6 @@
 //! Picks one floor out of a level's ledges.
 
-use super::columns::{Columns, Ledge, Overhead};
+use super::columns::{Columns, Ledge, Overhead, ROUNDING};
 use crate::scenario::cells::Cells;
 use std::collections::{BTreeMap, VecDeque};
 
@@ -48,7 +48,7 @@ pub(super) struct Storey {
     pub cells: Cells,
     /// The floor of each column, above `height`.
     pub relief: Vec<Option<f32>>,
-    /// Whether most of it has something overhead.
+    /// Whether more than a quarter of it has something overhead.
     pub is_roofed: bool,
 }
 
@@ -60,7 +60,7 @@ impl Storey {
         let is_safe = |column: usize| {
             let Some(ledge) = floor[column] else { return false };
             let mut around = neighbours(columns, column, &AROUND).filter_map(|next| floor[next]);
-            around.all(|next| ledge.height - next.height <= columns.step + 1e-4)
+            around.all(|next| ledge.height - next.height <= columns.step + ROUNDING)
         };
         let mut cells = Cells { width: columns.width, is_free: (0..floor.len()).map(is_safe).collect() };
         drop_pockets(&mut cells, &floor, columns.cell);
