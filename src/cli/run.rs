@@ -4,27 +4,24 @@ use super::options::{OutputOptions, ScenarioOptions, open_and_warn};
 use super::progress::{Bar, catch_interrupts, is_interrupted};
 use super::ranks::{RankOptions, Ranks};
 use super::resume::{CheckpointOptions, Keeper};
-use super::serve::{self, DoorOptions, Timing};
-use super::summary::{as_json, as_text};
-use super::{people, print};
+use super::serve::{DoorOptions, Timing};
+use super::summary::Summary;
+use super::print;
 use crate::Registry;
-use crate::analysis::{Meter, Report};
+use crate::analysis::Meter;
 use crate::export::{Cancelled, play};
 use crate::input::InputError;
 use crate::net::Host;
-use crate::record::{Mark, VERSION};
+use crate::record::VERSION;
 use crate::scenario::replay::Source;
-use crate::scenario::{LONGEST_DURATION, Production, Scenario, show_point};
+use crate::scenario::{LONGEST_DURATION, Production, Scenario};
 use crate::sim::story::{Playhead, Story, Take};
-use crate::sim::{Checkpoint, Excerpt, Simulation, Snapshot};
+use crate::sim::{Checkpoint, Simulation};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 /// Where a scenario with no duration stops, in seconds.
 pub(super) const DEFAULT_DURATION: f64 = 600.0;
-/// Seconds.
-const LONG_WAIT: f32 = 5.0;
 
 /// By Ctrl+C, at this time.
 #[derive(Debug, thiserror::Error)]
@@ -84,12 +81,6 @@ fn simulation(playhead: &Playhead) -> &Simulation {
     &playhead.take().expect("it plays a run").simulation
 }
 
-fn results(playhead: &Playhead, stepping: Duration, report: Option<Report>) -> Value {
-    let mut json = as_json(simulation(playhead), &simulation(playhead).excerpt(Excerpt::Stalled), stepping);
-    report.iter().flat_map(Report::measures_as_json).for_each(|(key, value)| json[key] = value);
-    json
-}
-
 /// What `run --json` prints, with all that can be measured, after some `seconds` at most. `watch` sees its start, and
 /// every step.
 pub(super) fn figures(
@@ -103,7 +94,7 @@ pub(super) fn figures(
         watch(simulation(playhead));
         meter.add(playhead.snapshot())
     })?;
-    Ok(results(&playhead, stepping, Some(meter.finish()?)))
+    Ok(Summary::new(simulation(&playhead), stepping, Some(meter.finish()?)).as_json())
 }
 
 /// Returns what to print; on any rank but the first, nothing. A run with a `timing` is served.
@@ -197,31 +188,11 @@ fn lead(
         None => return Err(Stopped(playhead.time()).into()),
     };
 
-    let (simulation, report) = (simulation(&playhead), meter.map(Meter::finish).transpose()?);
-    let (stalled, accounts) = (simulation.excerpt(Excerpt::Stalled), host.map(|host| host.accounts));
-    warn_of_the_stalled(&stalled);
-    if simulation.longest_wait_for_a_path() > LONG_WAIT {
-        eprintln!(
-            "warning: people waited up to {:.0} s for a path; raise routing.budget from {} iterations a step",
-            simulation.longest_wait_for_a_path(),
-            scenario.setup.routing.budget
-        );
-    }
-    let agrees = recorded.map(|Mark { state_hash, .. }| state_hash == simulation.state_hash());
-    if agrees == Some(false) {
-        eprintln!("warning: this run is not the recorded one, which only the same version and settings repeat");
-    }
-    if *json {
-        let mut json = results(&playhead, stepping, report);
-        recorded.inspect(|mark| json["recorded_state_hash"] = format!("{:016x}", mark.state_hash).into());
-        accounts.inspect(|accounts| json["clients"] = serve::as_json(accounts, scenario.setup.step));
-        return Ok(json.to_string());
-    }
-    let mut lines = vec![as_text(simulation, &stalled, stepping)];
-    lines.extend(accounts.and_then(|accounts| serve::as_text(&accounts, scenario.setup.step)));
-    lines.extend(report.iter().flat_map(Report::gauges_as_text));
-    lines.extend((agrees == Some(true)).then(|| "it ends in the recorded state, bit for bit".into()));
-    Ok(lines.join("\n"))
+    let (report, clients) = (meter.map(Meter::finish).transpose()?, host.map(|host| host.accounts));
+    let recorded_hash = recorded.map(|mark| mark.state_hash);
+    let summary = Summary { clients, recorded_hash, ..Summary::new(simulation(&playhead), stepping, report) };
+    summary.warn();
+    Ok(if *json { summary.as_json().to_string() } else { summary.as_text() })
 }
 
 /// Between two steps.
@@ -232,24 +203,4 @@ fn attend(host: &mut Host, playhead: &mut Playhead, end: f64) -> anyhow::Result<
         host.attend(&mut take.simulation, is_interrupted);
     }
     if is_interrupted() { Err(Cancelled.into()) } else { Ok(()) }
-}
-
-fn warn_of_the_stalled(last: &Snapshot) {
-    const MOST_PLACES: usize = 5;
-    let stalls = last.stalls();
-    for (lacks_route, plight) in [(true, "no route that is open and wide enough"), (false, "no progress for 20 s")] {
-        let alike = Vec::from_iter(stalls.iter().filter(|stall| stall.lacks_route == lacks_route));
-        let places = alike.iter().take(MOST_PLACES).map(|stall| {
-            let place = show_point(last.origin + stall.at.as_dvec2());
-            match stall.people {
-                1 => format!("number {} at {place}", stall.id),
-                people => format!("{people} around {place}"),
-            }
-        });
-        let rest = (alike.len() > MOST_PLACES).then(|| format!("and others in {} places", alike.len() - MOST_PLACES));
-        if !alike.is_empty() {
-            let count = people(alike.iter().map(|stall| stall.people as u64).sum());
-            eprintln!("warning: {count} stalled with {plight}: {}", Vec::from_iter(places.chain(rest)).join("; "));
-        }
-    }
 }

@@ -2,11 +2,10 @@
 
 use super::options::number_from;
 use super::{print, run};
-use crate::net::{Accounts, Door, Host, Pace, USUAL_ADDRESS};
+use crate::net::{Door, Host, Pace, USUAL_ADDRESS};
 use crate::scenario::Production;
 use crate::sim::controllers::remote::REMOTE;
 use crate::{InputError, Registry};
-use serde_json::{Value, json};
 use std::time::Duration;
 
 #[derive(clap::Args)]
@@ -88,31 +87,4 @@ impl DoorOptions {
         }
         Ok(Some(Host::new(door, pace, &scenario.setup, &provenance)))
     }
-}
-
-/// `step` is in seconds.
-pub(super) fn as_json(accounts: &Accounts, step: f64) -> Value {
-    let cycle = accounts.work.as_secs_f64() / accounts.cycles.max(1) as f64;
-    json!({
-        "cycles": accounts.cycles,
-        "load": cycle / step,
-        "cycle_ms": 1000.0 * cycle,
-        "longest_cycle_ms": 1000.0 * accounts.longest.as_secs_f64(),
-        "late_cycles": accounts.late_cycles,
-        "moves": accounts.moves,
-        "accepted": accounts.accepted,
-        "bytes_in": accounts.bytes_in,
-        "bytes_out": accounts.bytes_out,
-    })
-}
-
-/// Nothing if no client has moved anyone.
-pub(super) fn as_text(accounts: &Accounts, step: f64) -> Option<String> {
-    let Accounts { cycles, work, late_cycles, moves, accepted, .. } = *accounts;
-    let (share, load) = (100.0 * accepted as f64 / moves as f64, 100.0 * work.as_secs_f64() / (cycles as f64 * step));
-    (moves > 0).then(|| {
-        format!(
-            "clients: {share:.1} % of {moves} moves accepted; {load:.0} % load, {late_cycles} of {cycles} cycles late"
-        )
-    })
 }

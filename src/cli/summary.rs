@@ -1,16 +1,76 @@
-//! What is said of a finished run, as text and as JSON.
+//! What is said of a finished run: as text, as JSON and in warnings.
 
 use super::people;
-use crate::sim::{Answers, Ledger, Simulation, Snapshot, Tally};
+use crate::analysis::Report;
+use crate::net::Accounts;
+use crate::scenario::show_point;
+use crate::sim::{Answers, Excerpt, Ledger, Simulation, Snapshot, Tally};
 use serde_json::{Map, Value, json};
 use std::time::Duration;
+
+/// A longer wait for a path is worth a warning, in seconds.
+const LONG_WAIT: f32 = 5.0;
+
+pub(super) struct Summary<'a> {
+    pub simulation: &'a Simulation,
+    /// Only those who are.
+    pub stalled: Snapshot,
+    pub stepping: Duration,
+    /// If it was measured.
+    pub report: Option<Report>,
+    /// If it listened for any.
+    pub clients: Option<Accounts>,
+    /// If it repeats a recording, the state hash that that ends with.
+    pub recorded_hash: Option<u64>,
+}
+
+impl<'a> Summary<'a> {
+    pub fn new(simulation: &'a Simulation, stepping: Duration, report: Option<Report>) -> Self {
+        let stalled = simulation.excerpt(Excerpt::Stalled);
+        Self { simulation, stalled, stepping, report, clients: None, recorded_hash: None }
+    }
+
+    pub fn as_json(&self) -> Value {
+        let (mut json, step) = (run_as_json(self.simulation, &self.stalled, self.stepping), self.simulation.setup().step);
+        self.report.iter().flat_map(Report::measures_as_json).for_each(|(key, value)| json[key] = value);
+        if let Some(hash) = self.recorded_hash {
+            json["recorded_state_hash"] = format!("{hash:016x}").into();
+        }
+        if let Some(accounts) = &self.clients {
+            json["clients"] = clients_as_json(accounts, step);
+        }
+        json
+    }
+
+    pub fn as_text(&self) -> String {
+        let mut lines = run_as_text(self.simulation, &self.stalled, self.stepping);
+        lines.extend(self.clients.as_ref().and_then(|it| clients_as_text(it, self.simulation.setup().step)));
+        lines.extend(self.report.iter().flat_map(Report::gauges_as_text));
+        if self.recorded_hash.is_some_and(|hash| hash == self.simulation.state_hash()) {
+            lines.push("it ends in the recorded state, bit for bit".into());
+        }
+        lines.join("\n")
+    }
+
+    pub fn warn(&self) {
+        warn_of_the_stalled(&self.stalled);
+        let (wait, budget) = (self.simulation.longest_wait_for_a_path(), self.simulation.setup().routing.budget);
+        if wait > LONG_WAIT {
+            eprintln!(
+                "warning: people waited up to {wait:.0} s for a path; raise routing.budget from {budget} iterations a step"
+            );
+        }
+        if self.recorded_hash.is_some_and(|hash| hash != self.simulation.state_hash()) {
+            eprintln!("warning: this run is not the recorded one, which only the same version and settings repeat");
+        }
+    }
+}
 
 fn exits(simulation: &Simulation) -> impl Iterator<Item = (&str, u64)> {
     simulation.setup().exits.iter().map(|exit| exit.name.as_str()).zip(simulation.tally().left_by_exit.iter().copied())
 }
 
-/// `stalled` has only those who are.
-pub(super) fn as_json(simulation: &Simulation, stalled: &Snapshot, stepping: Duration) -> Value {
+fn run_as_json(simulation: &Simulation, stalled: &Snapshot, stepping: Duration) -> Value {
     let tally = simulation.tally();
     let stages = simulation.stage_times().map(|(stage, time)| (stage.into(), time.as_secs_f64().into()));
     let mut json = json!({
@@ -129,7 +189,7 @@ fn server_as_text(simulation: &Simulation) -> Vec<String> {
     lines
 }
 
-pub(super) fn as_text(simulation: &Simulation, stalled: &Snapshot, stepping: Duration) -> String {
+fn run_as_text(simulation: &Simulation, stalled: &Snapshot, stepping: Duration) -> Vec<String> {
     let (tally, wall_seconds) = (simulation.tally(), stepping.as_secs_f64());
     let mut lines = vec![format!(
         "{} for {:.2} s: {} left, {} remaining, {} stalled",
@@ -153,5 +213,52 @@ pub(super) fn as_text(simulation: &Simulation, stalled: &Snapshot, stepping: Dur
             tally.agent_steps as f64 / wall_seconds / 1e6
         ));
     }
-    lines.join("\n")
+    lines
+}
+
+/// `step` is in seconds.
+fn clients_as_json(accounts: &Accounts, step: f64) -> Value {
+    let cycle = accounts.work.as_secs_f64() / accounts.cycles.max(1) as f64;
+    json!({
+        "cycles": accounts.cycles,
+        "load": cycle / step,
+        "cycle_ms": 1000.0 * cycle,
+        "longest_cycle_ms": 1000.0 * accounts.longest.as_secs_f64(),
+        "late_cycles": accounts.late_cycles,
+        "moves": accounts.moves,
+        "accepted": accounts.accepted,
+        "bytes_in": accounts.bytes_in,
+        "bytes_out": accounts.bytes_out,
+    })
+}
+
+/// Nothing if no client has moved anyone.
+fn clients_as_text(accounts: &Accounts, step: f64) -> Option<String> {
+    let Accounts { cycles, work, late_cycles, moves, accepted, .. } = *accounts;
+    let (share, load) = (100.0 * accepted as f64 / moves as f64, 100.0 * work.as_secs_f64() / (cycles as f64 * step));
+    (moves > 0).then(|| {
+        format!(
+            "clients: {share:.1} % of {moves} moves accepted; {load:.0} % load, {late_cycles} of {cycles} cycles late"
+        )
+    })
+}
+
+fn warn_of_the_stalled(last: &Snapshot) {
+    const MOST_PLACES: usize = 5;
+    let stalls = last.stalls();
+    for (lacks_route, plight) in [(true, "no route that is open and wide enough"), (false, "no progress for 20 s")] {
+        let alike = Vec::from_iter(stalls.iter().filter(|stall| stall.lacks_route == lacks_route));
+        let places = alike.iter().take(MOST_PLACES).map(|stall| {
+            let place = show_point(last.origin + stall.at.as_dvec2());
+            match stall.people {
+                1 => format!("number {} at {place}", stall.id),
+                people => format!("{people} around {place}"),
+            }
+        });
+        let rest = (alike.len() > MOST_PLACES).then(|| format!("and others in {} places", alike.len() - MOST_PLACES));
+        if !alike.is_empty() {
+            let count = people(alike.iter().map(|stall| stall.people as u64).sum());
+            eprintln!("warning: {count} stalled with {plight}: {}", Vec::from_iter(places.chain(rest)).join("; "));
+        }
+    }
 }
