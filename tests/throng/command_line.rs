@@ -82,6 +82,24 @@ fn inspect_measures_a_plan() {
 }
 
 #[test]
+fn inspect_tells_a_program_what_it_tells_people() {
+    let text = "world.walkable = [0, 0, 9, 9]\nrouting.congestion = true\nevent.name = 'gong'
+        zone = { area = [0, 0, 2, 2], factor = 0.5 }\npreference = { area = [4, 4, 6, 6], value = 0.5 }
+        object = { name = 'cup', at = [1, 1] }\naction.name = 'take'
+        crowd = { count = 2, speed = 1.5, goals.at = [8, 8] }";
+    let facts = Folder::new().with("a.toml", text).json("inspect a.toml");
+    let terrain = json!({ "cell": null, "congestion": true, "preferences": 1, "layers": [] });
+    assert_eq!(
+        json!(["name", "zones", "events", "terrain", "objects", "actions"].map(|key| &facts[key])),
+        json!(["a", 1, 1, terrain, 1, ["take"]])
+    );
+    assert_eq!(
+        json!(["radius", "speed", "goals"].map(|key| &facts["crowds"][0][key])),
+        json!([[0.2, 0.2], [1.5, 1.5], "(8, 8)"])
+    );
+}
+
+#[test]
 fn every_listed_scenario_runs_the_same_from_its_printed_file() {
     let list = Folder::new().json("list");
     assert_eq!(list["controllers"][0]["parameters"][0]["name"], "time_gap");

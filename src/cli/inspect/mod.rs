@@ -119,7 +119,7 @@ fn plan(scenario: &Scenario) -> Report {
 
 fn scenario(scenario: &Scenario) -> anyhow::Result<Report> {
     let setup = &*scenario.setup;
-    let (world, start) = (world(setup), scenario.simulation().snapshot());
+    let (world, terrain, start) = (world(setup), terrain(setup), scenario.simulation().snapshot());
     let no_route = start.statuses.iter().filter(|&&status| status == Status::NoRoute).count();
     let lasts = setup.duration.map_or("no set duration".into(), |seconds| format!("{seconds} s at most"));
     let exits: Vec<&str> = setup.exits.iter().map(|exit| exit.name.as_str()).collect();
@@ -137,17 +137,7 @@ fn scenario(scenario: &Scenario) -> anyhow::Result<Report> {
         setup.zones.all.len(),
         setup.events.len()
     ));
-    let surface = &setup.surface;
-    let layers = Vec::from_iter(surface.layers.iter().map(|layer| layer.kind.name));
-    let terrain = [
-        setup.has_cells().then(|| format!("cells of {} m", surface.paving.cell)),
-        setup.routing.congestion.map(|_| "jams are avoided".into()),
-        (!surface.preference.all.is_empty()).then(|| format!("painted areas: {}", surface.preference.all.len())),
-        (!layers.is_empty()).then(|| format!("layers: {}", layers.join(", "))),
-    ];
-    lines.extend(
-        terrain.into_iter().flatten().reduce(|all, it| format!("{all}; {it}")).map(|it| format!("terrain: {it}")),
-    );
+    lines.extend(terrain.lines);
     let catalogue = &setup.rules.catalogue;
     let (objects, actions) = (catalogue.objects.len(), Vec::from_iter(catalogue.schemes.iter().map(|it| &*it.name)));
     lines.extend((objects > 0).then(|| format!("objects: {objects}")));
@@ -159,6 +149,7 @@ fn scenario(scenario: &Scenario) -> anyhow::Result<Report> {
     lines.extend(avatars.iter().flat_map(|avatar| avatar.lines.clone()));
     let json = json!({
         "kind": "scenario",
+        "name": scenario.name(),
         "seed": setup.seed,
         "step": setup.step,
         "duration": setup.duration,
@@ -166,7 +157,9 @@ fn scenario(scenario: &Scenario) -> anyhow::Result<Report> {
         "exits": exits,
         "doors": doors,
         "routing": { "graph": graph, "pathfinder": pathfinder },
-        "layers": layers,
+        "zones": setup.zones.all.len(),
+        "events": setup.events.len(),
+        "terrain": terrain.json,
         "objects": objects,
         "actions": actions,
         "crowds": crowds.into_iter().map(|crowd| crowd.json).collect::<Vec<_>>(),
@@ -175,6 +168,24 @@ fn scenario(scenario: &Scenario) -> anyhow::Result<Report> {
         "avatars": Vec::from_iter(avatars.into_iter().map(|avatar| avatar.json)),
     });
     Ok(Report { lines, json })
+}
+
+/// It has a line only if there is anything but plain ground.
+fn terrain(setup: &Setup) -> Report {
+    let (cell, avoids_jams) = (setup.has_cells().then_some(setup.surface.paving.cell), setup.routing.congestion.is_some());
+    let painted = setup.surface.preference.all.len();
+    let layers = Vec::from_iter(setup.surface.layers.iter().map(|layer| layer.kind.name));
+    let facts = [
+        cell.map(|cell| format!("cells of {cell} m")),
+        avoids_jams.then(|| "jams are avoided".into()),
+        (painted > 0).then(|| format!("painted areas: {painted}")),
+        (!layers.is_empty()).then(|| format!("layers: {}", layers.join(", "))),
+    ];
+    let facts = Vec::from_iter(facts.into_iter().flatten());
+    Report {
+        lines: Vec::from_iter((!facts.is_empty()).then(|| format!("terrain: {}", facts.join("; ")))),
+        json: json!({ "cell": cell, "congestion": avoids_jams, "preferences": painted, "layers": layers }),
+    }
 }
 
 fn crowd(crowd: &Crowd) -> Report {
@@ -199,6 +210,14 @@ fn crowd(crowd: &Crowd) -> Report {
             format!("  radius {} m, speed {} m/s", span(&crowd.radius), span(&crowd.speed)),
             format!("  goals: {}", crowd.goal_in_words),
         ],
-        json: json!({ "name": name, "count": crowd.people.len(), "controller": levels[0].name, "rate": rate }),
+        json: json!({
+            "name": name,
+            "count": crowd.people.len(),
+            "controller": levels[0].name,
+            "rate": rate,
+            "radius": crowd.radius.span(),
+            "speed": crowd.speed.span(),
+            "goals": crowd.goal_in_words,
+        }),
     }
 }
