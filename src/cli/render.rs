@@ -177,7 +177,8 @@ impl FilmOptions {
         };
         let subjects = trials.into_iter().map(open).collect::<anyhow::Result<Vec<_>>>()?;
         let (scenario, bar) = (subjects[0].production.scenario(), Bar::interruptible()?);
-        let frame_rate = self.fps.unwrap_or(if has_extension(out, "gif") { GIF_FRAME_RATE } else { DEFAULT_FRAME_RATE });
+        let frame_rate =
+            self.fps.unwrap_or(if has_extension(out, "gif") { GIF_FRAME_RATE } else { DEFAULT_FRAME_RATE });
         let film = Film {
             size: self.size,
             frame_rate,

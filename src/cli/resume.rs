@@ -16,7 +16,8 @@ pub(super) struct CheckpointOptions {
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
     /// Simulated seconds from one checkpoint to the next
-    #[arg(long, value_name = "S", requires = "checkpoint", default_value_t = 60.0, value_parser = number_from(0.001, LONGEST_DURATION))]
+    #[arg(long, value_name = "S", requires = "checkpoint", default_value_t = 60.0)]
+    #[arg(value_parser = number_from(0.001, LONGEST_DURATION))]
     checkpoint_every: f64,
     /// Go on from a checkpoint, which holds its scenario
     #[arg(long, value_name = "FILE")]

@@ -1,12 +1,12 @@
 //! `throng run`: simulates with no window.
 
 use super::options::{OutputOptions, ScenarioOptions, open_and_warn};
+use super::print;
 use super::progress::{Bar, catch_interrupts, is_interrupted};
 use super::ranks::{RankOptions, Ranks};
 use super::resume::{CheckpointOptions, Keeper};
 use super::serve::{DoorOptions, Timing};
 use super::summary::Summary;
-use super::print;
 use crate::Registry;
 use crate::analysis::Meter;
 use crate::export::{Cancelled, play};

@@ -20,7 +20,7 @@ pub(super) struct Summary<'a> {
     pub report: Option<Report>,
     /// If it listened for any.
     pub clients: Option<Accounts>,
-    /// If it repeats a recording, the state hash that that ends with.
+    /// If it repeats a recording, the state hash at its end.
     pub recorded_hash: Option<u64>,
 }
 
@@ -31,7 +31,8 @@ impl<'a> Summary<'a> {
     }
 
     pub fn as_json(&self) -> Value {
-        let (mut json, step) = (run_as_json(self.simulation, &self.stalled, self.stepping), self.simulation.setup().step);
+        let (mut json, step) =
+            (run_as_json(self.simulation, &self.stalled, self.stepping), self.simulation.setup().step);
         self.report.iter().flat_map(Report::measures_as_json).for_each(|(key, value)| json[key] = value);
         if let Some(hash) = self.recorded_hash {
             json["recorded_state_hash"] = format!("{hash:016x}").into();
@@ -56,9 +57,8 @@ impl<'a> Summary<'a> {
         warn_of_the_stalled(&self.stalled);
         let (wait, budget) = (self.simulation.longest_wait_for_a_path(), self.simulation.setup().routing.budget);
         if wait > LONG_WAIT {
-            eprintln!(
-                "warning: people waited up to {wait:.0} s for a path; raise routing.budget from {budget} iterations a step"
-            );
+            let advice = format!("raise routing.budget from {budget} iterations a step");
+            eprintln!("warning: people waited up to {wait:.0} s for a path; {advice}");
         }
         if self.recorded_hash.is_some_and(|hash| hash != self.simulation.state_hash()) {
             eprintln!("warning: this run is not the recorded one, which only the same version and settings repeat");

@@ -100,7 +100,8 @@ impl<'a> ControllerReader<'a> {
     fn read_script(&mut self, field: &Field<'_>, file: &Field<'_>, keys: &[&str]) -> Result<Level, InputError> {
         let path = file.path(self.folder)?;
         if !self.scripts.contains_key(&path) {
-            let listing = Listing::find(&path, file.text()?, self.code).map_err(|it| file.error(format!("names {it}")))?;
+            let listing =
+                Listing::find(&path, file.text()?, self.code).map_err(|it| file.error(format!("names {it}")))?;
             self.scripts.insert(path.clone(), Arc::new(ScriptFile::new(&path, file.text()?, listing)?));
         }
         let (script, crowds) = (self.scripts[&path].clone(), self.crowds);

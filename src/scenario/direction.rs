@@ -61,8 +61,7 @@ pub(super) fn read(root: &Field<'_>, origin: DVec2, gauges: &[Gauge]) -> Result<
     let plots = Vec::from_iter([EVACUATION].into_iter().chain(gauges.iter().map(|gauge| &*gauge.name)));
     let plot = table.optional("plot", |plot| plot.choice("plot: name a [[measure]], or the evacuation", &plots))?;
     let follow = table.optional("follow", |id| Ok(id.whole_number(0..=u32::MAX.into())? as u32))?;
-    let movement =
-        table.optional("move", |it| it.choice_of("camera move", &Move::ALL))?;
+    let movement = table.optional("move", |it| it.choice_of("camera move", &Move::ALL))?;
     Ok(Direction {
         movement: movement.unwrap_or(if follow.is_some() { Move::Follow } else { Move::Auto }),
         title: table.optional("title", Field::text)?.filter(|title| !title.trim().is_empty()).map(Into::into),

@@ -49,8 +49,8 @@ impl<'a> Field<'a> {
         self.node.offset.is_some()
     }
 
-    /// `rest` goes on from the key's name: "is empty". Finding the line takes a pass over the text, so a reader must not
-    /// make an error that it may then drop.
+    /// `rest` goes on from the key's name: "is empty". Finding the line takes a pass over the text, so a reader must
+    /// not make an error that it may then drop.
     pub fn error(&self, rest: impl Display) -> InputError {
         let Source { file, text, origins } = self.source;
         let mut error = match self.node.offset {

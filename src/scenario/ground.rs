@@ -82,7 +82,7 @@ pub(super) fn read(
     }
     let world = Arc::new(World::new(origin, &floor));
     let exits = if root.get("exit").is_some() { read_exits(root, &world)? } else { exits };
-    // An event names either to shut it.
+    // Events name doors and exits alike.
     let mut taken = TakenNames::by("an exit or an earlier door", exits.iter().map(|exit| &*exit.name));
     doors.iter().zip(root.items_of("door")?).try_for_each(|(door, table)| taken.claim(&door.name, &table))?;
     let first_world = world_without(&world, doors.iter().filter(|door| door.starts_shut));

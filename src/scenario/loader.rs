@@ -88,7 +88,8 @@ impl ScenarioLoader {
 
     pub(super) fn changed(&self, mut tree: Node, file: &str) -> Result<Node, InputError> {
         for (name, key) in self.controller.iter().flat_map(|name| [(name, "crowd"), (name, "source")]) {
-            let is_to_change = |crowd: &&mut Node| matches!(crowd.value, Value::Table(_)) && !names_controller(crowd, name);
+            let is_to_change =
+                |crowd: &&mut Node| matches!(crowd.value, Value::Table(_)) && !names_controller(crowd, name);
             for crowd in tree.items_of_mut(key).iter_mut().filter(is_to_change) {
                 crowd.set(&["controller"], &Node::typed(name)).map_err(|cause| InputError::new(file, cause))?;
             }

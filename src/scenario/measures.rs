@@ -15,7 +15,9 @@ pub(super) fn read(root: &Field<'_>, origin: DVec2) -> Result<Vec<Gauge>, InputE
     for table in root.items_up_to(MOST_GAUGES, "measure")? {
         table.table(&["name", "line", "area"])?;
         let (kind, number, spot) = match (table.get("line"), table.get("area")) {
-            (Some(line), None) => ("line", &mut lines, Spot::Line(read_line(&line)?.map(|end| (end - origin).as_vec2()))),
+            (Some(line), None) => {
+                ("line", &mut lines, Spot::Line(read_line(&line)?.map(|end| (end - origin).as_vec2())))
+            }
             (None, Some(area)) => ("area", &mut areas, Spot::Area(read_shape(&area, origin)?)),
             _ => {
                 return Err(

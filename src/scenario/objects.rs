@@ -102,7 +102,8 @@ impl Placing {
             (Some(_), Some(area), _) => Err(area.error("cannot stand beside `at`; leave one of them out")),
             (Some(at), None, _) => {
                 let point = (at.point_in_space()? - world.origin.extend(0.0)).as_vec3();
-                let is_inside = world.bounds.grown(FARTHEST_OUTSIDE).contains(point.truncate()) && point.z.abs() <= HIGHEST;
+                let is_inside =
+                    world.bounds.grown(FARTHEST_OUTSIDE).contains(point.truncate()) && point.z.abs() <= HIGHEST;
                 if is_inside { Ok(Self::At(point)) } else { Err(at.must_be("within the world")) }
             }
             (None, Some(area), _) => match Region::new(&read_shape(&area, world.origin)?.intersection(&world.floor)) {

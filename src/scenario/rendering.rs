@@ -128,7 +128,8 @@ pub(super) fn read(
         has_levels: truth("lod")?.unwrap_or(true),
         detail: number("detail", 0.01..=100.0, "")?.unwrap_or(1.0),
         is_culled: truth("culling")?.unwrap_or(true),
-        colour: get("colour").map_or(Ok(ColourBy::Clothes), |it| it.choice_of("way to colour people", &ColourBy::ALL))?,
+        colour: get("colour")
+            .map_or(Ok(ColourBy::Clothes), |it| it.choice_of("way to colour people", &ColourBy::ALL))?,
         stereo: get("stereo").map_or(Ok(Stereo::Off), |it| it.choice_of("kind of stereo", &Stereo::ALL))?,
         eye_separation: number("eye_separation", 0.0..=1000.0, "m")?,
         is_antialiased: truth("antialiasing")?,

@@ -3,7 +3,10 @@
 use geo::buffer::{Buffer, BufferStyle, LineCap, LineJoin};
 use geo::line_intersection::{LineIntersection, line_intersection};
 use geo::orient::{Direction, Orient};
-use geo::{Area, BooleanOps, Coord, CoordsIter, Line, LineString, MultiLineString, MultiPolygon, Polygon, Translate, unary_union};
+use geo::{
+    Area, BooleanOps, Coord, CoordsIter, Line, LineString, MultiLineString, MultiPolygon, Polygon, Translate,
+    unary_union,
+};
 use glam::DVec2;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;

@@ -30,7 +30,12 @@ impl Version {
 }
 
 impl Script {
-    pub(super) fn new(path: &Path, listing: Listing, given: ParameterValues, crowds: &[&str]) -> Result<Self, InputError> {
+    pub(super) fn new(
+        path: &Path,
+        listing: Listing,
+        given: ParameterValues,
+        crowds: &[&str],
+    ) -> Result<Self, InputError> {
         let version = Version::new(listing, &given);
         version.range.clone()?;
         let crowds = crowds.iter().map(|&name| name.into()).collect();

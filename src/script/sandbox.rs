@@ -33,7 +33,9 @@ struct Watch {
 impl Watch {
     fn tick(&self, lua: &Lua) -> mlua::Result<VmState> {
         let mut ticks = self.ticks.load(Relaxed).saturating_add(1);
-        if ticks.is_multiple_of(TICKS_PER_CLOCK_READING) && self.began.lock().is_ok_and(|began| began.elapsed() > LONGEST_CALL) {
+        if ticks.is_multiple_of(TICKS_PER_CLOCK_READING)
+            && self.began.lock().is_ok_and(|began| began.elapsed() > LONGEST_CALL)
+        {
             ticks = MOST_TICKS;
         }
         self.ticks.store(ticks, Relaxed);

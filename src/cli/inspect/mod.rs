@@ -172,7 +172,8 @@ fn scenario(scenario: &Scenario) -> anyhow::Result<Report> {
 
 /// It has a line only if there is anything but plain ground.
 fn terrain(setup: &Setup) -> Report {
-    let (cell, avoids_jams) = (setup.has_cells().then_some(setup.surface.paving.cell), setup.routing.congestion.is_some());
+    let (cell, avoids_jams) =
+        (setup.has_cells().then_some(setup.surface.paving.cell), setup.routing.congestion.is_some());
     let painted = setup.surface.preference.all.len();
     let layers = Vec::from_iter(setup.surface.layers.iter().map(|layer| layer.kind.name));
     let facts = [

@@ -15,8 +15,10 @@ pub(in crate::ui) struct Source {
 impl Desk {
     pub fn sources(&self) -> Vec<Source> {
         let scenario = &self.latest.scenario;
-        let scripts =
-            scenario.scripts.iter().map(|it| (&it.name, Some(it.path.clone()).filter(|path| path.is_file()), &it.listing.text));
+        let scripts = scenario
+            .scripts
+            .iter()
+            .map(|it| (&it.name, Some(it.path.clone()).filter(|path| path.is_file()), &it.listing.text));
         let shaders = self.figures.iter().flat_map(|figures| &figures.shaders).map(|part| {
             let carried = scenario.rendering.code.get(&part.file).filter(|_| !part.is_on_disk);
             (&part.file, part.is_on_disk.then(|| part.file.clone().into()), carried.unwrap_or(&part.text))
