@@ -1,6 +1,6 @@
 //! `throng render`: draws a picture or a film.
 
-use super::options::{LookOptions, ScenarioOptions, key_and_value, number_from, quoted};
+use super::options::{LookOptions, ScenarioOptions, key_and_value, number_from};
 use super::progress::Bar;
 use super::variants::{Trial, trials};
 use super::{people, print};
@@ -10,15 +10,17 @@ use crate::film::{Drawn, EXTENSIONS, Film, LARGEST_SIDE, MOST_PANES, Print, Subj
 use crate::input::{InputError, has_extension, suggestion};
 use crate::render::{Census, scene_tree, stray_shaders};
 use crate::scenario::direction::{EVACUATION, Move};
-use crate::scenario::{Scenario, ScenarioLoader};
+use crate::scenario::tree::quoted;
+use crate::scenario::{LONGEST_DURATION, Scenario, ScenarioLoader};
 use crate::sim::Overlay;
 use glam::UVec2;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
 const DEFAULT_SIZE: &str = "1920x1080";
-/// A GIF can have this rate exactly.
-const FRAME_RATES: (f64, f64) = (30.0, 25.0);
+const DEFAULT_FRAME_RATE: f64 = 30.0;
+/// A GIF counts in hundredths of a second, so it can have this rate exactly.
+const GIF_FRAME_RATE: f64 = 25.0;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -44,7 +46,7 @@ pub(super) struct Arguments {
 #[command(next_help_heading = "Pictures and films")]
 pub(super) struct FilmOptions {
     /// The time to show, or to start a film at, in seconds. --duration is then the film's [default: 3, or the start]
-    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = number_from(0.0, 4e6))]
+    #[arg(long, value_name = "S", allow_negative_numbers = true, value_parser = number_from(0.0, LONGEST_DURATION))]
     at: Option<f64>,
     /// The size in pixels
     #[arg(long, value_name = "WxH", default_value = DEFAULT_SIZE, value_parser = parse_size)]
@@ -104,7 +106,7 @@ pub(super) fn subject(mut scenario: Scenario, looks: &LookOptions, label: Option
 
 /// A picture of the usual size.
 pub(super) fn usual_film() -> Film {
-    let (size, frame_rate) = (parse_size(DEFAULT_SIZE).expect("the default is a size"), FRAME_RATES.0);
+    let (size, frame_rate) = (parse_size(DEFAULT_SIZE).expect("the default is a size"), DEFAULT_FRAME_RATE);
     Film { size, frame_rate, speed: 1.0, start: None, length: None, overlays: Vec::new(), camera: None }
 }
 
@@ -175,7 +177,8 @@ impl FilmOptions {
         };
         let subjects = trials.into_iter().map(open).collect::<anyhow::Result<Vec<_>>>()?;
         let (scenario, bar) = (subjects[0].production.scenario(), Bar::interruptible()?);
-        let frame_rate = self.fps.unwrap_or(if has_extension(out, "gif") { FRAME_RATES.1 } else { FRAME_RATES.0 });
+        let frame_rate =
+            self.fps.unwrap_or(if has_extension(out, "gif") { GIF_FRAME_RATE } else { DEFAULT_FRAME_RATE });
         let film = Film {
             size: self.size,
             frame_rate,

@@ -3,13 +3,15 @@
 use super::import::Origin;
 use super::tree::{Node, Value};
 use crate::input::{InputError, excerpt, line_and_column, suggestion};
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// No survey's coordinates are larger, in metres.
 pub(super) const LARGEST_COORDINATE: f64 = 1e9;
+/// Short enough that the count of the shortest steps fits in 32 bits, in seconds.
+pub(crate) const LONGEST_DURATION: f64 = 4_000_000.0;
 /// Of one kind, such as walls.
 const MOST_TABLES: usize = 1_000_000;
 
@@ -25,12 +27,13 @@ pub(super) struct Source<'a> {
 pub(super) struct Field<'a> {
     source: &'a Source<'a>,
     node: &'a Node,
-    path: String,
+    /// Joined by dots.
+    keys: String,
 }
 
 impl<'a> Field<'a> {
     pub fn root(source: &'a Source<'a>, node: &'a Node) -> Self {
-        Self { source, node, path: String::new() }
+        Self { source, node, keys: String::new() }
     }
 
     pub fn value(&self) -> &'a Value {
@@ -46,18 +49,19 @@ impl<'a> Field<'a> {
         self.node.offset.is_some()
     }
 
-    /// `rest` goes on from the key's name: "is empty".
+    /// `rest` goes on from the key's name: "is empty". Finding the line takes a pass over the text, so a reader must
+    /// not make an error that it may then drop.
     pub fn error(&self, rest: impl Display) -> InputError {
         let Source { file, text, origins } = self.source;
         let mut error = match self.node.offset {
-            _ if self.path.is_empty() => InputError::new(file, format!("the scenario {rest}")),
-            Some(at) if !origins.is_empty() => Origin::error(origins, at, &self.path, rest),
+            _ if self.keys.is_empty() => InputError::new(file, format!("the scenario {rest}")),
+            Some(at) if !origins.is_empty() => Origin::error(origins, at, &self.keys, rest),
             Some(at) => {
-                InputError::new(format!("{file}:{}", line_and_column(text, at).0), format!("{} {rest}", self.path))
+                InputError::new(format!("{file}:{}", line_and_column(text, at).0), format!("{} {rest}", self.keys))
             }
-            None => InputError::new(file, format!("{}, as set on the command line, {rest}", self.path)),
+            None => InputError::new(file, format!("{}, as set on the command line, {rest}", self.keys)),
         };
-        error.key = Some(self.path.clone());
+        error.key = Some(self.keys.clone());
         error
     }
 
@@ -65,7 +69,7 @@ impl<'a> Field<'a> {
     pub fn place(&self) -> String {
         let Source { file, text, .. } = self.source;
         let line = self.node.offset.map(|at| format!(":{}", line_and_column(text, at).0));
-        format!("{file}{}: {}", line.unwrap_or_default(), self.path)
+        format!("{file}{}: {}", line.unwrap_or_default(), self.keys)
     }
 
     /// The folder that a path here starts from: the scenario's, or the current one if it was set from outside.
@@ -73,9 +77,18 @@ impl<'a> Field<'a> {
         if self.is_in_the_file() { folder } else { Path::new("") }
     }
 
+    /// The file or folder that this names. A scenario from Windows may have backslashes.
+    pub fn path(&self, folder: &Path) -> Result<PathBuf, InputError> {
+        Ok(self.base(folder).join(self.text()?.replace('\\', "/")))
+    }
+
     /// The entries of a list. Any other value counts as a list of one.
     pub fn one_or_more(&self) -> Vec<Self> {
-        self.items().unwrap_or_else(|_| vec![self.clone()])
+        match self.value() {
+            Value::List(items) => items.iter().enumerate().map(|(index, item)| self.child(index, item)).collect(),
+            Value::Table(_) => vec![self.child(0, self.node)],
+            _ => vec![self.clone()],
+        }
     }
 
     pub fn must_be(&self, wanted: impl Display) -> InputError {
@@ -83,8 +96,8 @@ impl<'a> Field<'a> {
     }
 
     fn child(&self, key: impl Display, node: &'a Node) -> Self {
-        let path = if self.path.is_empty() { key.to_string() } else { format!("{}.{key}", self.path) };
-        Self { source: self.source, node, path }
+        let keys = if self.keys.is_empty() { key.to_string() } else { format!("{}.{key}", self.keys) };
+        Self { source: self.source, node, keys }
     }
 
     /// Makes sure that this is a table with none but the `known` keys.
@@ -127,8 +140,7 @@ impl<'a> Field<'a> {
     /// The entries of a list. A lone table counts as a list of one.
     pub fn items(&self) -> Result<Vec<Self>, InputError> {
         match self.value() {
-            Value::List(items) => Ok(items.iter().enumerate().map(|(index, item)| self.child(index, item)).collect()),
-            Value::Table(_) => Ok(vec![self.child(0, self.node)]),
+            Value::List(_) | Value::Table(_) => Ok(self.one_or_more()),
             _ => Err(self.must_be("a list in square brackets")),
         }
     }
@@ -163,10 +175,16 @@ impl<'a> Field<'a> {
     /// Which of `names` this is, in any letter case.
     pub fn choice(&self, what: &str, names: &[&str]) -> Result<usize, InputError> {
         let text = self.text()?;
-        names.iter().position(|name| name.to_lowercase() == text.trim().to_lowercase()).ok_or_else(|| {
+        let wanted = text.trim().to_lowercase();
+        names.iter().position(|name| name.to_lowercase() == wanted).ok_or_else(|| {
             let advice = suggestion(text, names.iter().copied());
             self.error(format!("is \"{}\", which is no {what}; {advice}", excerpt(text)))
         })
+    }
+
+    /// The value that goes with the name that this is.
+    pub fn choice_of<T: Copy>(&self, what: &str, named: &[(&str, T)]) -> Result<T, InputError> {
+        Ok(named[self.choice(what, &Vec::from_iter(named.iter().map(|&(name, _)| name)))?].1)
     }
 
     pub fn number(&self, range: RangeInclusive<f64>, unit: &str) -> Result<f64, InputError> {
@@ -174,6 +192,11 @@ impl<'a> Field<'a> {
         self.node.number().filter(|number| range.contains(number)).ok_or_else(|| {
             self.must_be(format!("a number from {} to {} {unit}", range.start(), range.end()).trim_end())
         })
+    }
+
+    /// A time in a run, or a length of one.
+    pub fn seconds(&self) -> Result<f64, InputError> {
+        self.number(0.0..=LONGEST_DURATION, "s")
     }
 
     pub fn whole_number(&self, range: RangeInclusive<u64>) -> Result<u64, InputError> {
@@ -196,6 +219,15 @@ impl<'a> Field<'a> {
 
     pub fn point(&self) -> Result<DVec2, InputError> {
         self.coordinates("a point [x, y] in metres").map(DVec2::from)
+    }
+
+    /// One with no height is on the ground.
+    pub fn point_in_space(&self) -> Result<DVec3, InputError> {
+        const FORM: &str = "a point [x, y] or [x, y, height] in metres";
+        match self.node.items().len() {
+            2 => self.coordinates(FORM).map(|[x, y]| DVec3::new(x, y, 0.0)),
+            _ => self.coordinates(FORM).map(DVec3::from),
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::field::Field;
 use super::fittings::read_doors;
+use super::names::TakenNames;
 use super::outline::{Outline, SMALLEST_AREA};
 use super::plan::{Plan, SOURCES};
 use super::rooms;
@@ -13,7 +14,6 @@ use crate::sim::setup::Exit;
 use crate::sim::world::World;
 use geo::{Area, BooleanOps, MultiPolygon};
 use glam::{DVec2, Vec2};
-use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -82,6 +82,9 @@ pub(super) fn read(
     }
     let world = Arc::new(World::new(origin, &floor));
     let exits = if root.get("exit").is_some() { read_exits(root, &world)? } else { exits };
+    // Events name doors and exits alike.
+    let mut taken = TakenNames::by("an exit or an earlier door", exits.iter().map(|exit| &*exit.name));
+    doors.iter().zip(root.items_of("door")?).try_for_each(|(door, table)| taken.claim(&door.name, &table))?;
     let first_world = world_without(&world, doors.iter().filter(|door| door.starts_shut));
     Ok(Ground { world, first_world, scenery, exits, doors, warnings })
 }
@@ -114,9 +117,8 @@ pub(super) fn read_height(field: &Field<'_>) -> Result<f32, InputError> {
 
 fn read_obstacle(table: &Field<'_>, origin: DVec2, wall_height: f32) -> Result<Obstacle, InputError> {
     table.table(&["area", "kind", "height"])?;
-    let kind =
-        table.optional("kind", |kind| kind.choice("kind of obstacle", &ObstacleKind::ALL.map(|(name, _)| name)))?;
-    let kind = ObstacleKind::ALL[kind.unwrap_or(0)].1;
+    let kind = table.optional("kind", |it| it.choice_of("kind of obstacle", &ObstacleKind::ALL))?;
+    let kind = kind.unwrap_or(ObstacleKind::Block);
     let height = table.optional("height", read_height)?.unwrap_or(kind.usual_height(wall_height));
     Ok(Obstacle { shape: read_shape(&table.require("area", "[2, 2, 4, 3]")?, origin)?, kind, height })
 }
@@ -160,16 +162,14 @@ fn extent(world: &World) -> String {
 
 fn read_exits(root: &Field<'_>, world: &World) -> Result<Vec<Exit>, InputError> {
     const MOST_EXITS: usize = 10_000;
-    let (mut exits, mut taken) = (Vec::new(), HashSet::new());
+    let (mut exits, mut taken) = (Vec::new(), TakenNames::new());
     for (number, table) in root.items_up_to(MOST_EXITS, "exit")?.iter().enumerate() {
         table.table(&["name", "area", "open"])?;
         let name = table.optional("name", Field::text)?.map_or(format!("exit-{number}"), |name| name.trim().into());
         if name.eq_ignore_ascii_case(NEAREST) || name.eq_ignore_ascii_case(HERE) {
             return Err(table.error(format!("cannot be named \"{name}\", which has a meaning of its own in goals")));
         }
-        if !taken.insert(name.to_lowercase()) {
-            return Err(table.error(format!("is named \"{name}\" like an earlier one; give each its own name")));
-        }
+        taken.claim(&name, table)?;
         let starts_shut = table.optional("open", Field::truth)? == Some(false);
         exits.push(Exit { name, starts_shut, shape: read_area(&table.require("area", "[29, 9, 30, 11]")?, world)?.0 });
     }

@@ -44,6 +44,14 @@ fn naming_a_crowds_own_controller_keeps_its_parameters() {
 }
 
 #[test]
+fn a_lone_crowd_needs_no_number_beside_a_controller_either() {
+    let folder = Folder::new().with("a.toml", "duration = 0\nworld.walkable = [0, 0, 9, 9]\ncrowd.count = 3");
+    for flags in ["", "--controller orca"] {
+        assert_eq!(folder.json(&format!("run a.toml --set crowd.count=5 {flags}"))["agents"], 5);
+    }
+}
+
+#[test]
 fn bad_input_exits_with_2_and_leaves_files_alone() {
     let folder = Folder::new().with("old.txt", "precious").with("bad.wkt", "POLYGON ((0 0,\n1 x))");
     for (arguments, message) in [
@@ -71,6 +79,24 @@ fn inspect_measures_a_plan() {
     let folder = Folder::new().with("a.WKT", "POLYGON ((100 0, 110 0, 110 5, 100 5), (101 1, 102 1, 102 3, 101 3))");
     let world = json!({ "area": 48.0, "bounds": [100.0, 0.0, 110.0, 5.0], "parts": 1, "holes": 1, "walls": 8 });
     assert_eq!(folder.json("inspect a.WKT")["world"], world);
+}
+
+#[test]
+fn inspect_tells_a_program_what_it_tells_people() {
+    let text = "world.walkable = [0, 0, 9, 9]\nrouting.congestion = true\nevent.name = 'gong'
+        zone = { area = [0, 0, 2, 2], factor = 0.5 }\npreference = { area = [4, 4, 6, 6], value = 0.5 }
+        object = { name = 'cup', at = [1, 1] }\naction.name = 'take'
+        crowd = { count = 2, speed = 1.5, goals.at = [8, 8] }";
+    let facts = Folder::new().with("a.toml", text).json("inspect a.toml");
+    let terrain = json!({ "cell": null, "congestion": true, "preferences": 1, "layers": [] });
+    assert_eq!(
+        json!(["name", "zones", "events", "terrain", "objects", "actions"].map(|key| &facts[key])),
+        json!(["a", 1, 1, terrain, 1, ["take"]])
+    );
+    assert_eq!(
+        json!(["radius", "speed", "goals"].map(|key| &facts["crowds"][0][key])),
+        json!([[0.2, 0.2], [1.5, 1.5], "(8, 8)"])
+    );
 }
 
 #[test]

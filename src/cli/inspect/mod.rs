@@ -11,9 +11,9 @@ use crate::anim::Source;
 use crate::avatar::library;
 use crate::avatar::recipe::Recipe;
 use crate::input::has_extension;
-use crate::scenario::built_in::BUILT_IN;
+use crate::scenario::built_in::BuiltIn;
 use crate::scenario::{Scenario, is_character, show_point, usual_detail};
-use crate::script::ScriptFile;
+use crate::script::Listing;
 use crate::sim::Status;
 use crate::sim::distribution::Distribution;
 use crate::sim::setup::{Crowd, Setup};
@@ -51,7 +51,7 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
     let is_gltf = library::is_gltf(file);
     let open = || arguments.options.open(file, registry.clone());
     let is_named = |(name, _): &(String, Source)| file.as_os_str().eq_ignore_ascii_case(name);
-    let is_scenario = file.exists() || BUILT_IN.iter().any(|it| file.as_os_str().eq_ignore_ascii_case(it.name));
+    let is_scenario = file.exists() || BuiltIn::named(file).is_some();
     let named = library::all(Path::new("")).into_iter().find(is_named).filter(|_| !is_scenario);
     let usual = |source| usual_detail(&registry).map(|detail| Recipe::new(library::name_of(&source), source, detail));
     let report = if arguments.scenario {
@@ -76,8 +76,7 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
 }
 
 fn script(file: &Path) -> anyhow::Result<Report> {
-    let name = file.to_string_lossy();
-    let parameters = ScriptFile::new(file, &name, ScriptFile::read(file, &name, &Default::default())?)?.parameters;
+    let parameters = Listing::find(file, &file.to_string_lossy(), &Default::default())?.parameters()?;
     let title = format!("script {}, with {} parameters", file.display(), parameters.len());
     Ok(Report {
         lines: [title].into_iter().chain(parameters.iter().map(parameter_as_text)).collect(),
@@ -120,7 +119,7 @@ fn plan(scenario: &Scenario) -> Report {
 
 fn scenario(scenario: &Scenario) -> anyhow::Result<Report> {
     let setup = &*scenario.setup;
-    let (world, start) = (world(setup), scenario.simulation().snapshot());
+    let (world, terrain, start) = (world(setup), terrain(setup), scenario.simulation().snapshot());
     let no_route = start.statuses.iter().filter(|&&status| status == Status::NoRoute).count();
     let lasts = setup.duration.map_or("no set duration".into(), |seconds| format!("{seconds} s at most"));
     let exits: Vec<&str> = setup.exits.iter().map(|exit| exit.name.as_str()).collect();
@@ -138,17 +137,7 @@ fn scenario(scenario: &Scenario) -> anyhow::Result<Report> {
         setup.zones.all.len(),
         setup.events.len()
     ));
-    let surface = &setup.surface;
-    let layers = Vec::from_iter(surface.layers.iter().map(|layer| layer.kind.name));
-    let terrain = [
-        setup.has_cells().then(|| format!("cells of {} m", surface.paving.cell)),
-        setup.routing.congestion.map(|_| "jams are avoided".into()),
-        (!surface.preference.all.is_empty()).then(|| format!("painted areas: {}", surface.preference.all.len())),
-        (!layers.is_empty()).then(|| format!("layers: {}", layers.join(", "))),
-    ];
-    lines.extend(
-        terrain.into_iter().flatten().reduce(|all, it| format!("{all}; {it}")).map(|it| format!("terrain: {it}")),
-    );
+    lines.extend(terrain.lines);
     let catalogue = &setup.rules.catalogue;
     let (objects, actions) = (catalogue.objects.len(), Vec::from_iter(catalogue.schemes.iter().map(|it| &*it.name)));
     lines.extend((objects > 0).then(|| format!("objects: {objects}")));
@@ -160,6 +149,7 @@ fn scenario(scenario: &Scenario) -> anyhow::Result<Report> {
     lines.extend(avatars.iter().flat_map(|avatar| avatar.lines.clone()));
     let json = json!({
         "kind": "scenario",
+        "name": scenario.name(),
         "seed": setup.seed,
         "step": setup.step,
         "duration": setup.duration,
@@ -167,7 +157,9 @@ fn scenario(scenario: &Scenario) -> anyhow::Result<Report> {
         "exits": exits,
         "doors": doors,
         "routing": { "graph": graph, "pathfinder": pathfinder },
-        "layers": layers,
+        "zones": setup.zones.all.len(),
+        "events": setup.events.len(),
+        "terrain": terrain.json,
         "objects": objects,
         "actions": actions,
         "crowds": crowds.into_iter().map(|crowd| crowd.json).collect::<Vec<_>>(),
@@ -176,6 +168,25 @@ fn scenario(scenario: &Scenario) -> anyhow::Result<Report> {
         "avatars": Vec::from_iter(avatars.into_iter().map(|avatar| avatar.json)),
     });
     Ok(Report { lines, json })
+}
+
+/// It has a line only if there is anything but plain ground.
+fn terrain(setup: &Setup) -> Report {
+    let (cell, avoids_jams) =
+        (setup.has_cells().then_some(setup.surface.paving.cell), setup.routing.congestion.is_some());
+    let painted = setup.surface.preference.all.len();
+    let layers = Vec::from_iter(setup.surface.layers.iter().map(|layer| layer.kind.name));
+    let facts = [
+        cell.map(|cell| format!("cells of {cell} m")),
+        avoids_jams.then(|| "jams are avoided".into()),
+        (painted > 0).then(|| format!("painted areas: {painted}")),
+        (!layers.is_empty()).then(|| format!("layers: {}", layers.join(", "))),
+    ];
+    let facts = Vec::from_iter(facts.into_iter().flatten());
+    Report {
+        lines: Vec::from_iter((!facts.is_empty()).then(|| format!("terrain: {}", facts.join("; ")))),
+        json: json!({ "cell": cell, "congestion": avoids_jams, "preferences": painted, "layers": layers }),
+    }
 }
 
 fn crowd(crowd: &Crowd) -> Report {
@@ -200,6 +211,14 @@ fn crowd(crowd: &Crowd) -> Report {
             format!("  radius {} m, speed {} m/s", span(&crowd.radius), span(&crowd.speed)),
             format!("  goals: {}", crowd.goal_in_words),
         ],
-        json: json!({ "name": name, "count": crowd.people.len(), "controller": levels[0].name, "rate": rate }),
+        json: json!({
+            "name": name,
+            "count": crowd.people.len(),
+            "controller": levels[0].name,
+            "rate": rate,
+            "radius": crowd.radius.span(),
+            "speed": crowd.speed.span(),
+            "goals": crowd.goal_in_words,
+        }),
     }
 }
