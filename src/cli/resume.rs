@@ -3,12 +3,11 @@
 use super::options::{OutputOptions, number_from};
 use crate::input::InputError;
 use crate::record::container::is_container;
-use crate::record::{OutputFile, Provenance, Recording, VERSION, checkpoint};
-use crate::scenario::{Production, ScenarioLoader};
-use crate::sim::Checkpoint;
-use crate::sim::Simulation;
+use crate::record::{OutputFile, Provenance, Recording, VERSION, checkpoint, is_same_place};
+use crate::scenario::{LONGEST_DURATION, Production, ScenarioLoader};
 use crate::sim::cluster::Peers;
 use crate::sim::story::Playhead;
+use crate::sim::{Checkpoint, Simulation};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -17,7 +16,8 @@ pub(super) struct CheckpointOptions {
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
     /// Simulated seconds from one checkpoint to the next
-    #[arg(long, value_name = "S", requires = "checkpoint", default_value_t = 60.0, value_parser = number_from(0.001, 4e6))]
+    #[arg(long, value_name = "S", requires = "checkpoint", default_value_t = 60.0)]
+    #[arg(value_parser = number_from(0.001, LONGEST_DURATION))]
     checkpoint_every: f64,
     /// Go on from a checkpoint, which holds its scenario
     #[arg(long, value_name = "FILE")]
@@ -28,7 +28,7 @@ impl CheckpointOptions {
     /// Refuses what would lose a checkpoint, or the first part of a run.
     pub fn spare(&self, outputs: &OutputOptions) -> Result<(), InputError> {
         for path in outputs.out.iter().chain(&outputs.results) {
-            if self.checkpoint.as_ref() == Some(path) {
+            if self.checkpoint.as_ref().is_some_and(|checkpoint| is_same_place(checkpoint, path)) {
                 return Err(InputError::new(path.display(), "it is named twice; give each file its own name"));
             }
             if self.resume.is_some() && path.exists() {

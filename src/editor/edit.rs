@@ -8,6 +8,7 @@ use crate::scenario::tree::Node;
 use crate::scenario::{Scenario, written_area};
 use geo::MultiPolygon;
 use glam::DVec2;
+use std::collections::HashSet;
 use toml_edit::visit_mut::{VisitMut, visit_table_like_kv_mut};
 use toml_edit::{Item, KeyMut, Value};
 
@@ -66,6 +67,8 @@ pub(super) struct Draft<'a> {
     pub tree: &'a Node,
     /// The tables that the edits are about, which mending must not take away.
     pub subjects: Vec<Key>,
+    /// What has had to go with them, such as "exit west".
+    pub casualties: Vec<String>,
 }
 
 impl Draft<'_> {
@@ -75,7 +78,7 @@ impl Draft<'_> {
         }
         match edit {
             Edit::Default(key, _) if self.writer.get(&key).is_some() => {}
-            Edit::Set(key, value) | Edit::Default(key, value) => self.writer.set(&key, value),
+            Edit::Set(key, value) | Edit::Default(key, value) => self.set(&key, value),
             Edit::Remove(key) => self.remove(&key),
             Edit::Push(key, value) => self.writer.push(&key, value),
             Edit::Add(kind, value) => drop(self.add(kind, value)),
@@ -89,13 +92,29 @@ impl Draft<'_> {
         }
     }
 
+    pub fn note_casualty(&mut self, casualty: String) {
+        if !casualty.is_empty() && !self.casualties.contains(&casualty) {
+            self.casualties.push(casualty);
+        }
+    }
+
+    /// A switch may be written as a table of settings, which a plain `false` has no room for.
+    fn set(&mut self, key: &Key, value: Value) {
+        let has_settings = |old: &mut Item| old.as_table_like().is_some_and(|settings| !settings.is_empty());
+        if value.is_bool() && self.writer.get(key).is_some_and(has_settings) {
+            self.note_casualty(format!("the settings of `{}`", key.last_name()));
+        }
+        self.writer.set(key, value);
+    }
+
     /// A table with no `name` is named after its place, so those that move up get theirs written out first.
     pub fn remove(&mut self, key: &Key) {
-        if let (Some(kind), Some(index), 2) =
-            (key.name(0).filter(|kind| NAMED.contains(kind) && *kind != "measure"), key.index(1), key.0.len())
+        if let (Some(kind), Some(index), 2) = (key.name(0), key.index(1), key.0.len())
+            && NAMED.contains(&kind)
         {
-            for later in index + 1..self.writer.count(&key.start(1)) {
-                self.apply(Edit::Default(key.start(1).then(later).then("name"), format!("{kind}-{later}").into()));
+            for later in self.tables(&[kind]).into_iter().skip(index + 1) {
+                let name = self.name_of(&later);
+                self.apply(Edit::Default(later.then("name"), name.into()));
             }
         }
         self.writer.remove(key);
@@ -138,20 +157,27 @@ impl Draft<'_> {
 
     /// The key of the table of this name, among those of some kinds.
     pub fn find(&mut self, kinds: &[&str], name: &str) -> Option<Key> {
-        let keys =
-            kinds.iter().flat_map(|kind| (0..self.writer.count(&Key::of(kind))).map(|it| Key::of(kind).then(it)));
-        Vec::from_iter(keys).into_iter().find(|key| self.name_of(key).eq_ignore_ascii_case(name))
+        self.tables(kinds).into_iter().find(|key| self.name_of(key).eq_ignore_ascii_case(name))
+    }
+
+    fn tables(&mut self, kinds: &[&str]) -> Vec<Key> {
+        let lists = kinds.iter().map(|kind| Key::of(kind));
+        lists.flat_map(|list| (0..self.writer.count(&list)).map(move |number| list.then(number))).collect()
     }
 
     fn name_of(&mut self, key: &Key) -> String {
         let written = self.writer.get(&key.then("name")).and_then(|name| Some(name.as_str()?.to_owned()));
-        written.unwrap_or_else(|| format!("{}-{}", key.name(0).unwrap_or_default(), key.index(1).unwrap_or_default()))
+        let (kind, number) = (key.name(0).unwrap_or_default(), key.index(1).unwrap_or_default());
+        // Lines and areas are numbered apart.
+        let of_a_gauge = || Some(self.scenario.gauges.get(number).filter(|_| kind == "measure")?.name.to_string());
+        written.or_else(of_a_gauge).unwrap_or_else(|| format!("{kind}-{number}"))
     }
 
     fn unused_name(&mut self, wish: &str) -> String {
         let stem = wish.rsplit_once('-').filter(|(_, end)| end.parse::<u32>().is_ok()).map_or(wish, |(stem, _)| stem);
         let mut names = [wish.to_owned()].into_iter().chain((2_u32..).map(|number| format!("{stem}-{number}")));
-        names.find(|name| self.find(&NAMED, name).is_none()).unwrap_or_default()
+        let taken: HashSet<_> = self.tables(&NAMED).iter().map(|key| self.name_of(key).to_ascii_lowercase()).collect();
+        names.find(|name| !taken.contains(&name.to_ascii_lowercase())).unwrap_or_default()
     }
 
     fn rename(&mut self, key: &Key, wish: &str) {

@@ -2,7 +2,6 @@
 
 use super::field::Field;
 use super::ground::{read_area, read_point};
-use super::loader::LONGEST_DURATION;
 use crate::input::InputError;
 use crate::sim::doors::Door;
 use crate::sim::events::{ALARM, Barrier, Effect, Event, REACTION};
@@ -20,12 +19,6 @@ pub(super) struct Events {
 
 pub(super) fn read(root: &Field<'_>, world: &World, exits: &[Exit], doors: &[Door]) -> Result<Events, InputError> {
     let barriers: Vec<&str> = exits.iter().map(|it| &*it.name).chain(doors.iter().map(|it| &*it.name)).collect();
-    let mut taken: HashSet<String> = exits.iter().map(|exit| exit.name.to_lowercase()).collect();
-    if let Some(twin) = doors.iter().position(|door| !taken.insert(door.name.to_lowercase())) {
-        let cause =
-            format!("is named \"{}\" like an exit or an earlier door; give each its own name", doors[twin].name);
-        return Err(root.items_of("door")?[twin].error(cause));
-    }
     let events = root.items_of("event")?.into_iter().map(|table| read_event(&table, world, &barriers, exits.len()));
     let events = events.collect::<Result<Vec<_>, _>>()?;
     let (names, mut seen) =
@@ -37,19 +30,19 @@ pub(super) fn read(root: &Field<'_>, world: &World, exits: &[Exit], doors: &[Doo
 fn read_hazard(table: &Field<'_>, world: &World) -> Result<Hazard, InputError> {
     table.table(&Hazard::KEYS)?;
     let at = read_point(&table.require("at", "[10, 5]")?, world)?;
-    let kind = table.optional("kind", |it| it.choice("kind of hazard", &HazardKind::ALL.map(|(name, _)| name)))?;
+    let kind = table.optional("kind", |it| it.choice_of("kind of hazard", &HazardKind::ALL))?;
     if let (Some(up_to), None) = (table.get("up_to"), table.get("grows")) {
         return Err(up_to.error("needs `grows` beside it"));
     }
     let given = |key: &str, range, unit: &str| table.optional(key, |it| it.number(range, unit));
-    Hazard::new(HazardKind::ALL[kind.unwrap_or_default()].1, at).with(given)
+    Hazard::new(kind.unwrap_or(HazardKind::Fire), at).with(given)
 }
 
 /// `barriers` names the exits, of which there are `exits`, and then the doors.
 fn read_event(table: &Field<'_>, world: &World, barriers: &[&str], exits: usize) -> Result<Event, InputError> {
     table.table(&["time", "name", "alarm", "reaction", "shut", "open", "kill", "hazard"])?;
     let name = table.optional("name", Field::text)?.map(|name| name.trim().to_owned());
-    let time = table.optional("time", |time| time.number(0.0..=LONGEST_DURATION, "s"))?;
+    let time = table.optional("time", Field::seconds)?;
     if name.is_none() && time.is_none() {
         return Err(table.error("needs a `time` to happen at, or a `name` for a command to set it off by"));
     }

@@ -1,5 +1,6 @@
 //! The scenario file: reading it, checking it, and placing its people. `docs/scenarios.md` describes the format.
 
+mod assembly;
 mod avatars;
 pub(crate) mod backdrop;
 pub(crate) mod built_in;
@@ -21,6 +22,7 @@ mod import;
 mod lattice;
 mod loader;
 mod measures;
+mod names;
 mod objects;
 mod open;
 mod outline;
@@ -34,6 +36,8 @@ pub(crate) mod replay;
 mod rereader;
 pub(crate) mod rooms;
 mod routing;
+#[cfg(test)]
+mod run_tests;
 pub(crate) mod scenery;
 mod schemes;
 pub(crate) mod server;
@@ -45,9 +49,9 @@ pub(crate) mod wkt;
 
 pub(crate) use avatars::{USUAL_DETAIL, usual_detail};
 pub(crate) use bundle::PATH_KEYS;
+pub(crate) use field::LONGEST_DURATION;
 pub(crate) use ground::{NO_FLOOR, find_footing, show_point};
 pub(crate) use import::{is_character, written_area};
-pub(crate) use loader::LONGEST_DURATION;
 pub use loader::ScenarioLoader;
 pub(crate) use production::Production;
 pub(crate) use rereader::Rereader;

@@ -4,13 +4,13 @@ use super::desk::Desk;
 use crate::editor::values::number;
 use crate::editor::{Edit, Key};
 use crate::scenario::tree::Node;
-use crate::sim::Parameter;
+use crate::sim::{Overlay, Parameter};
 use egui::{Align, Color32, ComboBox, Id, Label, Layout, Response, Sense, Slider, SliderClamping, TextEdit, Ui, vec2};
 use std::time::Duration;
 use toml_edit::Value;
 
 /// In points.
-const LABEL_WIDTH: f32 = 96.0;
+const LABEL_WIDTH: f32 = 108.0;
 const VALUE_WIDTH: f32 = 76.0;
 
 /// "12,345".
@@ -24,7 +24,12 @@ pub(super) fn milliseconds(time: Duration) -> String {
 
 /// "Time horizon" for `time_horizon`.
 pub(super) fn title(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if matches!(letter, '_' | '.') { ' ' } else { letter });
+    sentence(&name.replace(['_', '.'], " "))
+}
+
+/// With a capital letter at its start.
+pub(super) fn sentence(words: &str) -> String {
+    let mut letters = words.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
@@ -38,6 +43,19 @@ pub(super) fn heading(ui: &mut Ui, text: &str) {
     ui.strong(text);
 }
 
+/// For rows of plain text: each has this `height`, with a `gap` between them, in points.
+pub(super) fn tighten(ui: &mut Ui, height: f32, gap: f32) {
+    (ui.spacing_mut().interact_size.y, ui.spacing_mut().item_spacing.y) = (height, gap);
+}
+
+/// The box that shows and hides an overlay.
+pub(super) fn overlay_box(ui: &mut Ui, desk: &mut Desk, overlay: Overlay, label: &str, help: &str) {
+    let mut is_on = desk.aids.overlays.contains(&overlay);
+    if ui.checkbox(&mut is_on, label).on_hover_text(sentence(help)).changed() {
+        desk.aids.show(overlay, is_on);
+    }
+}
+
 /// A label, and beside it the widget that `add` makes. The `help` is a tooltip for both.
 pub(super) fn row(ui: &mut Ui, name: &str, help: &str, add: impl FnOnce(&mut Ui) -> Response) -> Response {
     let row = ui.horizontal(|ui| {
@@ -47,7 +65,7 @@ pub(super) fn row(ui: &mut Ui, name: &str, help: &str, add: impl FnOnce(&mut Ui)
         });
         let widget = add(ui).labelled_by(label.inner.id);
         if !help.is_empty() {
-            [label.inner, widget.clone()].into_iter().for_each(|it| drop(it.on_hover_text(title(help))));
+            [label.inner, widget.clone()].into_iter().for_each(|it| drop(it.on_hover_text(sentence(help))));
         }
         widget
     });
@@ -103,7 +121,7 @@ pub(super) fn pick(
     let list = list.height(360.0).show_ui(ui, |ui| {
         for (name, help) in options() {
             let item = ui.selectable_label(name == present, &name);
-            let item = if help.is_empty() { item } else { item.on_hover_text(title(&help)) };
+            let item = if help.is_empty() { item } else { item.on_hover_text(sentence(&help)) };
             picked = picked.take().or((item.clicked() && name != present).then_some(name));
         }
     });

@@ -60,6 +60,44 @@ fn a_refusal_names_the_line_the_key_the_value_and_what_would_do() {
 }
 
 #[test]
+fn a_name_that_is_taken_is_refused_in_any_letter_case() {
+    let table = |kind: &str, name: &str| {
+        let rest = match kind {
+            "avatar" => "file = 'woman'",
+            "action" => "within = 1",
+            _ => "area = [4, 4, 6, 6]",
+        };
+        format!("[[{kind}]]\nname = '{name}'\n{rest}\n")
+    };
+    for (first, second, culprit, holder) in [
+        ("exit", "exit", "exit.1", "an earlier one"),
+        ("door", "door", "door.1", "an exit or an earlier door"),
+        ("exit", "door", "door.0", "an exit or an earlier door"),
+        ("measure", "measure", "measure.1", "an earlier one"),
+        ("avatar", "avatar", "avatar.1", "an earlier one"),
+        ("action", "action", "action.1", "an earlier one"),
+    ] {
+        let found = refusal(&format!("{ROOM}{}{}[[crowd]]\ncount = 1", table(first, "süd"), table(second, "SÜD")));
+        assert_eq!(found, format!("scenario:6: {culprit} is named \"SÜD\" like {holder}; give each its own name"));
+    }
+}
+
+/// If each looked through the text or the tables before it, they would take many minutes.
+#[test]
+fn a_hundred_thousand_tables_are_read_in_seconds() {
+    let tables = |number| {
+        format!(
+            "[[object]]\nname = 'o{number}'\nat = [5, 5]\nsize = 0.3\n\
+             [[film.key]]\ntime = {number}\nfrom = [0, 0, 9]\nat = [5, 5]\n"
+        )
+    };
+    let text = format!("{ROOM}[[crowd]]\ncount = 1\n{}", String::from_iter((0..100_000).map(tables)));
+    let start = std::time::Instant::now();
+    assert_eq!(simulation(&text).tally().placed, 1);
+    assert!(start.elapsed().as_secs() < 60, "{:?}", start.elapsed());
+}
+
+#[test]
 fn the_whole_scenarios_in_the_manual_run_until_all_have_left() {
     for page in
         [include_str!("../../docs/goals.md"), include_str!("../../docs/events.md"), include_str!("../../docs/tour.md")]
@@ -98,6 +136,24 @@ fn files_saved_on_windows_give_the_same_run_and_paths_are_relative_to_the_scenar
         .with("utf16.toml", [0xff, 0xfe, b'a', 0]);
     assert_eq!(folder.json("run clean/a.toml")["state_hash"], folder.json("run windows/a.toml")["state_hash"]);
     assert!(folder.refusal("run utf16.toml").contains("utf16.toml: it is not UTF-8"));
+}
+
+#[test]
+fn the_path_of_a_script_may_have_backslashes_too() {
+    let scenario = format!("duration = 1\n{ROOM}[[crowd]]\ncount = 3\ncontroller = 'own\\a.lua'");
+    let folder = Folder::new().with("a.toml", scenario).with("own/a.lua", "function steer() return 0, 0 end");
+    assert_eq!(folder.json("run a.toml")["steps"], 20);
+}
+
+#[test]
+fn a_plan_that_is_set_on_the_command_line_starts_from_the_current_folder() {
+    let folder = Folder::new()
+        .with("runs/a.toml", "duration = 1\ncrowd.count = 3")
+        .with("runs/a.wkt", "POLYGON ((0 0, 10 0, 10 5, 0 5))")
+        .with("a.wkt", "POLYGON ((0 0, 20 0, 20 5, 0 5))");
+    assert_eq!(folder.json("inspect runs/a.toml --set world.file=a.wkt")["world"]["area"], 100.0);
+    let run = folder.json("run runs/a.toml --set world.file=a.wkt --out a.throng");
+    assert_eq!(folder.json("run a.throng")["state_hash"], run["state_hash"]);
 }
 
 #[test]

@@ -2,7 +2,9 @@
 
 use super::user::{HALL, User};
 use crate::ui::desk::Mode;
+use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, TouchPhase, vec2};
+use egui_kittest::kittest::Queryable;
 
 #[test]
 fn a_controllers_parameters_have_sliders_that_write_into_the_scenario() {
@@ -10,6 +12,14 @@ fn a_controllers_parameters_have_sliders_that_write_into_the_scenario() {
     user.open_panel("Controllers");
     user.set("Range", 3.5);
     assert_eq!(user.text(), format!("{HALL}controller = {{ name = \"pedestrian\", range = 3.5 }}\n"));
+}
+
+#[test]
+fn a_sliders_tooltip_gives_its_range_with_the_decimal_points() {
+    let mut user = User::on(HALL);
+    let value = user.window.get_all_by_role_and_label(Role::SpinButton, "Radius").next().unwrap().rect().center();
+    user.window.hover_at(value);
+    user.wait_to_see("From 0.05 to 1 m");
 }
 
 #[test]
@@ -91,6 +101,14 @@ fn every_generator_makes_a_world_with_people_in_it() {
         user.settle();
         assert_eq!(user.text(), HALL);
     }
+}
+
+#[test]
+fn a_generator_leaves_no_measuring_line_of_the_old_world() {
+    let mut user = User::on(&format!("{HALL}\n[[measure]]\nline = [[15, 0], [15, 12]]\n"));
+    user.click("World");
+    user.pick("Generator", crate::scenario::generators::GENERATORS[0].name);
+    assert_eq!((user.people().len(), user.desk().latest.scenario.gauges.len()), (300, 0));
 }
 
 #[test]
