@@ -50,7 +50,7 @@ struct Impasse<V: Lanes> {
     lanes: V::Mask,
     velocity: Vector<V>,
     worst_person: Worst<V>,
-    /// How many of the taken planes any of those lanes had met.
+    /// The taken planes that their velocities meet are among the first so many.
     met: usize,
 }
 
@@ -91,7 +91,7 @@ impl<V: Lanes> Solver<V> {
     /// The three-dimensional program, in velocity and depth of violation. The newly taken half-plane is among the
     /// deepest at the new optimum, so go as far along its normal as is possible before an earlier one gets deeper.
     ///
-    /// That holds too for the person who brought the first program to a stop, as all the planes before could be met.
+    /// That holds too for the person who brought the first program to a stop, as its last velocity met the others.
     /// So this one goes on from there, and mostly takes a single round.
     #[inline(always)]
     fn least_violation(&mut self, walls: &[Plane<V>], people: &[Plane<V>], impasse: Impasse<V>, speed: V) -> Vector<V> {
@@ -102,8 +102,8 @@ impl<V: Lanes> Solver<V> {
         let (bounds, mut depth) = (&mut self.bounds[..], V::splat(OPEN));
         if !walls.is_empty() {
             bounds[..walls.len()].copy_from_slice(walls);
-            // Those whom a wall has stopped start afresh.
-            let at_a_wall = worst_person.1.lt(worst_person.among(walls, velocity).1);
+            // Where that velocity breaks a wall, it proves nothing, and the lane starts afresh.
+            let at_a_wall = V::splat(TOLERANCE).lt(Worst::new().among(walls, velocity).1);
             for plane in &mut self.taken[..met] {
                 *plane = Plane::select(at_a_wall, Plane::open(), *plane);
             }
@@ -197,4 +197,46 @@ fn best_on_edge<V: Lanes>(
     let along = plane.normal.cross(target).max(low).min(high);
     let exists = low.lt(high + tolerance) & (zero - tolerance).lt(half_chord_squared);
     ((plane.normal * inverse).combine(plane.offset, along), exists)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::Random;
+    use crate::sim::controllers::testing::{HalfPlane, nearest_allowed};
+    use glam::{Vec2, Vec4};
+
+    const SPEED: f32 = 1.5;
+
+    fn planes(count: usize, offsets: [f32; 2], random: &mut Random) -> Vec<Plane<Vec4>> {
+        let mut plane = || {
+            let lanes = [(); 4].map(|_| (random.in_disc().normalize(), random.between(offsets[0], offsets[1])));
+            Plane { normal: Vector::from_fn(|lane| lanes[lane].0), offset: Vec4::from_fn(|lane| lanes[lane].1) }
+        };
+        (0..count).map(|_| plane()).collect()
+    }
+
+    fn in_lane(planes: &[Plane<Vec4>], lane: usize, give: f32) -> impl Iterator<Item = HalfPlane> {
+        let normal = move |plane: &Plane<Vec4>| plane.normal.lane(lane).as_dvec2();
+        planes.iter().map(move |it| HalfPlane { normal: normal(it), offset: (it.offset[lane] - give).into() })
+    }
+
+    #[test]
+    fn no_velocity_within_the_walls_violates_people_less() {
+        let (mut random, mut solver, mut stuck) = (Random::for_test(1), Solver::new(), 0);
+        for trial in 0..3000 {
+            let walls = planes(trial % 4, [-0.6, 0.0], &mut random);
+            let people = planes(1 + trial % 11, [-1.0, [0.3, 2.0][trial % 5 / 4]], &mut random);
+            let found = solver.solve(&walls, &people, Vector::splat(random.in_disc() * SPEED), Vec4::splat(SPEED));
+            let [broken, depth] = [&walls, &people].map(|planes| Worst::new().among(planes, found).1);
+            assert!(broken.max_element() < 1e-4 && found.length().max_element() < SPEED + 1e-4, "trial {trial}");
+            for lane in (0..4).filter(|&lane| depth[lane] > 1e-3) {
+                let stricter =
+                    Vec::from_iter(in_lane(&people, lane, depth[lane] - 1e-3).chain(in_lane(&walls, lane, 0.0)));
+                assert_eq!(nearest_allowed(&stricter, Vec2::ZERO.into(), SPEED.into()), None, "trial {trial}");
+                stuck += 1;
+            }
+        }
+        assert!(stuck > 3000, "{stuck}");
+    }
 }
