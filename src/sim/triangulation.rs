@@ -6,8 +6,6 @@ use spade::{AngleLimit, ConstrainedDelaunayTriangulation, Point2, RefinementPara
 
 /// Below about 30 degrees refinement ends quickly; the higher, the more slowly triangles grow away from detail.
 const SMALLEST_ANGLE_DEGREES: f64 = 27.0;
-/// Thin triangles under this area, in m², are left alone, or every sharp wedge would be refined to its tip.
-const SMALLEST_AREA: f64 = 0.002;
 /// A mesh of up to so many vertices is as quick in any order.
 const IN_THE_CACHE: usize = 50_000;
 
@@ -23,13 +21,14 @@ impl Triangulation {
         Self::new(shape, |_| RefinementParameters::new().with_max_additional_vertices(0))
     }
 
-    /// Well-shaped triangles, small beside corners and narrow gaps, that grow to `largest_area` in the open.
-    pub fn graded(shape: &MultiPolygon, largest_area: f64) -> Self {
+    /// Well-shaped triangles, small beside corners and narrow gaps, that grow to `largest_area` in the open. Thin ones
+    /// under `smallest_area` are left alone, or every sharp wedge would be refined to its tip.
+    pub fn graded(shape: &MultiPolygon, smallest_area: f64, largest_area: f64) -> Self {
         let in_the_open = (4.0 * shape.unsigned_area() / largest_area) as usize;
         let mesh = Self::new(shape, |outline_vertices| {
             RefinementParameters::new()
                 .with_angle_limit(AngleLimit::from_deg(SMALLEST_ANGLE_DEGREES))
-                .with_min_required_area(SMALLEST_AREA)
+                .with_min_required_area(smallest_area)
                 .with_max_allowed_area(largest_area)
                 .with_max_additional_vertices(100_000 + 30 * outline_vertices + in_the_open)
         });
@@ -81,7 +80,7 @@ mod tests {
 
     #[test]
     fn numbering_by_place_keeps_every_triangle() {
-        let mesh = Triangulation::graded(&geo::Rect::new((-9.0, -7.0), (9.0, 7.0)).to_polygon().into(), 0.5);
+        let mesh = Triangulation::graded(&geo::Rect::new((-9.0, -7.0), (9.0, 7.0)).to_polygon().into(), 0.002, 0.5);
         let sorted = |mesh: &Triangulation| {
             std::collections::BTreeSet::from_iter(mesh.iter().map(bytemuck::cast::<_, [u32; 6]>))
         };

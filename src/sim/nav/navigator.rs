@@ -119,10 +119,9 @@ impl Navigator {
         let wanted = wanted.map(|(place, size_class)| (self.resolve(place), size_class));
         let wanted: std::collections::BTreeSet<_> = wanted.filter(|&(place, _)| self.has_field(place)).collect();
         (0..self.size_classes()).into_par_iter().for_each(|size_class| {
-            self.graph(size_class);
-            if wanted.iter().any(|&(_, other)| other == size_class) {
-                self.site(size_class).graded();
-            }
+            let has_fields = wanted.iter().any(|&(_, other)| other == size_class);
+            self.site(size_class).free();
+            rayon::join(|| _ = self.graph(size_class), || _ = has_fields.then(|| self.site(size_class).graded()));
         });
         if self.setup.has_cells() {
             self.lattice();
@@ -199,6 +198,18 @@ impl Navigator {
         let location = mesh.locate(position, NonZeroU32::new(*hint), &self.world.walls)?;
         *hint = location.triangle + 1;
         self.field(self.resolve(place), size_class).guide(mesh, position, &location)
+    }
+
+    /// Reads what [`Self::guide`] is about to, with the same `hint`. In a short loop over many, the waits overlap.
+    #[inline]
+    pub fn warm_up(&self, place: PlaceId, size_class: u8, hint: u32) {
+        let (mesh, field) = (self.site(size_class).graded(), self.field(self.resolve(place), size_class));
+        let triangle = (hint as usize).wrapping_sub(1);
+        if let Some(corners) = mesh.shape.triangles.get(triangle) {
+            let read =
+                |&corner: &u32| mesh.shape.vertices[corner as usize].x + field.vertices[corner as usize].distance;
+            std::hint::black_box((corners.iter().map(read).sum::<f32>(), mesh.neighbours[triangle][0]));
+        }
     }
 
     /// The same way's length and tolls, in metres.

@@ -7,13 +7,19 @@ use crate::sim::region::Region;
 use crate::sim::triangulation::Triangulation;
 use crate::sim::world::World;
 use crate::sim::{DebugDraw, Random};
-use geo::{Area, MultiPolygon};
+use geo::{Area, CoordsIter, MultiPolygon};
 use glam::Vec2;
 use std::sync::{Arc, OnceLock};
 
 /// The fields' triangles in the open are this large, in m², unless that would make more than `OPEN_TRIANGLES` of them.
 const OPEN_AREA: f64 = 0.5;
 const OPEN_TRIANGLES: f64 = 20_000.0;
+/// Beside corners they are this small, in m².
+const FINE_AREA: f64 = 0.002;
+/// The same if the free space has more points than `INTRICATE`, about five to a corner. It takes two fifths of the
+/// triangles, and of the time and memory.
+const COARSE_AREA: f64 = 0.03;
+pub(super) const INTRICATE: usize = 100_000;
 
 pub(crate) struct Site {
     pub world: Arc<World>,
@@ -44,7 +50,8 @@ impl Site {
     pub(super) fn graded(&self) -> &Mesh {
         self.graded.get_or_init(|| {
             let largest_area = OPEN_AREA.max(self.free().unsigned_area() / OPEN_TRIANGLES);
-            Mesh::new(Triangulation::graded(self.free(), largest_area), self.radius)
+            let smallest_area = if self.free().coords_count() > INTRICATE { COARSE_AREA } else { FINE_AREA };
+            Mesh::new(Triangulation::graded(self.free(), smallest_area, largest_area), self.radius)
         })
     }
 

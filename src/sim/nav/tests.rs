@@ -56,19 +56,46 @@ fn distances_match_a_visibility_graph_in_a_room_and_on_a_large_site() {
     }
 }
 
+/// Whether following the directions gets to the goal by a way that is hardly longer than the `shortest`.
+fn arrives(guide: impl Fn(Vec2) -> Option<Guidance>, start: Vec2, goal: Vec2, shortest: f32) -> bool {
+    const STRIDE: f32 = 0.05;
+    let track = std::iter::successors(Some(start), |&at| Some(at + guide(at)?.direction * STRIDE));
+    track.take(((1.02 * shortest + 0.2) / STRIDE) as usize).any(|at| at.distance(goal) < 0.1)
+}
+
 #[test]
 fn following_the_directions_is_as_short_as_the_exact_path() {
-    const STRIDE: f32 = 0.05;
     for (seed, side) in (10..40).zip([20.0, 60.0, 700.0].into_iter().cycle()) {
         let mut random = Random::for_test(seed);
         let world = Arc::new(cluttered_hall(side, 16, &mut random));
         let goal = free_point(&world, 0.25, &mut random);
         let (guide, exact) = (guidance(&world, 0.2, goal), shortest_distances(&world, 0.2, goal));
         for start in (0..8).map(|_| free_point(&world, 0.25, &mut random)).filter(|&start| exact(start).is_finite()) {
-            let track = std::iter::successors(Some(start), |&at| Some(at + guide(at)?.direction * STRIDE));
-            let allowed = (1.02 * exact(start) + 0.2) / STRIDE;
-            assert!(track.take(allowed as usize).any(|at| at.distance(goal) < 0.1), "seed {seed}, from {start}");
+            assert!(arrives(&guide, start, goal, exact(start)), "seed {seed}, from {start}");
         }
+    }
+}
+
+#[test]
+fn the_coarser_field_of_an_intricate_plan_keeps_the_ways_short() {
+    let mut random = Random::for_test(1);
+    let room = cluttered_hall(20.0, 16, &mut random);
+    let post = |number: u32| {
+        let (x, y) = (f64::from(number % 75) * 2.0 + 21.0, f64::from(number / 75) * 2.0 + 1.0);
+        block(x, y, x + 0.4, y + 0.4).exterior().clone()
+    };
+    let forest = geo::Polygon::new(block(20.0, 0.0, 171.0, 151.0).exterior().clone(), (0..75 * 75).map(post).collect());
+    let both = Arc::new(World::new(room.origin, &room.floor.iter().cloned().chain([forest]).collect()));
+    assert!(free_space(&both.floor, 0.2).coords_count() > site::INTRICATE);
+
+    let goal = free_point(&room, 0.25, &mut random);
+    let (guide, exact) = (guidance(&both, 0.2, goal), shortest_distances(&room, 0.2, goal));
+    let starts = (0..100).map(|_| free_point(&room, 0.25, &mut random));
+    let starts = Vec::from_iter(starts.filter(|&start| (2.0..f32::INFINITY).contains(&exact(start))));
+    assert!(starts.len() > 50);
+    for start in starts {
+        assert!((guide(start).unwrap().distance / exact(start) - 1.0).abs() < 0.02, "from {start}");
+        assert!(arrives(&guide, start, goal, exact(start)), "from {start}");
     }
 }
 

@@ -121,6 +121,11 @@ impl Router<'_> {
         for &(place, _) in &undecided {
             std::hint::black_box(self.plans[&journeys[place]].task.aim);
         }
+        for journey in undecided.iter().map(|&(place, _)| &journeys[place]).filter(|it| it.way == Way::Field) {
+            if let Aim::Place(place) = self.plans[journey].task.aim {
+                self.navigator.warm_up(place, journey.size_class, journey.cursor);
+            }
+        }
         let (mut needs, mut may_stand) = (Vec::new(), false);
         for (place, is_looking) in undecided {
             let (Motion { position, velocity }, body, journey) = (motions[place], &bodies[place], &mut journeys[place]);
