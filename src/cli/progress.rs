@@ -2,12 +2,15 @@
 
 use crate::export::{Cancelled, Watch};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock, Once};
 
 const LENGTH: u64 = 2000;
 /// As a shell gives for an interrupt.
 pub(super) const INTERRUPTED: u8 = 130;
-static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static IS_INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 pub(super) struct Bar(ProgressBar);
 
@@ -30,12 +33,18 @@ impl Bar {
 
 /// The first Ctrl+C lets the work tidy up its files, and the second ends the process.
 pub(super) fn catch_interrupts() {
-    // A program that is built on Throng may have a handler of its own.
-    drop(ctrlc::try_set_handler(|| {
-        if IS_INTERRUPTED.swap(true, Relaxed) {
-            std::process::exit(INTERRUPTED.into());
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        let mut signals = vec![SIGINT, SIGTERM];
+        // `nohup` takes the terminal away, and its end must then not end the run.
+        #[cfg(unix)]
+        signals.extend(std::io::IsTerminal::is_terminal(&std::io::stdout()).then_some(signal_hook::consts::SIGHUP));
+        for signal in signals {
+            flag::register_conditional_shutdown(signal, INTERRUPTED.into(), IS_INTERRUPTED.clone())
+                .and_then(|_| flag::register(signal, IS_INTERRUPTED.clone()))
+                .expect("these signals can be caught");
         }
-    }));
+    });
 }
 
 pub(super) fn is_interrupted() -> bool {

@@ -167,6 +167,21 @@ mod on_linux {
     }
 
     #[test]
+    fn a_run_under_nohup_outlives_its_terminal_and_still_ends_with_whole_files() {
+        let folder = Folder::new();
+        let mut command = folder.command_of("nohup".as_ref(), "");
+        command.arg(env!("CARGO_BIN_EXE_throng")).stdout(std::process::Stdio::null());
+        command.args("run plaza --duration 100000 --fps 1 --out a.txt --out a.throng".split(' '));
+        let mut child = folder.start_until(&mut command, || folder.size_of("a.throng") > 0);
+        // Were the first one caught, the second would end the process at once.
+        for signal in ["-HUP", "-TERM"] {
+            assert!(Command::new("kill").args([signal, &child.id().to_string()]).status().unwrap().success());
+        }
+        assert_eq!(child.wait().unwrap().code(), Some(130));
+        assert!(folder.size_of("a.txt") > 0 && folder.names().iter().all(|name| !name.ends_with(".part")));
+    }
+
+    #[test]
     fn ctrl_c_leaves_whole_files_of_the_run_so_far() {
         let folder = Folder::new();
         let run = "run plaza --duration 100000 --fps 1 --out a.txt --out a.sqlite --out a.throng --results a.csv";
