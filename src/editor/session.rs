@@ -5,6 +5,7 @@ use super::edit::Change;
 use super::opening::Opening;
 use super::recovery::Keeper;
 use crate::input::has_extension;
+use crate::panics::{caught, lock};
 use crate::record::OutputFile;
 use crate::scenario::{Rereader, ScenarioLoader};
 use crate::script::Listing;
@@ -12,7 +13,7 @@ use crate::sim::LiveSimulation;
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 /// How often the scenario's file is looked at for changes.
@@ -58,10 +59,6 @@ pub(crate) struct Session {
     keeper: Arc<Mutex<Keeper>>,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Session {
     /// Unsaved work is kept in the folder `recovery`.
     pub fn new(loader: &ScenarioLoader, recovery: PathBuf, wake: Wake) -> Self {
@@ -76,7 +73,6 @@ impl Session {
     }
 
     pub fn order(&mut self, order: Order) {
-        // The thread is gone only after a panic, which has said so already.
         self.pending += usize::from(self.orders.send(order).is_ok());
     }
 
@@ -121,8 +117,7 @@ impl Clerk {
             let mut order = match waiting.pop_front().map_or_else(|| inbox.recv_timeout(WATCH_INTERVAL), Ok) {
                 Ok(order) => order,
                 Err(RecvTimeoutError::Timeout) => {
-                    let chores = self.look_at_file().and_then(|()| self.finish_avatars());
-                    chores.unwrap_or_else(|error| self.report(Report::Refused(error)));
+                    self.attempt(|this| this.look_at_file().and_then(|()| this.finish_avatars()));
                     continue;
                 }
                 Err(RecvTimeoutError::Disconnected) => return,
@@ -135,12 +130,19 @@ impl Clerk {
                 waiting.pop_front();
                 count += 1;
             }
-            self.carry_out(order).unwrap_or_else(|error| self.report(Report::Refused(error)));
+            self.attempt(|this| this.carry_out(order));
             if let Err(error) = lock(&self.keeper).keep(self.document.as_ref().and_then(Document::unsaved_work)) {
                 self.report(Report::Notice(format!("Unsaved work would not survive a crash: {error:#}")));
             }
             self.report(Report::Done(count));
         }
+    }
+
+    /// Reading a scenario runs users' own code, whose panic must not take their document along.
+    fn attempt(&mut self, work: impl FnOnce(&mut Self) -> anyhow::Result<()>) {
+        let outcome =
+            caught(|| work(self)).unwrap_or_else(|cause| Err(anyhow::anyhow!("the code has panicked: {cause}")));
+        outcome.unwrap_or_else(|error| self.report(Report::Refused(error)));
     }
 
     fn report(&self, report: Report) {
@@ -231,5 +233,47 @@ impl Clerk {
             None
         });
         self.report(Report::Revised(Revision { twin, ..present }.into()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::editor::{Edit, Key};
+    use crate::sim::ControllerKind;
+    use crate::sim::controllers::user::User;
+
+    /// What went wrong with an order, and the last revision that it gave.
+    fn outcome(session: &mut Session, order: Order) -> (Option<String>, Option<Arc<Revision>>) {
+        let (mut refusal, mut latest) = (None, None);
+        session.order(order);
+        loop {
+            match session.reports.recv().expect("the thread lives") {
+                Report::Refused(error) => refusal = Some(error.to_string()),
+                Report::Opened(revision, _) | Report::Revised(revision) => latest = Some(revision),
+                Report::Done(_) => return (refusal, latest),
+                _ => {}
+            }
+        }
+    }
+
+    #[test]
+    fn a_panic_in_a_users_code_refuses_the_edit_and_keeps_the_document() {
+        let (mut registry, folder) = (crate::Registry::default(), tempfile::tempdir().unwrap());
+        registry.add_controller(ControllerKind::new("brittle", "", &[], |_| -> User { panic!("not written yet") }));
+        let file = folder.path().join("hall.toml");
+        std::fs::write(&file, "world.walkable = [0, 0, 9, 9]\n[[crowd]]\ncount = 3\n").unwrap();
+        let mut session =
+            Session::new(&ScenarioLoader::new().registry(registry), folder.path().into(), Arc::new(|| {}));
+        let set = |name: &str, value: toml_edit::Value| {
+            Order::Change(Change::new("Set", [Edit::Set(Key::of("crowd").then(0).then(name), value)]))
+        };
+        assert_eq!(outcome(&mut session, Order::Open(Opening::File(file))).0, None);
+        assert_eq!(outcome(&mut session, set("count", 4.into())).0, None);
+
+        let (refusal, _) = outcome(&mut session, set("controller", "brittle".into()));
+        assert_eq!(refusal.unwrap(), "the code has panicked: not written yet");
+        let text = outcome(&mut session, set("speed", 1.into())).1.unwrap().scenario.text.clone();
+        assert!(text.contains("count = 4") && text.contains("speed = 1") && !text.contains("brittle"), "{text}");
     }
 }
