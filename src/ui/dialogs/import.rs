@@ -48,8 +48,10 @@ impl Import {
     /// Returns whether it is answered.
     pub fn ui(&mut self, ui: &mut Ui, files: &mut Files, desk: &mut Desk) -> bool {
         if let Some(chooser) = &mut self.chooser {
-            self.walls = chooser.ui(ui);
-            self.chooser.take_if(|_| self.walls.is_some());
+            // Its Cancel closes the chooser alone.
+            let shown = ui.scope_builder(egui::UiBuilder::new().closable(), |ui| chooser.ui(ui));
+            self.chooser.take_if(|_| shown.inner.is_some() || shown.response.should_close());
+            self.walls = shown.inner.or(self.walls.take());
             return false;
         }
         ui.set_width(440.0);
