@@ -2,6 +2,9 @@
 //!
 //! `cargo bench --no-default-features --bench scale`
 
+#[expect(dead_code, reason = "each benchmark uses a part of it")]
+mod support;
+
 use anyhow::{Context, Result, ensure};
 use std::fmt::Write;
 use std::process::{Command, Stdio};
@@ -15,7 +18,7 @@ const ROUNDS: usize = 2;
 fn measure(scenario: &str, seconds: u32, threads: usize) -> Result<[f64; 4]> {
     let file = tempfile::Builder::new().suffix(".toml").tempfile()?;
     std::fs::write(&file, format!("step = 0.1\nduration = {seconds}\n{scenario}"))?;
-    let mut command = Command::new(std::env::var("THRONG").unwrap_or(env!("CARGO_BIN_EXE_throng").into()));
+    let mut command = Command::new(support::binary());
     command.arg("run").arg(file.path()).args(["--json", "--threads", &threads.to_string()]);
     let (start, mut child) = (Instant::now(), command.stdout(Stdio::piped()).spawn()?);
     let (output, used) = (std::io::read_to_string(child.stdout.take().context("no output")?)?, child.wait4()?);

@@ -3,6 +3,9 @@
 //! `cargo bench --no-default-features --bench plaza [-- SCENARIO]`
 
 mod peer;
+#[path = "../support/mod.rs"]
+#[expect(dead_code, reason = "each benchmark uses a part of it")]
+mod support;
 
 use anyhow::{Context, Result, ensure};
 use std::io::Read;
@@ -32,7 +35,7 @@ impl Contender {
     fn throng(scenario: &str, simd: &str, threads: usize) -> Self {
         let arguments = ["run", scenario, "--json", "--simd", simd, "--threads", &threads.to_string()];
         let name = format!("Throng, {simd}, {threads} thread{}", if threads == 1 { "" } else { "s" });
-        Self::new(name, env!("CARGO_BIN_EXE_throng"), &arguments)
+        Self::new(name, support::binary(), &arguments)
     }
 
     fn with_controller(mut self, controller: &str) -> Self {
@@ -59,8 +62,7 @@ impl Contender {
 }
 
 fn instruction_sets() -> Result<Vec<String>> {
-    let list = Command::new(env!("CARGO_BIN_EXE_throng")).args(["list", "--json"]).output()?.stdout;
-    Ok(serde_json::from_value(serde_json::from_slice::<serde_json::Value>(&list)?["simd"].take())?)
+    Ok(serde_json::from_value(support::throng(&["list"])?["simd"].take())?)
 }
 
 fn main() -> Result<()> {

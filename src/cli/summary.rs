@@ -4,7 +4,7 @@ use super::people;
 use crate::analysis::Report;
 use crate::net::Accounts;
 use crate::scenario::show_point;
-use crate::sim::{Answers, Excerpt, Ledger, Simulation, Snapshot, Tally};
+use crate::sim::{Answers, Excerpt, Ledger, PATIENCE, Simulation, Snapshot, Tally};
 use serde_json::{Map, Value, json};
 use std::time::Duration;
 
@@ -246,7 +246,8 @@ fn clients_as_text(accounts: &Accounts, step: f64) -> Option<String> {
 fn warn_of_the_stalled(last: &Snapshot) {
     const MOST_PLACES: usize = 5;
     let stalls = last.stalls();
-    for (lacks_route, plight) in [(true, "no route that is open and wide enough"), (false, "no progress for 20 s")] {
+    let no_progress = format!("no progress for {PATIENCE} s");
+    for (lacks_route, plight) in [(true, "no route that is open and wide enough"), (false, &no_progress)] {
         let alike = Vec::from_iter(stalls.iter().filter(|stall| stall.lacks_route == lacks_route));
         let places = alike.iter().take(MOST_PLACES).map(|stall| {
             let place = show_point(last.origin + stall.at.as_dvec2());

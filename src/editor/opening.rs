@@ -6,7 +6,7 @@ use super::recovery::Rescue;
 use super::writing::Writer;
 use crate::input::{InputError, has_extension, read_text};
 use crate::net::Link;
-use crate::scenario::built_in::BUILT_IN;
+use crate::scenario::built_in::BuiltIn;
 use crate::scenario::tree::{Node, Value};
 use crate::scenario::{Scenario, ScenarioLoader};
 use std::path::{Path, PathBuf};
@@ -28,7 +28,7 @@ pub(crate) enum Opening {
 
 /// The path of the scenario that `path` stands for, whether it is there, and its text.
 pub(super) fn find(path: &Path, loader: &ScenarioLoader) -> Result<(PathBuf, bool, String), InputError> {
-    match BUILT_IN.iter().find(|built_in| path.as_os_str().eq_ignore_ascii_case(built_in.name) && !path.is_file()) {
+    match BuiltIn::named(path).filter(|_| !path.is_file()) {
         Some(built_in) => Ok((format!("{}.toml", built_in.name).into(), false, built_in.text.into())),
         None if has_extension(path, "toml") => Ok((path.into(), true, read_text(path)?)),
         None => Ok((path.with_extension("toml"), false, loader.open(path)?.text.to_string())),

@@ -3,6 +3,7 @@
 use super::door::resolve;
 use super::protocol::{Complaint, Frame, FromClient, PROTOCOL, framed, read_frame};
 use crate::InputError;
+use crate::panics::lock;
 use crate::record::Provenance;
 use crate::sim::geometry::Bounds;
 use crate::sim::story::{Reel, Tempo};
@@ -12,7 +13,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use std::io::{ErrorKind, Write};
 use std::net::{Shutdown, TcpStream};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 const TIME_TO_CONNECT: Duration = Duration::from_secs(10);
@@ -70,7 +71,7 @@ impl Link {
     }
 
     fn latest(&self) -> MutexGuard<'_, Snapshot> {
-        self.latest.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.latest)
     }
 }
 

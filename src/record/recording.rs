@@ -6,11 +6,12 @@ use super::container::{Block, Container};
 use super::recorder::{CLOCK, Clock, END, FRAMES};
 use super::{Mark, Provenance};
 use crate::InputError;
+use crate::panics::lock;
 use crate::sim::Snapshot;
 use crate::sim::story::{Reel, Tempo};
 use std::collections::VecDeque;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 /// So many stay unpacked, so that playing across the end of one unpacks none twice.
 const KEPT_CHUNKS: usize = 2;
@@ -82,7 +83,7 @@ impl Reel for Recording {
 
     fn frame(&self, number: usize) -> Result<Snapshot, InputError> {
         let (first, block) = self.chunks[self.chunks.partition_point(|&(first, _)| first <= number) - 1];
-        let (container, kept) = &mut *self.reading.lock().unwrap_or_else(PoisonError::into_inner);
+        let (container, kept) = &mut *lock(&self.reading);
         let chunk = match kept.iter().position(|&(other, _)| other == first).and_then(|place| kept.remove(place)) {
             Some((_, chunk)) => chunk,
             None => container.read::<Chunk>(block)?.unpack().map_err(|cause| container.damage(block, cause))?,

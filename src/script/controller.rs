@@ -3,9 +3,10 @@
 use super::machine::Machine;
 use super::{Listing, declarations};
 use crate::input::{InputError, read_text};
+use crate::panics::lock;
 use crate::sim::{Actions, AgentController, Batch, ParameterValues};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 pub(crate) struct Script {
     path: PathBuf,
@@ -43,7 +44,7 @@ impl Script {
     }
 
     fn version(&self) -> MutexGuard<'_, Version> {
-        self.version.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.version)
     }
 
     fn machine(&self) -> Result<Machine, InputError> {

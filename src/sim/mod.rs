@@ -69,6 +69,7 @@ pub use snapshot::{Answers, Snapshot, Status, Tally};
 pub use terrain::{Hazard, HazardKind, Layer};
 
 pub(crate) use debug_draw::{Badge, BadgeKind, Fill, Line};
+pub(crate) use journey::PATIENCE;
 pub(crate) use live::{Feed, Probe, Sample, Winding};
 pub(crate) use nav::{free_space, wall_radius};
 pub(crate) use simulation::{Checkpoint, Dossier, Entry, Excerpt, Ledger, Overlay, Shift};

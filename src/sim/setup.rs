@@ -16,12 +16,13 @@ use super::simd::InstructionSet;
 use super::terrain::Surface;
 use super::world::World;
 use super::{AgentController, AgentId, Goal, ParameterValues, Random};
+use crate::panics::lock;
 use geo::MultiPolygon;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 /// At the start, or at any one time.
 pub(crate) const MOST_AGENTS: u64 = 10_000_000;
@@ -66,7 +67,7 @@ impl Setup {
     }
 
     pub fn take_starters(&self) -> Starters<'_> {
-        match self.set_aside.lock().unwrap_or_else(PoisonError::into_inner).take() {
+        match lock(&self.set_aside).take() {
             Some(crowds) => crowds.into_iter().map(Cow::Owned).collect(),
             None => self.crowds.iter().map(|crowd| Cow::Borrowed(&crowd.people[..])).collect(),
         }

@@ -1,13 +1,14 @@
 //! All that passes between the regions' servers, and between them and the client that plans the routes.
 
 use super::footprint::Footprint;
+use crate::panics::lock;
 use crate::sim::AgentId;
 use crate::sim::columns::{Body, Columns, Motion};
 use crate::sim::journey::Journey;
 use crate::sim::server::{Ticket, Update};
 use crate::sim::steer::Outcome;
 use glam::Vec2;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 /// The number of a region, or [`CLIENT`].
 pub(super) type Address = u8;
@@ -114,7 +115,7 @@ impl InProcess {
 }
 
 fn open(boxes: &[Letterbox], at: Address) -> MutexGuard<'_, Vec<(Address, Letter)>> {
-    boxes[usize::from(at).min(boxes.len() - 1)].lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&boxes[usize::from(at).min(boxes.len() - 1)])
 }
 
 impl Exchange for InProcess {

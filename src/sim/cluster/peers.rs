@@ -3,10 +3,11 @@
 //! Every rank must make the same calls in the same order. A process that runs alone has no peers, and each call then
 //! hands back what it was given.
 
+use crate::panics::lock;
 use cpu_time::ProcessTime;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 /// Carries bytes between ranks.
@@ -61,7 +62,7 @@ impl Peers {
 
     /// That since the last call.
     pub fn take_postage(&self) -> Postage {
-        std::mem::take(&mut self.postage.lock().unwrap_or_else(PoisonError::into_inner))
+        std::mem::take(&mut lock(&self.postage))
     }
 
     /// Sends one letter to each rank, and returns one from each.
@@ -149,7 +150,7 @@ impl Peers {
         let letters = Vec::from_iter((0..self.ranks()).map(|to| if to == self.rank { &[] } else { letter_to(to) }));
         let (start, processor) = (Instant::now(), ProcessTime::now());
         let answers = wire.trade(&letters);
-        let mut postage = self.postage.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut postage = lock(&self.postage);
         postage.bytes += letters.iter().map(|letter| letter.len() as u64).sum::<u64>();
         postage.rounds += 1;
         postage.waiting += start.elapsed();

@@ -15,13 +15,13 @@ use super::setup::Setup;
 use super::story::{Footage, Journal};
 use super::{Command, Simulation, Snapshot};
 use crate::InputError;
-use crate::panics::caught;
+use crate::panics::{caught, lock};
 use lane::Lane;
 use player::Player;
 use probe::Insight;
 use runner::Runner;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, SyncSender, channel};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use viewer::Viewer;
 
@@ -112,7 +112,7 @@ impl Published {
 
     /// With no time that it `lasts`, it takes the place of the last moment, and the clock runs on.
     fn replace(shared: &Mutex<Self>, moment: Moment, lasts: Option<Duration>) {
-        let mut this = shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut this = lock(shared);
         let (since, lasts) = lasts.map_or((this.since, this.lasts), |lasts| (Instant::now(), lasts));
         *this = Self { moment, since, lasts };
     }
@@ -231,7 +231,7 @@ impl LiveSimulation {
 
     /// The latest snapshot, and how far through its step the clock is.
     pub fn now(&self) -> Moment {
-        let Published { moment, since, lasts } = &*self.published.lock().unwrap_or_else(PoisonError::into_inner);
+        let Published { moment, since, lasts } = &*lock(&self.published);
         let to_come = lasts.saturating_sub(since.elapsed()).as_secs_f64() / lasts.as_secs_f64().max(1e-9);
         Moment { time: moment.time - to_come * moment.snapshot.dt, ..moment.clone() }
     }

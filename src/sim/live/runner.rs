@@ -3,10 +3,11 @@
 use super::lane::Lane;
 use super::probe::Probe;
 use super::{Moment, Published, Request, Tap};
+use crate::panics::lock;
 use crate::sim::Simulation;
 use crate::sim::setup::Setup;
 use std::sync::mpsc::Receiver;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 /// A simulation that falls further behind than this gives up catching up, and just runs as fast as it can.
@@ -57,7 +58,7 @@ impl Runner {
     /// After a panic in the midst of a step, as in a user's pathfinder, the simulation cannot go on.
     pub fn give_up(&self, cause: &str) {
         let fault = format!("the simulation has panicked: {cause}. Save the scenario, and open it again");
-        self.published.lock().unwrap_or_else(PoisonError::into_inner).moment.fault = Some(fault.into());
+        lock(&self.published).moment.fault = Some(fault.into());
         (self.changed)();
     }
 

@@ -1,6 +1,6 @@
 //! The way to a destination from every vertex of a mesh, and the guidance that this gives between them.
 
-use super::mesh::{Location, Mesh};
+use super::mesh::{Location, Mesh, OFF_THE_MESH};
 use crate::sim::geometry::{Area, Segment};
 use crate::sim::terrain::{Dangers, ROUTE_MARGIN};
 use crate::sim::walls::Walls;
@@ -92,8 +92,6 @@ impl Field {
 
     /// Guidance for a body at `position`, whose nearest point of the mesh is `location`.
     pub(super) fn guide(&self, mesh: &Mesh, position: Vec2, location: &Location) -> Option<Guidance> {
-        /// A body further than this from the mesh, in metres, was placed against a wall and first steps clear of it.
-        const OFF_THE_MESH: f32 = 0.05;
         /// Directions that spread apart by more than this cosine are two routes, of which the shorter is taken.
         const AGREEMENT: f32 = 0.5;
 

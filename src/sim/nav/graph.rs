@@ -1,7 +1,7 @@
 //! Graphs for pathfinders to search, and the ground that they are made from.
 
-use super::super::world::World;
 use super::Site;
+use crate::sim::world::World;
 use glam::{DVec2, Vec2};
 use std::sync::Arc;
 

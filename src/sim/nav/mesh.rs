@@ -16,6 +16,8 @@ use std::num::NonZeroU32;
 
 /// The turn between the chords that go round a corner, in radians.
 const CHORD_ANGLE: f64 = 0.4;
+/// A body further than this from the mesh, in metres, was placed against a wall and first steps clear of it.
+pub(super) const OFF_THE_MESH: f32 = 0.05;
 /// The most triangles to cross from the last known one before asking the tree.
 const LONGEST_WALK: usize = 24;
 

@@ -30,8 +30,7 @@ pub(crate) use march::March;
 pub(crate) use mesh::free_space;
 pub(crate) use navigator::{Destination, Navigator};
 pub use pathfinder::{Heuristic, Outcome, Pathfinder, Problem};
-pub(crate) use searches::Backlog;
-pub(crate) use searches::{Request, Searches};
+pub(crate) use searches::{Backlog, Request, Searches};
 pub(crate) use surveyor::Surveyor;
 
 use super::registry::Chosen;

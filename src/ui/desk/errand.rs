@@ -3,12 +3,13 @@
 use super::{Desk, controllers_of};
 use crate::export::{self, Cancelled, Exports, Watch};
 use crate::film::Subject;
+use crate::panics::lock;
 use crate::scenario::{Production, Scenario};
 use crate::sim::story::{Input, Journal, Story};
 use anyhow::Context;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
 #[derive(Default)]
@@ -24,13 +25,13 @@ impl Progress {
 
     /// Its share, and words for it.
     pub fn state(&self) -> (f32, String) {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        lock(&self.state).clone()
     }
 }
 
 impl Watch for Progress {
     fn tell(&self, share: f64, doing: &dyn Fn() -> String) -> Result<(), Cancelled> {
-        *self.state.lock().unwrap_or_else(PoisonError::into_inner) = (share as f32, doing());
+        *lock(&self.state) = (share as f32, doing());
         if self.is_cancelled.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
     }
 }

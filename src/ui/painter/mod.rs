@@ -3,6 +3,7 @@
 mod easel;
 
 use crate::avatar::Cast;
+use crate::panics::lock;
 use crate::render::{Camera, Census, Gpu, ShaderPart};
 use crate::scenario::Scenario;
 use crate::scenario::rendering::{ColourBy, Rendering};
@@ -12,7 +13,7 @@ use easel::Easel;
 use egui::TextureId;
 use glam::UVec2;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 /// Counting waits for the GPU, so it is done only this often. So is looking at the shaders' files.
@@ -46,7 +47,7 @@ pub(super) struct Shared {
 
 impl Shared {
     fn pictures(&self) -> MutexGuard<'_, [Option<wgpu::TextureView>; SLOTS]> {
-        self.pictures.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.pictures)
     }
 }
 
@@ -58,7 +59,7 @@ impl Studio {
 
     /// A surface cannot be resized while another thread sends work to its device, so both take turns.
     pub fn turn(&self) -> Option<MutexGuard<'_, ()>> {
-        self.shared.as_ref().map(|shared| shared.turn.lock().unwrap_or_else(PoisonError::into_inner))
+        self.shared.as_ref().map(|shared| lock(&shared.turn))
     }
 
     /// Those that have been drawn since it was last asked.

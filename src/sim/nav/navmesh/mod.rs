@@ -8,7 +8,7 @@ mod rooms;
 
 use super::Site;
 use super::graph::{Edge, Graph, Node};
-use super::mesh::Location;
+use super::mesh::{Location, OFF_THE_MESH};
 use crate::sim::GraphKind;
 use crate::sim::buckets::Buckets;
 use funnel::Funnel;
@@ -137,8 +137,8 @@ impl Graph for Navmesh {
     }
 
     fn waypoints(&self, from: Vec2, nodes: &[Node], to: Vec2, found: &mut Vec<Vec2>) {
-        // A body that starts or ends against a wall steps clear of it first.
-        let clear_of = |point: Vec2| self.site.locate(point).map(|it| it.point).filter(|it| it.distance(point) > 0.05);
+        let clear_of =
+            |point: Vec2| self.site.locate(point).map(|it| it.point).filter(|it| it.distance(point) > OFF_THE_MESH);
         found.extend(clear_of(from));
         self.pull(from, nodes, to, |corner| found.push(corner));
         found.extend(clear_of(to));
