@@ -22,8 +22,7 @@ pub(in crate::ui) fn status_line(ui: &mut Ui, desk: &mut Desk) {
             .map(|(people, fate)| format!("{} {fate}", count(people))),
     );
     facts.extend(
-        (!desk.is_running() && !desk.is_previewing() && tally.placed > 0)
-            .then(|| if desk.is_finished() { "finished" } else { "paused" }.into()),
+        (!desk.is_running() && tally.placed > 0).then(|| if desk.is_finished() { "finished" } else { "paused" }.into()),
     );
     for fact in facts {
         ui.separator();

@@ -50,19 +50,23 @@ impl Desk {
         self.playback.preview.is_some() && self.rig.mode == Mode::Directed
     }
 
+    /// Whether time goes on by itself, in the run or in a preview.
     pub fn is_running(&self) -> bool {
-        self.playback.is_playing && !self.is_finished() && self.fault().is_none()
+        self.is_previewing() || self.playback.is_playing && !self.is_finished() && self.fault().is_none()
     }
 
     /// A run that has ended starts again.
     pub fn play_or_pause(&mut self) {
-        (self.playback.is_playing, self.playback.preview) = (!self.is_running(), None);
+        if self.is_running() {
+            return self.pause();
+        }
+        (self.playback.is_playing, self.playback.preview) = (true, None);
         if self.is_finished() && !self.is_attached() {
             self.reset();
         } else if self.fault().is_some() {
             self.simulation.step();
         }
-        self.simulation.set_playing(self.playback.is_playing);
+        self.simulation.set_playing(true);
     }
 
     /// Pauses at a time that the run has been at.

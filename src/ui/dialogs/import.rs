@@ -48,9 +48,10 @@ impl Import {
     /// Returns whether it is answered.
     pub fn ui(&mut self, ui: &mut Ui, files: &mut Files, desk: &mut Desk) -> bool {
         if let Some(chooser) = &mut self.chooser {
-            // Its Cancel closes the chooser alone.
+            // Cancel and Escape close the chooser alone.
             let shown = ui.scope_builder(egui::UiBuilder::new().closable(), |ui| chooser.ui(ui));
-            self.chooser.take_if(|_| shown.inner.is_some() || shown.response.should_close());
+            let is_escaped = ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Escape));
+            self.chooser.take_if(|_| shown.inner.is_some() || is_escaped || shown.response.should_close());
             self.walls = shown.inner.or(self.walls.take());
             return false;
         }
