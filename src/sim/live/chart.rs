@@ -48,12 +48,14 @@ pub(crate) struct Chart {
 }
 
 impl Chart {
-    /// A run that has started again gets a fresh chart. Within one interval, a sample is renewed only if `is_news`.
+    /// A run that has gone back keeps the samples before that time, and another run gets a fresh chart. Within one
+    /// interval, a sample is renewed only if `is_news`.
     pub(super) fn note(&mut self, simulation: &Simulation, is_news: bool) {
         let (time, tally) = (simulation.time(), simulation.tally());
-        if self.samples.back().is_some_and(|last| last.time > time)
-            || tally.answers().requests < self.tally.answers().requests
-        {
+        if self.samples.back().is_some_and(|last| last.time > time) {
+            self.samples.retain(|sample| sample.time < time - SAME_TIME);
+            self.tally = Tally::default();
+        } else if tally.answers().requests < self.tally.answers().requests {
             *self = Self::default();
         }
         let service = match self.samples.back().filter(|last| time - last.time < INTERVAL - SAME_TIME) {

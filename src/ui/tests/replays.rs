@@ -75,6 +75,19 @@ fn a_run_with_commands_an_edit_and_a_rewind_is_recorded_run_again_and_played_bot
 }
 
 #[test]
+fn a_rewind_keeps_the_plots_up_to_that_time() {
+    let mut user = User::on(HALL);
+    user.play_until(4.0);
+    let times = |desk: &Desk| Vec::from_iter(desk.moment.insight.chart.samples.iter().map(|sample| sample.time));
+    let (before, reached) = (times(user.desk()), user.desk().moment.snapshot.time);
+    user.click("Back");
+    user.wait_for("the step before", |desk| desk.moment.snapshot.time < reached);
+    let after = times(user.desk());
+    assert!(after.is_sorted() && after.iter().all(|&time| time < reached), "{after:?}");
+    assert!(before.iter().filter(|&&time| time < reached - 0.5).all(|time| after.contains(time)), "{after:?}");
+}
+
+#[test]
 fn a_preview_plays_from_the_first_keyframe_to_the_last_and_forgets_no_command() {
     let mut user = User::on(HALL);
     user.press(Modifiers::NONE, Key::K);
@@ -88,6 +101,11 @@ fn a_preview_plays_from_the_first_keyframe_to_the_last_and_forgets_no_command() 
     let (last, dead) = (user.desk().latest.scenario.direction.keys[1].0, user.desk().moment.snapshot.tally.dead);
     user.scrub(0.0);
     user.wait_for("the start", |desk| desk.moment.snapshot.step == 0);
+    user.set("Speed", 0.1);
+    user.click("Preview");
+    user.click("⏸ Pause");
+    assert!(!user.desk().is_running() && user.desk().moment.insight.span[1] >= last - 1e-3);
+    user.set("Speed", 1.0);
     user.click("Preview");
     user.wait_for("the last keyframe", |desk| (desk.moment.snapshot.time - last).abs() < 1e-3 && !desk.is_previewing());
     assert!(dead > 0 && !user.desk().is_running());
@@ -105,6 +123,10 @@ fn a_trajectory_file_is_asked_about_measured_keyed_filmed_and_saved() {
     user.click("cm");
     user.click("Frame rate");
     user.write("10");
+    user.click("Walls");
+    user.wait_to_see("System dialog…");
+    user.press(Modifiers::NONE, Key::Escape);
+    user.wait_to_see("How is lab.txt to be read?");
     user.click("Open");
     user.wait_for("the trajectories", Desk::is_replay);
     user.click("Dismiss");
