@@ -190,7 +190,7 @@ impl Renderer {
         };
         Staging {
             viewer,
-            overlays: OverlayPass::new(gpu, &mut self.shaders, shot, self.scenery.relief()),
+            overlays: OverlayPass::new(gpu, &mut self.shaders, shot, self.scenery.relief(), focal),
             objects: ObjectPass::new(gpu, &mut self.shaders, shot, &self.crowd, self.scenery.relief()),
             frozen: frozen.map(|camera| camera.lens(canvas.aspect(), 0.0)),
             daylight,

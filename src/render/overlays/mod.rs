@@ -47,8 +47,8 @@ struct Layer {
 }
 
 impl OverlayPass {
-    /// They lie on the `relief`.
-    pub fn new(gpu: &Gpu, shaders: &mut ShaderManager, shot: &Shot<'_>, relief: Option<&Relief>) -> Self {
+    /// They lie on the `relief`. The `focal` length is in pixels.
+    pub fn new(gpu: &Gpu, shaders: &mut ShaderManager, shot: &Shot<'_>, relief: Option<&Relief>, focal: f32) -> Self {
         let lifted = |point: Vec3| point + Vec3::Z * relief.map_or(0.0, |relief| relief.height_at(point.truncate()));
         let program = |name: &'static str, buffers, blend| {
             move || Program { buffers, blend, is_two_sided: true, ..Program::named(name, &[Pass::Picture]) }
@@ -57,8 +57,8 @@ impl OverlayPass {
             shot.drawing.map(|it| (&it.fills[..], &it.lines[..], &it.badges[..])).unwrap_or_default();
         let fills = fills.iter().map(|it| Fill { corners: it.corners.map(lifted), ..*it });
         let lines = lines.iter().chain(shot.lines).map(|it| Line { from: lifted(it.from), to: lifted(it.to), ..*it });
-        let mut strokes = Vec::new();
-        badges.iter().for_each(|badge| strokes::write(badge, lifted(badge.at.extend(0.0)), &mut strokes));
+        let (mut strokes, scale) = (Vec::new(), strokes::scale(focal));
+        badges.iter().for_each(|badge| strokes::write(badge, lifted(badge.at.extend(0.0)), scale, &mut strokes));
         Self {
             fills: Layer::new(gpu, shaders, program("fills", FILLS, Some(COVER)), &Vec::from_iter(fills)),
             lines: Layer::new(gpu, shaders, program("lines", LINES, None), &Vec::from_iter(lines)),

@@ -1,5 +1,6 @@
 //! Badges, and the digits on them, as strokes of a round pen.
 
+use crate::render::Camera;
 use crate::sim::{Badge, BadgeKind};
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
@@ -10,6 +11,9 @@ const INK: u32 = 0x16181c;
 const PITCH: f32 = 11.5;
 const PLATE: f32 = 22.0;
 const PIXELS_PER_UNIT: Vec2 = Vec2::new(1.2, 1.25);
+/// In a picture of fewer rows than this, badges shrink with it, as far as their digits stay legible.
+const FULL_SIZE_FROM: u32 = 540;
+const LEAST_SCALE: f32 = 0.6;
 
 /// One line through each, on a grid of 6 by 10. Each pair of letters is a point, in hexadecimal.
 const DIGITS: [&str; 10] = [
@@ -35,8 +39,14 @@ pub(super) struct Stroke {
     colour: u32,
 }
 
-pub(super) fn write(badge: &Badge, anchor: Vec3, strokes: &mut Vec<Stroke>) {
-    let mut stroke = |ends, radii, colour| strokes.push(Stroke { anchor, ends, radii, colour });
+pub(super) fn scale(focal: f32) -> f32 {
+    (focal / Camera::focal(FULL_SIZE_FROM)).clamp(LEAST_SCALE, 1.0)
+}
+
+pub(super) fn write(badge: &Badge, anchor: Vec3, scale: f32, strokes: &mut Vec<Stroke>) {
+    let mut stroke = |ends: [Vec2; 2], radii: [f32; 2], colour| {
+        strokes.push(Stroke { anchor, ends: ends.map(|it| it * scale), radii: radii.map(|it| it * scale), colour });
+    };
     let (here, solid) = ([Vec2::ZERO; 2], |radius| [-1.0, radius]);
     let number = match badge.kind {
         BadgeKind::Ring => return stroke(here, [2.2, 3.4], badge.colour),

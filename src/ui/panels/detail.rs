@@ -112,12 +112,12 @@ fn tuning_in_words(desk: &Desk, figures: &Figures) -> [String; 2] {
     let (verdict, picture) = match desk.tuner.verdict_on(figures.cost) {
         Verdict::Searching => ("Trying", None),
         Verdict::Holding => ("Holding it", None),
-        Verdict::OutOfReach => ("Out of reach", Some(sentence(&slowest_of_frame(figures)))),
+        Verdict::OutOfReach => ("Still too slow", Some(sentence(&slowest_of_frame(figures)))),
     };
     let warnings = [
-        picture.map(|cause| format!("{cause}. Less detail would not be enough.")),
+        picture.map(|cause| format!("Less detail would not be enough. {cause}.")),
         slow_simulation(desk)
-            .map(|cause| format!("{cause}. A cheaper simulation level would help; auto-tune changes no results.")),
+            .map(|cause| format!("Try a cheaper simulation level. {cause}. Auto-tune changes no results.")),
     ];
     [
         format!("{verdict}: {reach}× the reach, {cost} a picture"),

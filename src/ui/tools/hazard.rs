@@ -31,7 +31,7 @@ impl Tool for Hazard {
             icon: "🔥",
             name: "Hazard",
             key: Key::H,
-            hint: "Click to start it, at this time in every run",
+            hint: "Click to start a hazard, at this time in every run",
             snaps: false,
         }
     }
