@@ -39,21 +39,25 @@ fn roamers(side: u32, floor: &str) -> String {
     )
 }
 
-/// 25,000 square posts, 4 m apart.
-fn forest() -> String {
-    let mut wkt = String::from("'POLYGON ((0 0, 632 0, 632 632, 0 632, 0 0)");
-    for (x, y) in (0..158).flat_map(|x| (0..158).map(move |y| (4.0 * f64::from(x) + 1.8, 4.0 * f64::from(y) + 1.8))) {
+/// `orca` who make for one edge of a square, through so many `rows` of square posts, 4 m apart. There are about as
+/// many of them as wall segments.
+fn forest(rows: u32, count: u32) -> String {
+    let (side, corner) = (4 * rows, |row: u32| 4.0 * f64::from(row) + 1.8);
+    let mut wkt = format!("POLYGON ((0 0, {side} 0, {side} {side}, 0 {side}, 0 0)");
+    for (x, y) in (0..rows).flat_map(|x| (0..rows).map(move |y| (corner(x), corner(y)))) {
         _ = write!(wkt, ", ({x} {y}, {0} {y}, {0} {1}, {x} {1}, {x} {y})", x + 0.4, y + 0.4);
     }
-    wkt + ")'"
+    format!(
+        "world.walkable = '{wkt})'\nexit = [{{ area = [{}, 0, {side}, {side}] }}]\n\
+        crowd = {{ count = {count}, speed = 1.34, controller = 'orca', goals = [{{ exit = 'nearest' }}] }}",
+        side - 2
+    )
 }
 
 fn main() -> Result<()> {
     let plaza = |side: u32| roamers(side, &format!("[0, 0, {side}, {side}]"));
     let city = "world.generator = { name = 'city', columns = 24, rows = 24, block = 30, street = 12, exits = 16 }\n\
         crowd = { count = 250000, goals = [{ exit = 'nearest' }] }";
-    let to_the_edge = "exit = [{ area = [630, 0, 632, 632] }]\n\
-        crowd = { count = 100000, speed = 1.34, controller = 'orca', goals = [{ exit = 'nearest' }] }";
     println!("| | Times real time, two threads | ns an agent-step, one thread | Peak memory, MB | Start, s |");
     println!("|---|---|---|---|---|");
     for (name, scenario, seconds) in [
@@ -61,7 +65,8 @@ fn main() -> Result<()> {
         ("100,000", plaza(316), 20),
         ("a million", plaza(1000), 10),
         ("100,000 in a corner of 8 × 8 km", roamers(316, "[0, 0, 8000, 8000]"), 20),
-        ("100,000 among 100,000 wall segments", format!("world.walkable = {}\n{to_the_edge}", forest()), 10),
+        ("1,000 among 1,000 wall segments", forest(16, 1000), 10),
+        ("100,000 among 100,000", forest(158, 100_000), 10),
         ("250,000 `pedestrian` leaving a city", city.into(), 10),
     ] {
         let (mut speed, mut cost, mut memory, mut start) = (0.0_f64, f64::MAX, 0.0_f64, f64::MAX);

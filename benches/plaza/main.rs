@@ -28,7 +28,8 @@ struct Contender {
 impl Contender {
     fn new(name: String, program: impl AsRef<std::ffi::OsStr>, arguments: &[&str]) -> Self {
         let mut command = Command::new(program);
-        command.args(arguments).stdout(Stdio::piped());
+        // Each run would warn of those who stall in the middle.
+        command.args(arguments).stdout(Stdio::piped()).stderr(Stdio::null());
         Self { name, command, agent_steps: 0.0, cpu_seconds: f64::MAX, wall_seconds: f64::MAX }
     }
 
@@ -49,7 +50,7 @@ impl Contender {
         child.stdout.take().context("no output")?.read_to_string(&mut output)?;
         let used = child.wait4()?;
         self.wall_seconds = self.wall_seconds.min(start.elapsed().as_secs_f64());
-        ensure!(used.status.success(), "{} failed", self.name);
+        ensure!(used.status.success(), "{:?} has failed", self.command);
         self.cpu_seconds = self.cpu_seconds.min((used.rusage.utime + used.rusage.stime).as_secs_f64());
         let result: serde_json::Value = serde_json::from_str(&output)?;
         self.agent_steps = result["agent_steps"].as_f64().context("no agent_steps")?;
