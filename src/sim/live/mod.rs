@@ -126,12 +126,15 @@ pub struct LiveSimulation {
 }
 
 impl LiveSimulation {
-    /// Starts the thread. It calls `changed` after each new snapshot.
+    /// Starts as many threads as the rayon pool that it is called in has. It calls `changed` after each new snapshot.
     pub fn spawn(simulation: Simulation, changed: impl Fn() + Send + 'static) -> Self {
         let ((requests, inbox), mut lane) = (channel(), Lane::new(simulation));
         let published = Published::new(lane.moment(&Probe::default()));
         let mut runner = Runner::new(lane, published.clone(), Box::new(changed));
-        std::thread::spawn(move || caught(|| runner.run(&inbox)).unwrap_or_else(|cause| runner.give_up(&cause)));
+        // In the caller's pool, a slow step would hold up the viewer's work too.
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build();
+        let run = move || caught(|| runner.run(&inbox)).unwrap_or_else(|cause| runner.give_up(&cause));
+        threads.expect("threads can be started").spawn(run);
         Self { requests, published }
     }
 

@@ -145,12 +145,12 @@ fn people_go_round_a_wall_that_is_drawn_across_their_way() {
 fn the_camera_the_panels_and_edits_answer_while_a_step_never_ends() {
     let gate = Arc::new(Mutex::new(()));
     let (_shut, mut registry, waiting) = (gate.lock().unwrap(), Registry::default(), gate.clone());
-    // Its wait would hold up the other tests' threads, were it not for the small crowd, which is one batch.
     registry.add_controller(ControllerKind::new("endless", "", &[], move |_| {
         let gate = waiting.clone();
         EachAgent::new(1.0, move |_, _| gate.lock().map_or(glam::Vec2::X, |_| glam::Vec2::ZERO))
     }));
-    let text = HALL.replace("count = 60", "controller = \"endless\"\ncount = 1");
+    // So many make batches for every thread of a small machine.
+    let text = HALL.replace("count = 60", "controller = \"endless\"\nradius = 0.05\ncount = 1100");
     let mut user = User::starting(&text, ScenarioLoader::new().registry(registry));
     user.wait_for("a picture", |desk| desk.figures.is_some());
 
