@@ -10,15 +10,20 @@ use std::path::Path;
 
 /// Decoded, in bytes.
 const ROOM_FOR_TEXTURES: usize = 1 << 30;
+/// They become the layers of one texture, of which desktop GPUs allow so many.
+const MOST_TEXTURES: usize = 2048;
 
 /// A mesh with no triangles yet, and a warning for each image that is left out. The last material serves primitives
 /// that name none.
 pub(super) fn read(document: &gltf::Document, buffers: &[Data], folder: Option<&Path>) -> (Mesh, Vec<String>) {
     let (mut textures, mut room_taken, mut warnings) = (Vec::new(), 0, Vec::new());
     let mut add_texture = |image: &gltf::Image<'_>| {
-        let picture = match room_taken > ROOM_FOR_TEXTURES {
-            true => Err("those before it take more than the limit of 1 GB".into()),
-            false => decode(image, buffers, folder),
+        let picture = if room_taken > ROOM_FOR_TEXTURES {
+            Err("those before it take more than the limit of 1 GB".into())
+        } else if textures.len() == MOST_TEXTURES {
+            Err(format!("those before it reach the limit of {MOST_TEXTURES} textures"))
+        } else {
+            decode(image, buffers, folder)
         };
         let picture =
             picture.map_err(|cause| warnings.push(format!("image {} is left out: {cause}", image.index()))).ok()?;
@@ -70,4 +75,30 @@ fn decode(image: &gltf::Image<'_>, buffers: &[Data], folder: Option<&Path>) -> R
         }
     };
     Ok(picture.map_err(|error| error.to_string())?.into_rgba8())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn a_texture_past_the_limit_is_left_out_with_a_warning() {
+        let mut png = std::io::Cursor::new(Vec::new());
+        RgbaImage::new(1, 1).write_to(&mut png, image::ImageFormat::Png).unwrap();
+        let (png, numbers) = (png.into_inner(), 0..2049);
+        let material = |index| json!({ "pbrMetallicRoughness": { "baseColorTexture": { "index": index } } });
+        let file = json!({
+            "asset": { "version": "2.0" },
+            "buffers": [{ "byteLength": png.len() }],
+            "bufferViews": [{ "buffer": 0, "byteLength": png.len() }],
+            "images": vec![json!({ "bufferView": 0, "mimeType": "image/png" }); numbers.len()],
+            "textures": Vec::from_iter(numbers.clone().map(|source| json!({ "source": source }))),
+            "materials": Vec::from_iter(numbers.map(material)),
+        });
+        let document = gltf::Gltf::from_slice(file.to_string().as_bytes()).unwrap().document;
+        let (mesh, warnings) = read(&document, &[Data(png)], None);
+        assert_eq!([2047, 2048].map(|number| mesh.materials[number].texture), [Some(2047), None]);
+        assert_eq!(warnings, ["image 2048 is left out: those before it reach the limit of 2048 textures"]);
+    }
 }
