@@ -86,7 +86,7 @@ fn inspect_tells_a_program_what_it_tells_people() {
     let text = "world.walkable = [0, 0, 9, 9]\nrouting.congestion = true\nevent.name = 'gong'
         zone = { area = [0, 0, 2, 2], factor = 0.5 }\npreference = { area = [4, 4, 6, 6], value = 0.5 }
         object = { name = 'cup', at = [1, 1] }\naction.name = 'take'
-        crowd = { count = 2, speed = 1.5, goals.at = [8, 8] }";
+        crowd = { count = 2, goals.at = [8, 8] }";
     let facts = Folder::new().with("a.toml", text).json("inspect a.toml");
     let terrain = json!({ "cell": null, "congestion": true, "preferences": 1, "layers": [] });
     assert_eq!(
@@ -95,7 +95,7 @@ fn inspect_tells_a_program_what_it_tells_people() {
     );
     assert_eq!(
         json!(["radius", "speed", "goals"].map(|key| &facts["crowds"][0][key])),
-        json!([[0.2, 0.2], [1.5, 1.5], "(8, 8)"])
+        json!([[0.2, 0.2], [0.69, 1.99], "(8, 8)"])
     );
 }
 

@@ -84,9 +84,13 @@ fn script(file: &Path) -> anyhow::Result<Report> {
     })
 }
 
+/// To three decimals, which drops what arithmetic has left in the last digits.
+fn rounded(value: f64) -> f64 {
+    (value * 1000.0).round() / 1000.0
+}
+
 fn world(setup: &Setup) -> Report {
     let (floor, origin) = (&setup.world.floor, setup.world.origin);
-    let rounded = |value: f64| (value * 1000.0).round() / 1000.0;
     let [min, max] = [setup.world.bounds.min, setup.world.bounds.max].map(|corner| origin + corner.as_dvec2());
     let (area, parts, walls) = (floor.unsigned_area(), floor.0.len(), floor.lines_iter().count());
     let holes: usize = floor.iter().map(|part| part.interiors().len()).sum();
@@ -106,8 +110,8 @@ fn plan(scenario: &Scenario) -> Report {
         lines.insert(0, format!("floor plan {}", scenario.name()));
         return Report { lines, json: json!({ "kind": "plan", "world": json }) };
     };
-    let rounded = |height: &f32| (f64::from(*height) * 100.0).round() / 100.0 + 0.0;
-    let (storey, storeys) = (rounded(&level.storey), level.storeys.iter().map(rounded).collect::<Vec<_>>());
+    let height = |metres: &f32| (f64::from(*metres) * 100.0).round() / 100.0 + 0.0;
+    let (storey, storeys) = (height(&level.storey), level.storeys.iter().map(height).collect::<Vec<_>>());
     let triangles = level.mesh.indices.len() / 3;
     lines.insert(0, format!("level {}: {triangles} triangles", scenario.name()));
     lines.push(format!("storey: at a height of {storey} m, of {storeys:?}; world.level chooses"));
@@ -216,8 +220,8 @@ fn crowd(crowd: &Crowd) -> Report {
             "count": crowd.people.len(),
             "controller": levels[0].name,
             "rate": rate,
-            "radius": crowd.radius.span(),
-            "speed": crowd.speed.span(),
+            "radius": crowd.radius.span().map(rounded),
+            "speed": crowd.speed.span().map(rounded),
             "goals": crowd.goal_in_words,
         }),
     }
