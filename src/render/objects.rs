@@ -2,7 +2,7 @@
 
 use super::Gpu;
 use super::commands::Commands;
-use super::crowd::CrowdPass;
+use super::crowd::{CrowdPass, Stance};
 use super::pipeline::{Pass, Program};
 use super::renderer::Shot;
 use super::shaders::{ProgramId, ShaderManager};
@@ -11,6 +11,7 @@ use crate::scenario::scenery::Relief;
 use crate::sim::server::Whereabouts;
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
+use std::cell::LazyCell;
 use wgpu::{VertexBufferLayout, VertexStepMode, vertex_attr_array};
 
 const BUFFERS: [Option<VertexBufferLayout<'static>>; 2] = [
@@ -53,25 +54,27 @@ impl ObjectPass {
         relief: Option<&Relief>,
     ) -> Option<Self> {
         let (snapshot, mut instances) = (shot.snapshot, [Vec::new(), Vec::new()]);
+        let lifted = |at: Vec3| at + Vec3::Z * relief.map_or(0.0, |relief| relief.height_at(at.truncate()));
+        let nodes = LazyCell::new(|| crowd.world_from_nodes(shot));
         let placed = |whereabouts: &Whereabouts| match *whereabouts {
-            Whereabouts::Lying(at) => Some((at, Vec2::X)),
+            Whereabouts::Lying(at) => Some(Stance { position: lifted(at), facing: Vec2::X, scale: 1.0 }),
             Whereabouts::Carried(id) => {
                 let index = snapshot.ids.binary_search(&id).ok()?;
                 let figure = crowd.animator.figures().get(index)?;
-                let height = crowd.cast.avatars[usize::from(figure.avatar)].character.height() * figure.scale;
-                Some((snapshot.position_at(index, shot.time) + Vec3::Z * HEAD * height, figure.pose.facing))
+                let (group, avatar) = (usize::from(snapshot.crowds[index]), usize::from(figure.avatar));
+                let height = crowd.cast.avatars[avatar].character.height() * figure.scale;
+                let position = lifted(snapshot.position_at(index, shot.time)) + Vec3::Z * HEAD * height;
+                let stance = Stance { position, facing: figure.pose.facing, scale: 1.0 };
+                Some(nodes.as_ref().map_or(stance, |nodes| stance.under(&nodes[group][avatar])))
             }
             Whereabouts::Gone => None,
         };
         for (item, whereabouts) in crowd.setup.rules.catalogue.objects.iter().zip(&snapshot.objects) {
-            let Some((at, facing)) = placed(whereabouts) else { continue };
-            let position = at + Vec3::Z * relief.map_or(0.0, |relief| relief.height_at(at.truncate()));
-            instances[usize::from(item.is_round)].push(Instance {
-                position,
-                size: item.size,
-                facing,
-                colour: linear(item.colour),
-            });
+            let Some(Stance { position, facing, scale }) = placed(whereabouts).filter(|it| it.scale > 0.0) else {
+                continue;
+            };
+            let instance = Instance { position, size: item.size * scale, facing, colour: linear(item.colour) };
+            instances[usize::from(item.is_round)].push(instance);
         }
         let shapes = [false, true].into_iter().zip(instances).filter(|(_, instances)| !instances.is_empty());
         let batches =

@@ -218,22 +218,29 @@ fn mistakes_are_named() {
 #[cfg(feature = "graphics")]
 #[test]
 fn a_motor_action_changes_the_picture_and_a_carried_object_goes_along() {
-    let picture = |script: &str| {
+    let placed = |script: &str, node: &str| {
         let text = format!(
             "world.walkable = [0, 0, 10, 10]\ncamera = {{ from = [4, 0, 1], at = [4, 5, 1] }}\n\
+             render.nodes.crowds = {{ {node} }}\n\
              code.'it.lua' = '''function steer(agent) {script} return 0, 0 end'''\n\
              [[crowd]]\npositions = [[4, 5]]\ncontroller = 'it.lua'\n{}",
             TAKE.replace("at = [5, 5]", "at = [5, 5]\ncolour = '#ff00ff'")
         );
         Folder::new().with("it.toml", text).render("it.toml --size 300x200 --at 1.5")
     };
+    let picture = |script| placed(script, "");
     let cup = |picture: &image::RgbImage| {
-        let pink = picture.enumerate_pixels().filter(|(.., it)| it[0] > 120 && it[2] > 120 && it[1] < 70);
-        pink.map(|(x, y, _)| (x, y)).next().expect("the cup is drawn")
+        let mut pixels = picture.enumerate_pixels();
+        pixels.find(|(.., it)| it[0] > 120 && it[2] > 120 && it[1] < 70).map(|(x, y, _)| (x, y))
     };
     let (standing, waving) = (picture(""), picture("act.motor('wave')"));
     assert!(standing.pixels().zip(waving.pixels()).filter(|(a, b)| a[0].abs_diff(b[0]) > 30).count() > 50);
     assert!(standing == picture("act.motor('no such clip')"));
-    let (lying, carried) = (cup(&standing), cup(&picture("act.attempt('take', 'cup')")));
+    let take = "act.attempt('take', 'cup')";
+    let [lying, carried] = [standing, picture(take)].map(|picture| cup(&picture).unwrap());
     assert!(lying.0 > 170 && lying.1 > 110 && carried.0.abs_diff(150) < 15 && carried.1 < 80, "{lying:?} {carried:?}");
+    // From 5 m away, a metre takes up 55 pixels.
+    let moved = cup(&placed(take, "offset = [1, 0, 0]")).unwrap();
+    assert!(moved.0.abs_diff(carried.0 + 55) < 5, "{moved:?} {carried:?}");
+    assert_eq!(cup(&placed(take, "shown = false")), None);
 }

@@ -18,7 +18,7 @@ pub(super) struct Instance {
 
 /// Where a figure stands.
 #[derive(Clone, Copy)]
-pub(super) struct Stance {
+pub(in crate::render) struct Stance {
     pub position: Vec3,
     pub facing: Vec2,
     /// 0 for someone who is not drawn.

@@ -12,6 +12,7 @@ mod tests;
 
 pub(crate) use census::Census;
 pub(super) use cull::Sight;
+pub(super) use instance::Stance;
 
 use super::commands::{Commands, Recorder};
 use super::pipeline::{Pass, Program};
@@ -25,7 +26,7 @@ use crate::sim::Status;
 use crate::sim::setup::Setup;
 use cull::{Culler, Seats};
 use glam::Mat4;
-use instance::{Instance, Stance};
+use instance::Instance;
 use looks::GpuLook;
 use std::sync::Arc;
 use wgpu::{BlendComponent, BlendFactor, BlendOperation};
@@ -121,7 +122,7 @@ impl CrowdPass {
     }
 
     /// By crowd and avatar, unless all are where the simulation has them.
-    fn world_from_nodes(&self, shot: &Shot<'_>) -> Option<Vec<Vec<Mat4>>> {
+    pub fn world_from_nodes(&self, shot: &Shot<'_>) -> Option<Vec<Vec<Mat4>>> {
         let placements = &shot.rendering.placements;
         let crowds = self.setup.crowds.iter().map(|crowd| format!("{CROWDS}/{}", crowd.name)).map(|crowd| {
             let path = |avatar: &crate::avatar::Avatar| format!("{crowd}/{}", avatar.name);
