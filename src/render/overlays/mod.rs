@@ -57,8 +57,7 @@ impl OverlayPass {
             shot.drawing.map(|it| (&it.fills[..], &it.lines[..], &it.badges[..])).unwrap_or_default();
         let fills = fills.iter().map(|it| Fill { corners: it.corners.map(lifted), ..*it });
         let lines = lines.iter().chain(shot.lines).map(|it| Line { from: lifted(it.from), to: lifted(it.to), ..*it });
-        let (mut strokes, scale) = (Vec::new(), strokes::scale(focal));
-        badges.iter().for_each(|badge| strokes::write(badge, lifted(badge.at.extend(0.0)), scale, &mut strokes));
+        let strokes = strokes::of_badges(badges.iter().map(|it| (it, lifted(it.at.extend(0.0)))), shot.camera, focal);
         Self {
             fills: Layer::new(gpu, shaders, program("fills", FILLS, Some(COVER)), &Vec::from_iter(fills)),
             lines: Layer::new(gpu, shaders, program("lines", LINES, None), &Vec::from_iter(lines)),

@@ -120,10 +120,14 @@ fn plot(ui: &mut Ui, samples: &[&Sample], Figure { title, help, values, reading,
     }
     let start = samples.first().map_or(0.0, |sample| sample.time);
     let is_alone = lines.len() == 1;
-    let top = lines.iter().flatten().map(|point| point[1]).fold(0.0, f64::max);
+    let values = || lines.iter().flatten().map(|point| point[1]);
+    let top = values().fold(0.0, f64::max);
+    let ticked = |top, tick| fixed_plot(title, HEIGHT, top).y_grid_spacer(uniform_grid_spacer(move |_| [tick; 3]));
     let frame = match is_percentage {
-        true => fixed_plot(title, HEIGHT, 100.0).y_grid_spacer(uniform_grid_spacer(|_| [50.0; 3])),
-        false => fixed_plot(title, HEIGHT, if top > 0.0 { top.max(0.01) } else { 1.0 }),
+        true => ticked(100.0, 50.0),
+        // Counts get no ticks between whole numbers.
+        false if values().all(|it| it.fract() == 0.0) => ticked(top.max(1.0), round_up(top.max(1.0) / 3.0).ceil()),
+        false => fixed_plot(title, HEIGHT, top.max(0.01)),
     };
     frame.include_x(start).include_x(start + 10.0).x_axis_formatter(|mark, _| format!("{} s", tidy(mark.value))).show(
         ui,
