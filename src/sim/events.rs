@@ -7,14 +7,14 @@ use super::setup::Setup;
 use super::simulation::Clock;
 use super::{AgentId, Hazard};
 use serde::{Deserialize, Serialize};
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// The name by which controllers and goals know of an alarm. It is the first of a scenario's event names.
 pub(crate) const ALARM: &str = "alarm";
 /// The seconds from an alarm until someone heads for an exit, unless a scenario says otherwise.
 pub(crate) const REACTION: Distribution = Distribution { mean: 0.0, sd: 0.0, range: 0.0..=86_400.0 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) enum Barrier {
     Exit(usize),
     Door(usize),
@@ -34,6 +34,13 @@ pub(crate) struct Event {
     pub effects: Vec<Effect>,
 }
 
+impl Event {
+    /// Its kill and its alarm, each with the bits of its time.
+    fn irreversible_deeds(&self) -> impl Iterator<Item = (Deed, u64)> {
+        self.effects.iter().filter_map(|effect| Some((Deed::of(effect, |_| None)?, self.time?.to_bits())))
+    }
+}
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Timeline {
     /// Each name, and the step at which it last happened.
@@ -42,6 +49,9 @@ pub(crate) struct Timeline {
     pub(super) to_come: Vec<(f64, usize)>,
     /// The steps at which agents will react to the alarm, the next last.
     pub(super) reactions: Vec<(u32, AgentId)>,
+    /// The kills and alarms that are done, and the bits of their times. One that is deleted and put back stays done.
+    #[serde(default)]
+    irreversible: BTreeSet<(Deed, u64)>,
 }
 
 impl Timeline {
@@ -49,7 +59,7 @@ impl Timeline {
         let mut to_come: Vec<_> = events.iter().enumerate().filter_map(|(it, event)| Some((event.time?, it))).collect();
         to_come.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
         let names = event_names.iter().map(|name| (name.clone(), None)).collect();
-        Self { names, to_come, reactions: Vec::new() }
+        Self { names, to_come, ..Self::default() }
     }
 
     /// Follows an edit. What is past stays past; but the run goes on while an edit is read, so that can add something
@@ -75,7 +85,12 @@ impl Timeline {
         let were_to_come = HashSet::<_>::from_iter(before.to_come.into_iter().map(|(_, number)| number));
         let done =
             old.events.iter().enumerate().filter(|(number, it)| it.time.is_some() && !were_to_come.contains(number));
-        missed(&Vec::from_iter(done.map(|(_, event)| event)), past, matching)
+        let done = Vec::from_iter(done.map(|(_, event)| event));
+        let kept = BTreeSet::from_iter(done.iter().flat_map(|event| event.irreversible_deeds()));
+        let put_back = past.iter().flat_map(|event| event.irreversible_deeds());
+        let put_back = Vec::from_iter(put_back.filter(|it| before.irreversible.contains(it) && !kept.contains(it)));
+        self.irreversible = &before.irreversible | &kept;
+        missed(&done, put_back, past, matching)
     }
 
     /// The names of the `past` events, of which the earliest is first, have happened at their times, if not since.
@@ -127,7 +142,7 @@ impl Timeline {
 }
 
 /// What an effect does, whatever its time, area or reaction. To change only those does not make it happen again.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 enum Deed {
     Kill,
     Alarm,
@@ -145,8 +160,14 @@ impl Deed {
     }
 }
 
-/// The effects that an edited setup's `past` events, of which the earliest is first, have beyond those that are `done`.
-fn missed<'a>(done: &[&Event], mut past: Vec<&'a Event>, matching: &Matching) -> Vec<&'a Effect> {
+/// The effects that an edited setup's `past` events, of which the earliest is first, have beyond those that are `done`,
+/// and those that were done, deleted and now `put_back`.
+fn missed<'a>(
+    done: &[&Event],
+    put_back: Vec<(Deed, u64)>,
+    mut past: Vec<&'a Event>,
+    matching: &Matching,
+) -> Vec<&'a Effect> {
     let renumbered = |barrier| match barrier {
         Barrier::Exit(exit) => matching.exits[exit].map(Barrier::Exit),
         Barrier::Door(door) => matching.doors[door].map(Barrier::Door),
@@ -162,7 +183,11 @@ fn missed<'a>(done: &[&Event], mut past: Vec<&'a Event>, matching: &Matching) ->
         }
     }
     // Those that have kept their times are the likeliest to be the ones that are done.
-    let times = HashSet::<_>::from_iter(done.iter().map(|event| event.time.map(f64::to_bits)));
+    let mut times = HashSet::<_>::from_iter(done.iter().map(|event| event.time.map(f64::to_bits)));
+    for (deed, time) in put_back {
+        *deeds.entry(deed).or_default() += 1;
+        times.insert(Some(time));
+    }
     past.sort_by_key(|event| !times.contains(&event.time.map(f64::to_bits)));
     let is_missed = |effect: &&Effect| {
         let Some(deed) = Deed::of(effect, Some) else { return false };
