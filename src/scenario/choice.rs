@@ -44,7 +44,7 @@ pub(super) fn read_values(
     }
     let value = |parameter: &Parameter| match table.and_then(|table| table.get(&parameter.name)) {
         None => Ok(parameter.default),
-        Some(given) if parameter.is_crowd => Ok(given.choice("crowd", crowds)? as f64),
+        Some(given) if parameter.is_crowd => Ok(given.crowd(crowds)? as f64),
         Some(given) => match given.number(parameter.range.clone(), &parameter.unit)? {
             value if parameter.is_whole && value.fract() != 0.0 => Err(given.must_be("a whole number")),
             value => match parameter.needs.filter(|&other| table.is_some_and(|table| table.get(other).is_none())) {

@@ -177,7 +177,7 @@ fn read_leaders<'a, 'b>(
     if followers.table.get("family").is_some() {
         return Err(field.error("cannot go with `family`; keep one of them"));
     }
-    match &entries[field.choice("crowd", names)?] {
+    match &entries[field.crowd(names)?] {
         leaders if leaders.ids.is_empty() => Err(field.must_be("a [[crowd]] with someone in it from the start")),
         leaders if leaders.ids == followers.ids => Err(field.must_be("another crowd than this one")),
         leaders => Ok(leaders),

@@ -182,6 +182,17 @@ impl<'a> Field<'a> {
         })
     }
 
+    /// The number of the crowd or source that this names. They may share `names`, as long as nothing refers to those.
+    pub fn crowd(&self, names: &[&str]) -> Result<usize, InputError> {
+        let number = self.choice("crowd", names)?;
+        let name = names[number].to_lowercase();
+        if names[number + 1..].iter().any(|other| other.to_lowercase() == name) {
+            let name = excerpt(names[number]);
+            return Err(self.error(format!("is \"{name}\", but several crowds have that name; give each its own")));
+        }
+        Ok(number)
+    }
+
     /// The value that goes with the name that this is.
     pub fn choice_of<T: Copy>(&self, what: &str, named: &[(&str, T)]) -> Result<T, InputError> {
         Ok(named[self.choice(what, &Vec::from_iter(named.iter().map(|&(name, _)| name)))?].1)

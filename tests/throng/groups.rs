@@ -62,9 +62,11 @@ fn followers_take_their_leaders_detour_and_its_exit() {
 
 #[test]
 fn a_leader_must_be_someone_else_who_is_there() {
-    for (leaders, reason) in [("a", "another crowd"), ("b", "someone in it"), ("c", "which is no crowd")] {
-        let crowds =
-            format!("crowd = [{{ name = 'a', count = 2, follow = '{leaders}' }}, {{ name = 'b', count = 0 }}]");
+    let others = "{ name = 'b', count = 0 }, { name = 'd', count = 1 }, { name = 'D', count = 1 }";
+    for (leaders, reason) in
+        [("a", "another crowd"), ("b", "someone in it"), ("c", "which is no crowd"), ("d", "several crowds have")]
+    {
+        let crowds = format!("crowd = [{{ name = 'a', count = 2, follow = '{leaders}' }}, {others}]");
         assert!(refusal(&format!("{BLOCKS}{crowds}")).contains(reason));
     }
 }
