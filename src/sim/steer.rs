@@ -46,7 +46,9 @@ pub(super) fn steer(
     if setting.controllers.iter().any(|controller| pedestrian::takes_turns(&**controller)) {
         Intent::show(agents, preferred, grid, setting);
     }
-    mark_everyone(agents, setting.instruction_set);
+    if setting.controllers.iter().any(|controller| controller.range() > 0.0) {
+        mark_everyone(agents, setting.instruction_set);
+    }
     // Memory and notes are taken out of the scene, so that they can be written.
     let (mut memory, mut notes) = (std::mem::take(&mut agents.memory), std::mem::take(&mut agents.notes));
     let Setting { walls, timeline, orders, origin, clock, common_radius, clearance, instruction_set, .. } = *setting;

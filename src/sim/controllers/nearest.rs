@@ -37,8 +37,14 @@ impl<V: Lanes> Found<'_, V> {
     /// someone out of range.
     #[inline(always)]
     pub fn motion(self, place: usize) -> [Vector<V>; 2] {
-        let [x, y, velocity_x, velocity_y] = self.keys[place].tagged(self.number_bits, 0).gather(self.motions);
+        let [x, y, velocity_x, velocity_y] = self.numbers(place).gather(self.motions);
         [Vector::new(x, y), Vector::new(velocity_x, velocity_y)]
+    }
+
+    /// Those of the candidates in one place.
+    #[inline(always)]
+    fn numbers(self, place: usize) -> V {
+        self.keys[place].masked(self.number_bits)
     }
 }
 
@@ -107,7 +113,8 @@ impl<V: Lanes> NearestNeighbours<V> {
             self.select_by_insertion(own.position, reach, screening);
         }
         // No less than the last neighbour's squared distance. Within the reach, it proves that nobody was missed.
-        let (last, range) = (self.keys[self.wanted].tagged(!0, self.number_bits), V::splat(self.range));
+        let last = self.keys[self.wanted].with_bits(V::splat(f32::from_bits(self.number_bits)));
+        let range = V::splat(self.range);
         let missed = reach.lt(range) & !last.lt(reach * reach);
         if missed.any() {
             let wider = (reach * V::splat(1.25) + V::splat(SLACK)).min(range);
@@ -154,28 +161,23 @@ impl<V: Lanes> NearestNeighbours<V> {
     /// The columns of that neighbour's [`Intent`](super::Intent).
     #[inline(always)]
     pub fn intent(&mut self, scene: &Scene<'_>, place: usize) -> [V; 4] {
-        self.numbers(place).gather(bytemuck::cast_slice(self.candidates.intents(scene)))
+        self.found().numbers(place).gather(bytemuck::cast_slice(self.candidates.intents(scene)))
     }
 
     #[inline(always)]
     fn bodies(&mut self, scene: &Scene<'_>, place: usize) -> [V; 4] {
-        self.numbers(place).gather(bytemuck::cast_slice(self.candidates.bodies(scene)))
-    }
-
-    #[inline(always)]
-    fn numbers(&self, place: usize) -> V {
-        self.keys[place + 1].tagged(self.number_bits, 0)
+        self.found().numbers(place).gather(bytemuck::cast_slice(self.candidates.bodies(scene)))
     }
 
     /// No more than the squared distance that a key stands for.
     #[inline(always)]
     fn distance_bound(&self, key: usize) -> V {
-        self.keys[key].tagged(!self.number_bits, 0)
+        self.keys[key].masked(!self.number_bits)
     }
 
     #[inline(always)]
     fn key(&self, candidate: &Motion, number: V, centre: Vector<V>) -> V {
-        (Vector::splat(candidate.position) - centre).length_squared().tagged(!self.number_bits, 0).with_bits(number)
+        (Vector::splat(candidate.position) - centre).length_squared().masked(!self.number_bits).with_bits(number)
     }
 
     #[inline(always)]
@@ -231,7 +233,7 @@ impl<V: Lanes> NearestNeighbours<V> {
     fn settle_ties(&mut self, scene: &Scene<'_>, own: &Block<'_, V>, last: V, screening: Option<Screening<'_, V>>) {
         let (range_squared, mut tied, mut distance) = (self.range * self.range, V::no_lanes(), self.distance_bound(0));
         for &key in &self.keys[1..self.wanted + 2] {
-            let next = key.tagged(!self.number_bits, 0);
+            let next = key.masked(!self.number_bits);
             (tied, distance) = (tied | (distance.lt(V::splat(range_squared)) & !distance.lt(next)), next);
         }
         for lane in each_lane(tied.bits()) {

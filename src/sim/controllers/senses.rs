@@ -95,25 +95,35 @@ impl<'a, V: Lanes> Senses<'a, V> {
         }
     }
 
-    /// Takes over what the search found, and returns the lanes in which a wall hides one of them.
+    /// Takes over what the search found, and returns the lanes in which a wall hides one of them. What is seldom needed
+    /// has loops of its own.
     #[inline(always)]
     fn note_others(&mut self, own: &Block<'_, V>) -> V::Mask {
         self.count = self.nearest.places_taken();
-        let (others, range_squared) = (&mut self.others[..self.count], V::splat(self.range * self.range));
-        let radii = own.radius + V::splat(self.scene.common_radius.unwrap_or_default());
-        let (found, centre) = (self.nearest.found(), own.position);
-        for (place, other) in others.iter_mut().enumerate() {
+        let (found, range_squared) = (self.nearest.found(), V::splat(self.range * self.range));
+        let (centre, radii) = (own.position, own.radius + V::splat(self.scene.common_radius.unwrap_or_default()));
+        for (place, other) in self.others[..self.count].iter_mut().enumerate() {
             let [position, velocity] = found.motion(place);
             let apart = position - centre;
             *other = Other { apart, velocity, radii, is_seen: apart.length_squared().lt(range_squared) };
         }
-        // What is seldom needed has loops of its own.
         if self.scene.common_radius.is_none() {
-            for (place, other) in others.iter_mut().enumerate() {
-                other.radii = own.radius + self.nearest.radius(self.scene, place);
-            }
+            self.note_radii(own);
         }
-        for (place, other) in others.iter_mut().enumerate() {
+        self.part_those_on_one_spot(own);
+        if self.walls.may_hide() { self.overlook_the_hidden(own) } else { V::no_lanes() }
+    }
+
+    #[inline(always)]
+    fn note_radii(&mut self, own: &Block<'_, V>) {
+        for (place, other) in self.others[..self.count].iter_mut().enumerate() {
+            other.radii = own.radius + self.nearest.radius(self.scene, place);
+        }
+    }
+
+    #[inline(always)]
+    fn part_those_on_one_spot(&mut self, own: &Block<'_, V>) {
+        for (place, other) in self.others[..self.count].iter_mut().enumerate() {
             let coincide = other.apart.length_squared().lt(V::splat(SAME_SPOT * SAME_SPOT));
             if !coincide.any() {
                 break;
@@ -122,13 +132,16 @@ impl<'a, V: Lanes> Senses<'a, V> {
             let side = V::select(is_first, V::splat(SAME_SPOT), V::splat(-SAME_SPOT));
             other.apart = Vector::select(coincide, Vector::new(side, V::zero()), other.apart);
         }
+    }
+
+    /// Returns the lanes in which a wall hides anyone.
+    #[inline(always)]
+    fn overlook_the_hidden(&mut self, own: &Block<'_, V>) -> V::Mask {
         let mut hidden = V::no_lanes();
-        if self.walls.may_hide() {
-            for (place, other) in others.iter_mut().enumerate() {
-                let [position, _] = self.nearest.found().motion(place);
-                let is_hidden = self.walls.hide(own.position, position, other.is_seen);
-                (other.is_seen, hidden) = (other.is_seen & !is_hidden, hidden | is_hidden);
-            }
+        for (place, other) in self.others[..self.count].iter_mut().enumerate() {
+            let [position, _] = self.nearest.found().motion(place);
+            let is_hidden = self.walls.hide(own.position, position, other.is_seen);
+            (other.is_seen, hidden) = (other.is_seen & !is_hidden, hidden | is_hidden);
         }
         hidden
     }

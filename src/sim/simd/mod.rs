@@ -12,10 +12,10 @@ mod vector;
 mod x86;
 
 #[cfg(not(target_arch = "x86_64"))]
-pub(crate) use portable::whole_part;
+pub(crate) use portable::{prefetch, whole_part};
 pub(crate) use vector::Vector;
 #[cfg(target_arch = "x86_64")]
-pub(crate) use x86::whole_part;
+pub(crate) use x86::{prefetch, whole_part};
 
 use glam::Vec4;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Not, Sub};
@@ -51,8 +51,8 @@ pub(crate) trait Lanes:
     fn max(self, other: Self) -> Self;
     /// The smaller and the larger of two numbers that are not negative.
     fn ordered(self, other: Self) -> (Self, Self);
-    /// The bit pattern `self & keep | set`.
-    fn tagged(self, keep: u32, set: u32) -> Self;
+    /// The bits that are set in `keep` too.
+    fn masked(self, keep: u32) -> Self;
     /// The bits that are set in either.
     fn with_bits(self, other: Self) -> Self;
     fn lt(self, other: Self) -> Self::Mask;
@@ -95,7 +95,7 @@ pub(crate) trait Lanes:
 
     #[inline(always)]
     fn magnitude(self) -> Self {
-        self.tagged(!0 >> 1, 0)
+        self.masked(!0 >> 1)
     }
 
     /// The exponential, within 0.04 % from -4 to 4 and 2.5 % down to -10: five terms of its series for a 16th of the

@@ -20,7 +20,7 @@ impl Lanes for Vec4 {
         fn max(self, other: Self) -> Self =
             if cfg!(target_arch = "x86_64") { Vec4::max(self, other) } else { Vec4::select(self.cmpgt(other), self, other) };
         fn ordered(self, other: Self) -> (Self, Self) = (Vec4::min(self, other), Vec4::max(self, other));
-        fn tagged(self, keep: u32, set: u32) -> Self = bytemuck::cast(bytemuck::cast::<_, UVec4>(self) & keep | set);
+        fn masked(self, keep: u32) -> Self = bytemuck::cast(bytemuck::cast::<_, UVec4>(self) & keep);
         fn with_bits(self, other: Self) -> Self =
             bytemuck::cast(bytemuck::cast::<_, UVec4>(self) | bytemuck::cast::<_, UVec4>(other));
         fn lt(self, other: Self) -> BVec4A = self.cmplt(other);
@@ -48,3 +48,8 @@ impl Lanes for Vec4 {
 pub(crate) fn whole_part(number: f32) -> u32 {
     number as u32
 }
+
+/// Stable Rust has such a hint only for x86.
+#[cfg(not(target_arch = "x86_64"))]
+#[inline(always)]
+pub(crate) fn prefetch<T>(_value: &T) {}

@@ -49,6 +49,13 @@ pub(crate) fn whole_part(number: f32) -> u32 {
     unsafe { _mm_cvttss_si32(_mm_set_ss(number)) as u32 }
 }
 
+/// Starts to bring a value's first bytes into the cache, and does not wait for them.
+#[inline(always)]
+pub(crate) fn prefetch<T>(value: &T) {
+    // SAFETY: every x86-64 has SSE, and a hint reads nothing.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast()) }
+}
+
 /// As [`inlined`], for bodies that call intrinsics.
 macro_rules! intrinsics {
     ($(fn $name:ident $(<$life:lifetime>)? ($($argument:tt)*) -> $result:ty = $value:expr;)*) => {$(
@@ -163,10 +170,7 @@ impl Lanes for Avx2 {
             let (a, b) = (_mm256_castps_si256(self.0), _mm256_castps_si256(other.0));
             (Self(_mm256_castsi256_ps(_mm256_min_epi32(a, b))), Self(_mm256_castsi256_ps(_mm256_max_epi32(a, b))))
         };
-        fn tagged(self, keep: u32, set: u32) -> Self = {
-            let kept = _mm256_and_ps(self.0, Self::splat(f32::from_bits(keep)).0);
-            Self(_mm256_or_ps(kept, Self::splat(f32::from_bits(set)).0))
-        };
+        fn masked(self, keep: u32) -> Self = Self(_mm256_and_ps(self.0, Self::splat(f32::from_bits(keep)).0));
         fn with_bits(self, other: Self) -> Self = Self(_mm256_or_ps(self.0, other.0));
         fn lt(self, other: Self) -> Avx2Mask = Avx2Mask(_mm256_cmp_ps::<_CMP_LT_OQ>(self.0, other.0));
         fn select(mask: Avx2Mask, yes: Self, no: Self) -> Self = Self(_mm256_blendv_ps(no.0, yes.0, mask.0));
@@ -199,10 +203,7 @@ impl Lanes for Avx512 {
             let (a, b) = (_mm512_castps_si512(self.0), _mm512_castps_si512(other.0));
             (Self(_mm512_castsi512_ps(_mm512_min_epi32(a, b))), Self(_mm512_castsi512_ps(_mm512_max_epi32(a, b))))
         };
-        fn tagged(self, keep: u32, set: u32) -> Self = {
-            let kept = _mm512_and_ps(self.0, Self::splat(f32::from_bits(keep)).0);
-            Self(_mm512_or_ps(kept, Self::splat(f32::from_bits(set)).0))
-        };
+        fn masked(self, keep: u32) -> Self = Self(_mm512_and_ps(self.0, Self::splat(f32::from_bits(keep)).0));
         fn with_bits(self, other: Self) -> Self = Self(_mm512_or_ps(self.0, other.0));
         fn lt(self, other: Self) -> u16 = _mm512_cmp_ps_mask::<_CMP_LT_OQ>(self.0, other.0);
         fn select(mask: u16, yes: Self, no: Self) -> Self = Self(_mm512_mask_blend_ps(mask, no.0, yes.0));
