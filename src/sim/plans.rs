@@ -217,6 +217,24 @@ impl Plans {
         number
     }
 
+    /// Puts the last plans, which are those of the `journeys`, in the order of those. Neighbours then have theirs on the
+    /// same pages of memory, for as long as they walk together.
+    pub fn line_up(&mut self, journeys: &mut [Journey]) {
+        let first = self.all.len() - journeys.len();
+        for start in first..self.all.len() {
+            // Round a cycle of the permutation, as a copy would raise the peak of memory.
+            let mut to = start;
+            loop {
+                let from = std::mem::replace(&mut journeys[to - first].plan, to as u32) as usize;
+                if from == start {
+                    break;
+                }
+                self.all.swap(to, from);
+                to = from;
+            }
+        }
+    }
+
     pub fn remove(&mut self, number: u32) {
         self.all[number as usize].details = None;
         self.unused.push(number);
@@ -235,5 +253,24 @@ impl Index<&Journey> for Plans {
 impl IndexMut<&Journey> for Plans {
     fn index_mut(&mut self, journey: &Journey) -> &mut Plan {
         &mut self.all[journey.plan as usize]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sim::Random;
+
+    #[test]
+    fn everyone_keeps_their_own_plan_when_they_line_up() {
+        let (mut plans, mut random) = (Plans::default(), Random::for_test(1));
+        let plan = |number: u16| Plan::new(NO_GOAL.clone(), number.into(), Tie::Alone);
+        let mut journeys = Vec::from_iter((0..500).map(|number| Journey::new(0, plans.add(plan(number)))).skip(4));
+        journeys.sort_by_cached_key(|_| random.bits());
+        let speeds = |plans: &Plans, journeys: &[Journey]| Vec::from_iter(journeys.iter().map(|it| plans[it].speed));
+        let before = speeds(&plans, &journeys);
+        plans.line_up(&mut journeys);
+        assert!(journeys.iter().map(|journey| journey.plan).eq(4..500));
+        assert_eq!(speeds(&plans, &journeys), before);
     }
 }

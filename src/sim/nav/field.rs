@@ -99,14 +99,14 @@ impl Field {
         if let Some(hazards) = self.hazards_at(location.triangle) {
             return self.guide_past(hazards, mesh, position, location.triangle);
         }
-        let corners = mesh.shape.triangles[triangle].map(|vertex| self.vertices[vertex as usize]);
+        let corners = mesh.shape.triangles[triangle].map(|vertex| &self.vertices[vertex as usize]);
         if corners[0].distance.is_infinite() {
             return None;
         }
         let (weights, points) = (mesh.weights(location), mesh.shape.corners(triangle));
         let seen_from = |i: usize| corners[i].distance - corners[i].direction.dot(location.point - points[i]);
         let distance: f32 = (0..3).map(|i| weights[i] * 0.5 * (corners[i].distance + seen_from(i))).sum();
-        if position.distance(location.point) > OFF_THE_MESH {
+        if position.distance_squared(location.point) > OFF_THE_MESH * OFF_THE_MESH {
             return Some(Guidance::by(location.point - position, distance));
         }
         let longest_side = (0..3).map(|i| points[i].distance_squared(points[(i + 1) % 3])).fold(0.0, f32::max);

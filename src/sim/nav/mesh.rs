@@ -96,12 +96,14 @@ impl Mesh {
     }
 
     /// How much each corner counts at a location. The weights add up to one.
+    #[inline]
     pub fn weights(&self, location: &Location) -> Vec3 {
         let areas = self.areas(location.triangle, location.point).max(Vec3::splat(1e-12));
         areas / areas.element_sum()
     }
 
     /// Twice the area between `point` and the side that faces each corner; negative beyond that side.
+    #[inline]
     fn areas(&self, triangle: u32, point: Vec2) -> Vec3 {
         let [a, b, c] = self.shape.corners(triangle as usize).map(|corner| corner - point);
         Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b))
@@ -119,7 +121,11 @@ impl Mesh {
 
     fn walk(&self, mut triangle: u32, point: Vec2) -> Option<Location> {
         for _ in 0..LONGEST_WALK {
-            let (areas, neighbours) = (self.areas(triangle, point), self.neighbours[triangle as usize]);
+            let areas = self.areas(triangle, point);
+            if areas.min_element() >= 0.0 {
+                return Some(Location { triangle, point });
+            }
+            let neighbours = &self.neighbours[triangle as usize];
             match (0..3).filter(|&side| areas[side] < 0.0).find_map(|side| neighbours[side]) {
                 Some(next) => triangle = next,
                 None => {

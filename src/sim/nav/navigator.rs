@@ -200,18 +200,6 @@ impl Navigator {
         self.field(self.resolve(place), size_class).guide(mesh, position, &location)
     }
 
-    /// Reads what [`Self::guide`] is about to, with the same `hint`. In a short loop over many, the waits overlap.
-    #[inline]
-    pub fn warm_up(&self, place: PlaceId, size_class: u8, hint: u32) {
-        let (mesh, field) = (self.site(size_class).graded(), self.field(self.resolve(place), size_class));
-        let triangle = (hint as usize).wrapping_sub(1);
-        if let Some(corners) = mesh.shape.triangles.get(triangle) {
-            let read =
-                |&corner: &u32| mesh.shape.vertices[corner as usize].x + field.vertices[corner as usize].distance;
-            std::hint::black_box((corners.iter().map(read).sum::<f32>(), mesh.neighbours[triangle][0]));
-        }
-    }
-
     /// The same way's length and tolls, in metres.
     pub fn cost(&self, place: PlaceId, position: Vec2, size_class: u8, hint: &mut u32) -> Option<f32> {
         let (distance, mesh) =

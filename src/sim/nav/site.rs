@@ -4,6 +4,7 @@
 use super::mesh::{Location, Mesh, free_space};
 use crate::sim::journey::REACHED;
 use crate::sim::region::Region;
+use crate::sim::simd::prefetch;
 use crate::sim::triangulation::Triangulation;
 use crate::sim::world::World;
 use crate::sim::{DebugDraw, Random};
@@ -53,6 +54,16 @@ impl Site {
             let smallest_area = if self.free().coords_count() > INTRICATE { COARSE_AREA } else { FINE_AREA };
             Mesh::new(Triangulation::graded(self.free(), smallest_area, largest_area), self.radius)
         })
+    }
+
+    /// Asks for what the graded mesh will need to locate a point with this `hint`.
+    #[inline]
+    pub fn prefetch_graded(&self, hint: u32) {
+        if let Some(mesh) = self.graded.get() {
+            let triangle = (hint as usize).wrapping_sub(1);
+            mesh.shape.triangles.get(triangle).into_iter().for_each(prefetch);
+            mesh.neighbours.get(triangle).into_iter().for_each(prefetch);
+        }
     }
 
     pub(super) fn plain(&self) -> &PlainMesh {

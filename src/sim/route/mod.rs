@@ -13,6 +13,7 @@ use super::journey::{GRACE, Journey, REACHED, Way};
 use super::nav::{Navigator, wall_radius};
 use super::plans::{Plan, Plans, Tie};
 use super::server::{Presence, Ticket};
+use super::simd::prefetch;
 use super::simulation::Clock;
 use super::terrain::{Costs, PETTY_TOLL};
 use super::walls::Walls;
@@ -26,6 +27,8 @@ const LOOK_INTERVAL: f32 = 0.5;
 const BRAKING_TIME: f32 = 0.5;
 /// Nobody wants to walk slower than this, in m/s.
 const STANDSTILL: f32 = 0.1;
+/// So many agents take longer to serve than memory takes to answer.
+const FETCHED_AHEAD: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Need {
@@ -117,17 +120,11 @@ impl Router<'_> {
                 undecided.push((place, is_looking));
             }
         }
-        // Plans lie scattered. Read in one short loop, their cache misses overlap.
-        for &(place, _) in &undecided {
-            std::hint::black_box(self.plans[&journeys[place]].task.aim);
-        }
-        for journey in undecided.iter().map(|&(place, _)| &journeys[place]).filter(|it| it.way == Way::Field) {
-            if let Aim::Place(place) = self.plans[journey].task.aim {
-                self.navigator.warm_up(place, journey.size_class, journey.cursor);
-            }
-        }
         let (mut needs, mut may_stand) = (Vec::new(), false);
-        for (place, is_looking) in undecided {
+        for (turn, &(place, is_looking)) in undecided.iter().enumerate() {
+            if let Some(&(later, _)) = undecided.get(turn + FETCHED_AHEAD) {
+                self.fetch_for(&journeys[later]);
+            }
             let (Motion { position, velocity }, body, journey) = (motions[place], &bodies[place], &mut journeys[place]);
             let plan = &self.plans[journey];
             let mut walker = Walker { position, velocity, body, journey, plan, is_looking, need: None };
@@ -140,6 +137,15 @@ impl Router<'_> {
         }
         self.may_anyone_stand.fetch_or(may_stand, Relaxed);
         needs
+    }
+
+    /// Plans lie scattered, and a large mesh outgrows the cache. Asked for early, they come while others are served.
+    #[inline]
+    fn fetch_for(&self, journey: &Journey) {
+        prefetch(&self.plans[journey].task.aim);
+        if journey.way == Way::Field {
+            self.navigator.site(journey.size_class).prefetch_graded(journey.cursor);
+        }
     }
 
     /// Whether a look would change nothing: it is getting on, far from walls, and follows nobody. That spares reading

@@ -25,6 +25,7 @@ impl Simulation {
         drop(starters);
         self.enforce_census();
         self.grid.update(&mut self.agents);
+        self.plans.line_up(&mut self.agents.journeys);
         self.admit();
     }
 
