@@ -7,6 +7,7 @@ use super::cluster::Peers;
 use super::columns::Columns;
 use super::geometry::Bounds;
 use super::goals::Aim;
+use super::goals::place::PlaceId;
 use super::journey::{Journey, Way};
 use super::nav::Navigator;
 use super::plans::{Plan, Plans, Tie};
@@ -28,7 +29,12 @@ pub(super) struct Leader {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 enum Lead {
     Present(Leader),
-    Gone { exit: Option<usize> },
+    /// With no exit, it left where it stood.
+    Gone {
+        exit: Option<usize>,
+    },
+    /// It has died, or an edit has taken it or its exit away.
+    Lost,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -104,21 +110,25 @@ impl Groups {
     }
 
     pub fn add_leader(&mut self, id: AgentId) {
-        self.leaders.entry(id).or_insert(Lead::Gone { exit: None });
+        self.leaders.entry(id).or_insert(Lead::Lost);
         self.are_any = true;
     }
 
     /// Follows an edit that has numbered the exits anew.
     pub fn renumber_exits(&mut self, exits: &[Option<usize>]) {
         for lead in self.leaders.values_mut() {
-            if let Lead::Gone { exit } = lead {
-                *exit = exit.and_then(|exit| exits[exit]);
+            if let Lead::Gone { exit: Some(old) } = *lead {
+                *lead = exits[old].map_or(Lead::Lost, |new| Lead::Gone { exit: Some(new) });
             }
         }
     }
 
     pub fn note_departure(&mut self, id: AgentId, exit: Option<usize>) {
         self.leaders.entry(id).and_modify(|lead| *lead = Lead::Gone { exit });
+    }
+
+    pub fn note_loss(&mut self, id: AgentId) {
+        self.leaders.entry(id).and_modify(|lead| *lead = Lead::Lost);
     }
 
     /// Sums up every group, and returns the slots of those whose family has gone on to its next task.
@@ -190,8 +200,13 @@ impl Groups {
         if let Lead::Present(leader) = self.lead(plan)? { Some(leader) } else { None }
     }
 
-    pub fn exit_of_leader(&self, plan: &Plan) -> Option<usize> {
-        if let Lead::Gone { exit } = self.lead(plan)? { exit } else { None }
+    /// What it means to leave as the leader did. If that never left, any exit will do.
+    pub fn way_out_after_leader(&self, plan: &Plan, has_exits: bool) -> Aim {
+        match self.lead(plan) {
+            Some(Lead::Gone { exit }) => exit.map_or(Aim::Vanish, |exit| Aim::Place(PlaceId::of_exit(exit))),
+            _ if has_exits => Aim::Place(PlaceId::NEAREST_EXIT),
+            _ => Aim::Stay,
+        }
     }
 
     /// Bends the preferred velocities of those who stray to one side back towards their family.

@@ -3,7 +3,7 @@
 use super::cluster::Peers;
 use super::columns::Columns;
 use super::geometry::Bounds;
-use super::goals::place::{PlaceId, Target};
+use super::goals::place::Target;
 use super::goals::{Aim, Goal, Progress, Task};
 use super::grid::Grid;
 use super::groups::Groups;
@@ -70,7 +70,7 @@ impl Planner<'_> {
         let mut progress = Progress { counters: &mut counters, random, id, key, position, time };
         let mut task = plan.goal.next(&mut progress).unwrap_or(Task::new(Aim::Stay));
         if task.aim == Aim::LeadersExit {
-            task.aim = self.groups.exit_of_leader(plan).map_or(Aim::Vanish, |exit| Aim::Place(PlaceId::of_exit(exit)));
+            task.aim = self.groups.way_out_after_leader(plan, !self.navigator.setup().exits.is_empty());
         }
         let stands = matches!(task.aim, Aim::Wait(_) | Aim::WaitFor(_) | Aim::WaitForNext(_) | Aim::Stay);
         if stands && task.facing == glam::Vec2::ZERO {

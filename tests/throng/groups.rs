@@ -70,3 +70,19 @@ fn a_leader_must_be_someone_else_who_is_there() {
         assert!(refusal(&format!("{BLOCKS}{crowds}")).contains(reason));
     }
 }
+
+#[test]
+fn the_followers_of_one_who_dies_walk_to_the_nearest_exit_or_else_stay() {
+    let exits = "exit = [{ area = [0, 4, 1, 6] }, { area = [39, 4, 40, 6] }]";
+    for (exits, left_by_exit, remaining) in [(exits, &[14, 0][..], 0), ("", &[], 14)] {
+        let mut simulation = simulation(&format!(
+            "duration = 60\nworld.walkable = [0, 0, 40, 10]\n{exits}\nevent = {{ time = 1, kill = [18, 0, 40, 10] }}
+             crowd = [{{ name = 'guide', positions = [[20, 5]], goals.at = [38, 5] }},
+                      {{ count = 10, area = [8, 2, 12, 8], follow = 'guide' }}]
+             source = {{ count = 4, rate = 1, from = 3, area = [8, 2, 12, 8], follow = 'guide' }}"
+        ));
+        run_until(&mut simulation, 60.0);
+        let tally = simulation.tally();
+        assert_eq!((&tally.left_by_exit[..], tally.remaining(), tally.dead), (left_by_exit, remaining, 1));
+    }
+}

@@ -78,7 +78,7 @@ impl Simulation {
             });
             let Some((spot, identity)) = placed else {
                 self.plans.remove(before.journeys[slot].plan);
-                self.groups.note_departure(body.id, None);
+                self.groups.note_loss(body.id);
                 self.tally.placed -= 1;
                 continue;
             };

@@ -280,7 +280,10 @@ impl Simulation {
     /// What every rank does for anyone who leaves, or has fallen at some spot.
     fn see_off(&mut self, &Departure { id, exit, hash, .. }: &Departure, fallen_at: Option<Vec2>) {
         self.hash_of_the_departed = self.hash_of_the_departed.wrapping_add(hash);
-        self.groups.note_departure(id, exit);
+        match fallen_at {
+            Some(_) => self.groups.note_loss(id),
+            None => self.groups.note_departure(id, exit),
+        }
         self.registrar.forget(id, fallen_at);
         // Strips go by slots, which closing up would shift.
         if fallen_at.is_some() || self.peers.are_any() {
