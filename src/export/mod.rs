@@ -110,8 +110,6 @@ impl Sink {
         match self {
             Self::Text(writer) => writer.add(number, frame).with_context(|| writer.out.failure()),
             Self::Sqlite(writer, file) => writer.add(number, frame).with_context(|| file.failure()),
-            // A last frame may have only those who left after the one before, and would play as if all had.
-            Self::Recording(_) if (frame.ids.len() as u64) < frame.tally.remaining() => Ok(()),
             Self::Recording(recorder) => simulation.map_or(Ok(()), |it| recorder.add(number, frame, it)),
         }
     }
@@ -172,8 +170,9 @@ impl Exports {
 
     pub fn finish(mut self, playhead: &Playhead) -> anyhow::Result<()> {
         let simulation = simulation_of(playhead);
-        self.sampler
-            .finish(&mut |number, frame| self.sinks.iter_mut().try_for_each(|it| it.add(number, frame, simulation)))?;
+        let write =
+            &mut |number, frame: &Snapshot| self.sinks.iter_mut().try_for_each(|it| it.add(number, frame, simulation));
+        self.sampler.finish(playhead.snapshot(), write)?;
         if let Some((walks, mut people)) = self.people {
             walks.unfinished().try_for_each(|walk| people.add(walk))?;
             people.finish()?;

@@ -43,10 +43,14 @@ impl Sampler {
         Ok(())
     }
 
-    /// Those who left after the last frame get one of their own.
-    pub fn finish(mut self, take: Taker<'_>) -> anyhow::Result<()> {
-        let Some(number) = self.frame.filter(|_| !self.departed.ids.is_empty()) else { return Ok(()) };
-        take(number, &self.frame_at(&self.departed.deserted(), number as f64 / self.frame_rate, true))
+    /// Those who left after the last frame get one more, with the dead of the `last` step. While anyone is still there,
+    /// the run has ended before that frame, and they would seem to have left too.
+    pub fn finish(mut self, last: &Snapshot, take: Taker<'_>) -> anyhow::Result<()> {
+        let is_due = !self.departed.ids.is_empty() && last.tally.remaining() == 0;
+        let Some(number) = self.frame.filter(|_| is_due) else { return Ok(()) };
+        let mut dead = last.deserted();
+        (0..last.ids.len()).filter(|&it| last.statuses[it] == Status::Dead).for_each(|index| dead.push(last, index));
+        take(number, &self.frame_at(&dead, number as f64 / self.frame_rate, true))
     }
 
     fn frame_at(&mut self, step: &Snapshot, time: f64, is_at_step: bool) -> Snapshot {

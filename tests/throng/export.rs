@@ -55,6 +55,18 @@ fn rows_run_from_the_start_to_the_frame_of_leaving_at_any_frame_rate() {
 }
 
 #[test]
+fn a_run_that_ends_between_two_frames_makes_nobody_leave_who_has_not() {
+    let bystander = "[[crowd]]\npositions = [[500001, 3.5]]\ngoals.wait = 99";
+    let kill = "[[event]]\ntime = 1\nkill = [500000, 3, 500002, 4]";
+    // The walker leaves between the frames at 2 s and at 3 s.
+    for (rest, rows) in [("", [3, 3]), (kill, [4, 4])] {
+        let folder = Folder::new().with("a.toml", format!("{CORRIDOR}\ncontroller = 'orca'\n{bystander}\n{rest}"));
+        folder.run("run a.toml --duration 2.5 --fps 1 --out a.txt");
+        assert_eq!(Vec::from_iter(folder.tracks("a.txt").iter().map(Vec::len)), rows, "{rest}");
+    }
+}
+
+#[test]
 fn one_file_is_not_written_twice_under_two_spellings() {
     let folder = Folder::new().with("below/other.txt", "");
     for results in ["./a.csv", "below/../a.csv"] {
