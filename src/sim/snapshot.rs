@@ -19,7 +19,7 @@ pub enum Status {
     Searching,
     /// It has reached its last goal, and stays there.
     Arrived,
-    /// No way to its goal is open and wide enough for its body.
+    /// No way to its goal is open, safe and wide enough for its body.
     NoRoute,
     /// It has come no closer to its goal for 20 seconds.
     Stuck,

@@ -86,6 +86,20 @@ fn a_door_that_shuts_on_a_crowd_traps_nobody_and_lets_nobody_through() {
 }
 
 #[test]
+fn those_whom_a_door_cuts_off_from_their_exit_wait_for_it_whatever_burns_elsewhere() {
+    let mut simulation = simulation(
+        "world.walkable = [0, 0, 40, 10]\ndoor = { name = 'gate', area = [20, 0, 20.2, 10], open = false }
+         exit = [{ area = [0, 4, 1, 6] }, { name = 'east', area = [39, 4, 40, 6] }]
+         event = [{ time = 0, hazard = { at = [35, 9], inner = 0.2, outer = 0.3 } }, { time = 20, open = 'gate' }]
+         crowd = { count = 3, area = [8, 2, 12, 8], goals.exit = 'east' }",
+    );
+    run_until(&mut simulation, 19.0);
+    assert_eq!(simulation.snapshot().statuses, [Status::NoRoute; 3]);
+    run_until(&mut simulation, 90.0);
+    assert_eq!(simulation.tally().left_by_exit, [0, 3]);
+}
+
+#[test]
 fn after_an_alarm_each_sets_out_after_a_reaction_time_from_the_distribution() {
     let tracks = tracks(&mut simulation(
         "duration = 30\nworld.walkable = [0, 0, 400, 400]\nexit.area = [399, 0, 400, 400]

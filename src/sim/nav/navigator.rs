@@ -230,6 +230,13 @@ impl Navigator {
         (0..8).filter_map(|_| inside.region.random_point(random)).find(|&spot| site.island(spot) == island)
     }
 
+    /// Whether walls and doors let a body get to an area or an exit, whatever the hazards.
+    pub fn is_connected(&self, place: PlaceId, from: Vec2, size_class: u8) -> bool {
+        let (site, patches) = (self.site(size_class), self.patches(place));
+        let mut pieces = patches.flat_map(|(place, patch)| &self.inside(place, patch, size_class).pieces);
+        site.island(from).is_some_and(|island| pieces.any(|&(middle, _)| site.island(middle) == Some(island)))
+    }
+
     fn route(&self, place: PlaceId, size_class: u8) -> &Route {
         &self.classes[usize::from(size_class)].routes[place.0 as usize]
     }

@@ -11,6 +11,7 @@ use crate::sim::nav::Navigator;
 use crate::sim::plans::{Details, Path, Plan, Plans};
 use crate::sim::random::{Purpose, Random};
 use crate::sim::simulation::Clock;
+use glam::Vec2;
 use rayon::prelude::*;
 
 /// From one of an agent's reviews to the next, in seconds.
@@ -77,8 +78,10 @@ impl Review<'_> {
             return (journey.way == Way::NoRoute).then_some(Verdict::TryAgain);
         }
         let waypoints = match journey.way {
-            Way::NoRoute => return self.look_for_a_way_out(plan),
-            Way::Field if self.is_cut_off_on_cells(agents, slot, plan) => return self.look_for_a_way_out(plan),
+            Way::NoRoute => return self.look_for_a_way_out(plan, position, journey.size_class),
+            Way::Field if self.is_cut_off_on_cells(agents, slot, plan) => {
+                return self.look_for_a_way_out(plan, position, journey.size_class);
+            }
             Way::Field | Way::Cells if plan.may_choose_exit() => return self.weigh_exits(agents, slot, plan),
             Way::Straight => std::slice::from_ref(&journey.target),
             Way::Path => &plan.waypoints()[journey.cursor as usize..],
@@ -106,11 +109,13 @@ impl Review<'_> {
             && self.navigator.flow(place).cost(agents.lodgings[slot].cell).is_none()
     }
 
-    /// Whoever a hazard cuts off from their own exit takes any.
-    fn look_for_a_way_out(&self, plan: &Plan) -> Option<Verdict> {
+    /// Whoever a hazard cuts off from their own exit takes any. One whom a door cuts off waits for that.
+    fn look_for_a_way_out(&self, plan: &Plan, position: Vec2, size_class: u8) -> Option<Verdict> {
         let place = if let Aim::Place(place) = plan.task.aim { Some(place) } else { None };
-        let is_named_exit = place.is_some_and(|it| it != PlaceId::NEAREST_EXIT && self.navigator.place(it).is_exit());
-        if is_named_exit && !self.navigator.costs.hazards.is_empty() {
+        let named_exit = place.filter(|&it| it != PlaceId::NEAREST_EXIT && self.navigator.place(it).is_exit());
+        if !self.navigator.costs.hazards.is_empty()
+            && named_exit.is_some_and(|exit| self.navigator.is_connected(exit, position, size_class))
+        {
             return Some(Verdict::Choose(PlaceId::NEAREST_EXIT));
         }
         // To read a field costs nothing, but a hopeless search is dear.
