@@ -66,6 +66,7 @@ fn the_ways_that_people_save_a_table_all_read_alike() {
             }),
             "",
         ),
+        ("a.csv", table("id,time [ms],x [m],y [m]\n", |id, frame, x, y| format!("{id},{},{x},{y}", 100 * frame)), ""),
         (
             "a.csv",
             table(",id,frame,x,y\n", |id, frame, x, y| format!("0,{id},{frame},\"{}\",\"{}\"", comma(x), comma(y))),
@@ -109,7 +110,7 @@ fn what_a_file_does_not_say_is_asked_for_and_faults_are_placed() {
         (clean() + "17 99 30000 3 1.7\n", "", "is its unit right?"),
         ("id,time,x_m,y_m\n1,0,5e9,0\n1,1,5e9,1\n".into(), "", "are 5e9 m from (0, 0), but the limit is 1e9"),
         ("Dear all,\nhere is the data.".into(), "", "a.txt: it has no rows of trajectories"),
-        ("id,time [ms],y [m],x [m]\n1,0,2,3\n1,40,2,3.1".into(), "--input-fps 25", "are known to it); give --columns"),
+        ("id,time [min],y [m],x [m]\n1,0,2,3\n1,40,2,3.1".into(), "--input-fps 25", "are known to it); give --columns"),
         ("ID;Zeit [s];X [m];Y [m]\n1;0;2;3\n1;0,04;2;3,1".into(), "", "say the order of its columns (not all names"),
         ("id,time,x [m],y [cm]\n1,0,2,3\n1,1,2,30".into(), "", "in different units"),
         ("id,time,x [m],y [m]\n1,,2,3\n1,1,2,3.1\n1,2,2,3.2".into(), "", "a.txt:2: the time is \"\", but must be"),
@@ -136,6 +137,15 @@ fn a_last_row_that_may_be_cut_short_is_warned_of() {
     assert!(warns(whole.strip_suffix("75\n").unwrap()));
     for text in [whole.replace('\n', "\r"), format!("{whole}# the end"), format!("{whole} "), whole] {
         assert!(!warns(&text), "{text}");
+    }
+}
+
+#[test]
+fn a_gap_that_is_too_long_to_bridge_is_warned_of() {
+    for (gap, is_long) in [(20, false), (21, true)] {
+        let rows = (0..10).chain(9 + gap..40).map(|frame| format!("1,{frame},{},0\n", f64::from(frame) / 10.0));
+        let folder = Folder::new().with("a.csv", format!("id,frame,x_m,y_m\n{}", String::from_iter(rows)));
+        assert_eq!(folder.warnings("inspect a.csv --input-fps 10").contains("cross no line: 1"), is_long);
     }
 }
 

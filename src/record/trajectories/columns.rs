@@ -25,34 +25,42 @@ const NAMES: [&[&str]; 5] = [
     &["y", "posy", "ypos", "positiony", "yposition"],
 ];
 
-/// Places in a row. There is a frame or a time, in seconds.
+/// Places in a row. There is a frame or a time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Columns {
     pub(super) id: usize,
     pub(super) frame: Option<usize>,
     pub(super) time: Option<usize>,
+    /// How far the time rises in a second.
+    pub(super) ticks: f64,
     pub(super) x: usize,
     pub(super) y: usize,
 }
 
-fn kind_of(name: &str) -> Option<usize> {
+/// Each with how many of it make a second.
+const TIME_UNITS: [(&str, f64); 4] = [("s", 1.0), ("sec", 1.0), ("ms", 1e3), ("msec", 1e3)];
+
+/// Its place among the [`NAMES`], and how far it rises in a second if it is a time.
+fn kind_of(name: &str) -> Option<(usize, f64)> {
     let name = name.to_lowercase();
     let mut words =
         Vec::from_iter(name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()));
-    let has_unit = |word: &str| super::hints::unit_named(word).is_some() || matches!(word, "s" | "sec");
-    if words.len() > 1 {
-        words.pop_if(|word| has_unit(word));
-    }
-    NAMES.iter().position(|names| names.contains(&&*words.concat()))
+    let ticks_of = |word: &str| TIME_UNITS.iter().find(|(unit, _)| *unit == word).map(|&(_, ticks)| ticks);
+    let has_several = words.len() > 1;
+    let unit =
+        words.pop_if(|word| has_several && (super::hints::unit_named(word).is_some() || ticks_of(word).is_some()));
+    Some((NAMES.iter().position(|names| names.contains(&&*words.concat()))?, unit.and_then(ticks_of).unwrap_or(1.0)))
 }
 
 impl Columns {
     /// From a header, or from what the user gives. Names that it does not know are those of columns to pass over.
     pub fn named<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<Self> {
         let kinds = Vec::from_iter(names.into_iter().map(kind_of));
-        let [id, frame, time, x, y] = [0, 1, 2, 3, 4].map(|kind| kinds.iter().position(|&it| it == Some(kind)));
+        let place = |wanted| kinds.iter().position(|it| it.is_some_and(|(kind, _)| kind == wanted));
+        let [id, frame, time, x, y] = [0, 1, 2, 3, 4].map(place);
         frame.or(time)?;
-        Some(Self { id: id?, frame, time, x: x?, y: y? })
+        let ticks = time.and_then(|time| kinds[time]).map_or(1.0, |(_, ticks)| ticks);
+        Some(Self { id: id?, frame, time, ticks, x: x?, y: y? })
     }
 
     /// For a table with no header, from some of its rows; with their names, or else why they cannot be told.

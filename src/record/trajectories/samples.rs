@@ -124,6 +124,10 @@ impl Samples {
         self.note_doubts(unit, rate, notes);
 
         let longest_gap = (LONGEST_GAP.0 * rate).max(LONGEST_GAP.1 * usual);
+        let gaps = self.moves().filter(|[a, b]| b.when - a.when > longest_gap).count();
+        notes.extend(
+            (gaps > 0).then(|| format!("long gaps in tracks, in which people are away and cross no line: {gaps}")),
+        );
         let span = |samples: &[Sample]| {
             let points = samples.iter().map(|it| (frame_of(it), (it.at * unit - origin).as_vec2()));
             Span::new(samples[0].person, points.collect())

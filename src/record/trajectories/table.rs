@@ -65,7 +65,7 @@ struct Table {
 
 impl Table {
     fn add(&mut self, line: usize, fields: &csv::StringRecord) -> Result<(), String> {
-        let Columns { id, frame, time, x, y } = self.columns;
+        let Columns { id, frame, time, ticks, x, y } = self.columns;
         let field = |column: usize, name: &str| {
             fields
                 .get(column)
@@ -77,8 +77,8 @@ impl Table {
         };
         let coordinates = [field(x, "x")?, field(y, "y")?];
         let frame = frame.map(|column| value(column, "the frame")).transpose()?;
-        let time =
-            time.map(|column| value(column, "the time")).filter(|it| it.is_ok() || frame.is_none()).transpose()?;
+        let time = time.map(|column| value(column, "the time").map(|time| time / ticks));
+        let time = time.filter(|it| it.is_ok() || frame.is_none()).transpose()?;
         if coordinates.iter().any(|text| MISSING.iter().any(|word| word.eq_ignore_ascii_case(text))) {
             self.gaps += 1;
             return Ok(());
