@@ -24,6 +24,7 @@ pub(crate) use walks::{Fate, Walk, Walks};
 use crate::sim::geometry::{Area, Bounds};
 use crate::sim::setup::Setup;
 use crate::sim::story::SAME_TIME;
+use crate::sim::world::World;
 use crate::sim::{AgentId, DebugDraw, Snapshot, Status};
 use areas::AreaGauge;
 use geo::MultiPolygon;
@@ -86,9 +87,10 @@ pub(crate) struct Survey {
 }
 
 /// The living, by ascending id.
-#[derive(Default)]
 struct Places {
     time: f64,
+    /// With the doors as they were.
+    world: Arc<World>,
     ids: Vec<AgentId>,
     positions: Vec<Vec2>,
 }
@@ -106,6 +108,8 @@ pub(crate) struct Meter {
     areas: Vec<AreaGauge>,
     /// The last frames. Those that count have a row, which waits for the frames after it.
     window: VecDeque<(Places, Option<Row>)>,
+    /// Which doors were shut in the last frame, and the floor that this left.
+    floor: (Vec<bool>, Arc<World>),
     walks: Walks,
     heat: HeatMap,
     series: Series,
@@ -122,14 +126,15 @@ impl Meter {
             }
         }
         let (window, walks, series) = Default::default();
-        Self { heat: HeatMap::new(world.bounds), survey, lines, areas, window, walks, series, tables }
+        let floor = (Vec::new(), world.clone());
+        Self { heat: HeatMap::new(world.bounds), survey, lines, areas, window, floor, walks, series, tables }
     }
 
     pub fn add(&mut self, frame: &Snapshot) -> anyhow::Result<()> {
         let shift = (frame.origin - self.survey.setup.world.origin).as_vec2();
         let living = (0..frame.ids.len()).filter(|&index| frame.statuses[index] != Status::Dead);
         let (ids, positions) = living.map(|it| (frame.ids[it], frame.positions[it].truncate() + shift)).unzip();
-        let places = Places { time: frame.time, ids, positions };
+        let places = Places { time: frame.time, world: self.world_of(frame), ids, positions };
         let counts =
             (self.survey.times.start() - SAME_TIME..=self.survey.times.end() + SAME_TIME).contains(&frame.time);
         let row = counts.then(|| self.count(frame, &places)).transpose()?;
@@ -143,6 +148,17 @@ impl Meter {
             self.window.pop_front();
         }
         Ok(())
+    }
+
+    /// Only areas need the doors. A frame from before an edit may have other doors than the survey, and then has none.
+    fn world_of(&mut self, Snapshot { shut_doors, .. }: &Snapshot) -> Arc<World> {
+        let setup = &self.survey.setup;
+        let are_shut =
+            if shut_doors.len() == setup.doors.len() && !self.areas.is_empty() { &shut_doors[..] } else { &[] };
+        if self.floor.0 != are_shut {
+            self.floor = (are_shut.into(), setup.world_with(are_shut.iter().copied()));
+        }
+        self.floor.1.clone()
     }
 
     /// All that needs no later frame.
@@ -175,7 +191,7 @@ impl Meter {
             });
             (end > start).then(|| f64::from(from.distance(to)) / (end - start))
         };
-        let world = self.survey.has_walls.then_some(&*self.survey.setup.world);
+        let world = self.survey.has_walls.then_some(&*now.world);
         row.areas = areas::measure(&mut self.areas, &now.positions, &speed, world);
         self.tables.iter_mut().try_for_each(|tables| tables.add_row(&row))?;
         self.series.add(row);

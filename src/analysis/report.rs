@@ -169,6 +169,13 @@ impl Report {
         let mut lines = vec![format!("{} frames, from {from:.2} to {to:.2} s; people: {people}", self.series.frames)];
         let exits = self.series.rows().next_back().into_iter().flat_map(|row| self.exits.iter().zip(&row.exits));
         lines.extend(exits.map(|(name, people)| format!("  exit {name}: {people}")));
+        let fates = self
+            .series
+            .rows()
+            .next_back()
+            .into_iter()
+            .flat_map(|it| [("dead", it.dead), ("still there", it.remaining)]);
+        lines.extend(fates.filter(|&(_, people)| people > 0).map(|(fate, people)| format!("  {fate}: {people}")));
         lines.extend(self.gauges_as_text());
         lines.push(paragraph("a person, on average".into(), self.scores.in_words()));
         lines.join("\n")

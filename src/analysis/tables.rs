@@ -85,6 +85,17 @@ pub(crate) fn stem_of(name: &Path) -> PathBuf {
     if has_extension(name, "csv") || has_extension(name, "svg") { name.with_extension("") } else { name.into() }
 }
 
+/// A bare `name` stands for `NAME.csv` too, which may be someone's data. It may replace only a table with this `title`.
+pub(crate) fn spare_other_table(name: &Path, title: &str) -> Result<(), InputError> {
+    let path = with_ending(&stem_of(name), ".csv");
+    let titles = || csv::Reader::from_path(&path)?.byte_headers().cloned();
+    let is_other = |titles: csv::ByteRecord| !titles.is_empty() && !titles.iter().any(|it| it == title.as_bytes());
+    match !has_extension(name, "csv") && path.is_file() && titles().is_ok_and(is_other) {
+        true => Err(InputError::new(path.display(), "it holds something other than such results; choose another name")),
+        false => Ok(()),
+    }
+}
+
 impl Tables {
     /// Of all the files that it writes under a name.
     pub fn paths(name: &Path) -> [PathBuf; 6] {
@@ -99,6 +110,7 @@ impl Tables {
                 InputError::new(name.display(), "it is a folder; give a name for the files to begin with").into()
             );
         }
+        spare_other_table(name, "present")?;
         let (lines, areas): (Vec<_>, Vec<_>) = survey.gauges.iter().partition(|it| matches!(it.spot, Spot::Line(_)));
         let mut titles = Vec::from(["time_s", "frame", "present", "left", "dead"].map(String::from));
         titles.extend(survey.setup.exits.iter().map(|exit| format!("left by {}", exit.name)));

@@ -145,13 +145,17 @@ impl Walks {
         Ok(())
     }
 
+    /// Those who have left do not count: until the next frame, they all seem to stand where they did so.
     fn find_overlaps(&mut self, frame: &Snapshot) {
-        let (mut pairs, people) = (0.0, frame.statuses.iter().filter(|&&it| it != Status::Dead).count() as f64);
+        let is_there = |index: usize| !matches!(frame.statuses[index], Status::Dead | Status::Left);
+        let (mut pairs, people) = (0.0, (0..frame.ids.len()).filter(|&index| is_there(index)).count() as f64);
         self.is_overlapping.clear();
         self.is_overlapping.resize(frame.ids.len(), false);
         self.search.find(frame, |pair, depth| {
-            pair.into_iter().for_each(|index| self.is_overlapping[index] = true);
-            (pairs, self.deepest) = (pairs + 1.0, self.deepest.max(depth));
+            if pair.into_iter().all(is_there) {
+                pair.into_iter().for_each(|index| self.is_overlapping[index] = true);
+                (pairs, self.deepest) = (pairs + 1.0, self.deepest.max(depth));
+            }
         });
         self.overlaps.add((people > 0.0).then(|| 100.0 * pairs / people), people);
     }

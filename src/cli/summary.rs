@@ -4,6 +4,7 @@ use super::people;
 use crate::analysis::Report;
 use crate::net::Accounts;
 use crate::scenario::show_point;
+use crate::sim::setup::Source;
 use crate::sim::{Answers, Excerpt, Ledger, PATIENCE, Simulation, Snapshot, Tally};
 use serde_json::{Map, Value, json};
 use std::time::Duration;
@@ -59,6 +60,12 @@ impl<'a> Summary<'a> {
         if wait > LONG_WAIT {
             let advice = format!("raise routing.budget from {budget} iterations a step");
             eprintln!("warning: people waited up to {wait:.0} s for a path; {advice}");
+        }
+        let (setup, end) = (self.simulation.setup(), self.simulation.time());
+        for crowd in setup.crowds.iter().filter(|_| setup.duration.is_none()) {
+            if let Some(Source { from, .. }) = crowd.source.as_ref().filter(|source| source.from > end) {
+                eprintln!("warning: {} starts at {from} s, after the run's end; give a longer duration", crowd.name);
+            }
         }
         if self.recorded_hash.is_some_and(|hash| hash != self.simulation.state_hash()) {
             eprintln!("warning: this run is not the recorded one, which only the same version and settings repeat");
@@ -202,7 +209,8 @@ fn run_as_text(simulation: &Simulation, stalled: &Snapshot, stepping: Duration) 
     lines.extend(exits(simulation).map(|(name, count)| format!("  exit {name}: {count}")));
     lines.extend((tally.dead > 0).then(|| format!("  dead: {}", tally.dead)));
     lines.extend(
-        (simulation.held_back() > 0).then(|| format!("  held back at full sources: {}", simulation.held_back())),
+        (simulation.held_back() > 0)
+            .then(|| format!("  held back at full or deadly sources: {}", simulation.held_back())),
     );
     lines.extend(server_as_text(simulation));
     if !stepping.is_zero() {
@@ -247,7 +255,7 @@ fn warn_of_the_stalled(last: &Snapshot) {
     const MOST_PLACES: usize = 5;
     let stalls = last.stalls();
     let no_progress = format!("no progress for {PATIENCE} s");
-    for (lacks_route, plight) in [(true, "no route that is open and wide enough"), (false, &no_progress)] {
+    for (lacks_route, plight) in [(true, "no route that is open, safe and wide enough"), (false, &no_progress)] {
         let alike = Vec::from_iter(stalls.iter().filter(|stall| stall.lacks_route == lacks_route));
         let places = alike.iter().take(MOST_PLACES).map(|stall| {
             let place = show_point(last.origin + stall.at.as_dvec2());

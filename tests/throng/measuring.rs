@@ -103,6 +103,51 @@ fn the_files_have_every_frame_and_names_stay_text() {
 }
 
 #[test]
+fn voronoi_cells_end_at_a_door_while_it_is_shut() {
+    let text =
+        "duration = 4\nworld.walkable = [0, 0, 8, 2]\ndoor = { name = 'gate', area = [2, 0, 2.2, 2], open = false }
+        event = { time = 2, open = 'gate' }\nmeasure = { name = 'room', area = [0, 0, 2, 2] }
+        crowd = { positions = [[1, 1]], goals.wait = 9 }";
+    let folder = Folder::new().with("a.toml", text);
+    folder.run("run a.toml --out a.throng");
+    for (arguments, floor) in [("a.toml --to 1.9", 4.0), ("a.throng --to 1.9", 4.0), ("a.toml --from 2.1", 16.0)] {
+        let density = &folder.json(&format!("measure {arguments}"))["areas"]["room"]["voronoi_density"];
+        assert!(is_near(density, 1.0 / floor, 1e-3), "{density} with {arguments}");
+    }
+}
+
+#[test]
+fn those_who_leave_by_one_spot_between_two_frames_do_not_overlap() {
+    let text = "world.walkable = [0, 0, 10, 2]\nexit.area = [9, 0, 10, 2]
+        crowd = { positions = [[8, 1], [6, 1]], speed = 1, goals.exit = 'nearest' }";
+    let folder = Folder::new().with("a.toml", text);
+    folder.run("run a.toml --fps 0.2 --out a.txt");
+    assert_eq!(folder.tracks("a.txt")[1].len(), 2);
+    folder.run("run a.toml --fps 0.2 --out a.throng");
+    assert_eq!(folder.json("measure a.throng")["scores"]["deepest_overlap"], 0.0);
+}
+
+#[test]
+fn a_name_for_results_replaces_earlier_results_but_no_other_table() {
+    let folder = Folder::new().with("lab.csv", "id,frame,x_m,y_m\n");
+    for (command, name) in [("measure circle --duration 1", "m"), ("compare circle --duration 1 --seeds 1", "c")] {
+        assert!(folder.refusal(&format!("{command} --out lab")).contains("lab.csv: it holds something other"));
+        (0..2).for_each(|_| drop(folder.run(&format!("{command} --out {name}"))));
+    }
+    assert_eq!(folder.read("lab.csv"), "id,frame,x_m,y_m\n");
+}
+
+#[test]
+fn the_dead_are_in_the_summaries_once_there_are_any() {
+    let text =
+        "duration = 2\nworld.walkable = [0, 0, 9, 9]\ncrowd.count = 3\nevent = { time = 1, kill = [0, 0, 9, 9] }";
+    let folder = Folder::new().with("a.toml", text);
+    assert!(folder.run("measure a.toml").contains("\n  dead: 3\n"));
+    assert!(folder.run("compare a.toml --vary event.0.time=1,5 --seeds 1").contains("| left | dead |"));
+    assert!(!folder.run("compare a.toml --vary event.0.time=4,5 --seeds 1").contains("dead"));
+}
+
+#[test]
 fn mistakes_are_named() {
     for (flags, words) in [
         ("--line 1,2,3", "write it as X0,Y0,X1,Y1"),

@@ -75,3 +75,9 @@ fn all_of_it_gives_the_same_file_with_any_number_of_threads() {
     });
     assert!(one == two && one == seven);
 }
+
+#[test]
+fn a_source_that_starts_after_the_usual_end_is_warned_of() {
+    let text = "step = 1\nworld.walkable = [0, 0, 9, 9]\nsource = { name = 'late', area = [1, 1, 3, 3], rate = 1, from = 700 }";
+    assert!(Folder::new().with("a.toml", text).warnings("run a.toml").contains("late starts at 700 s, after the run"));
+}

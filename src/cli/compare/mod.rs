@@ -8,7 +8,7 @@ use super::options::{ScenarioOptions, key_and_value};
 use super::variants::{Trial, trials};
 use super::{print, run};
 use crate::Registry;
-use crate::analysis::tables::stem_of;
+use crate::analysis::tables::{spare_other_table, stem_of};
 use crate::input::InputError;
 use crate::record::{OutputFile, with_ending};
 use course::Course;
@@ -59,7 +59,7 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
         let figures = run::figures(&run::run_of(&scenario, trial.path)?, scenario.setup.step, |_| {})?;
         known.variants.push(Variant::new(Vec::new(), vec![(0, figures)]));
     }
-    let shown = known.choose(&arguments.show)?;
+    known.choose(&arguments.show)?;
     let files = arguments.out.as_deref().map(create_files).transpose()?;
 
     #[cfg(feature = "graphics")]
@@ -87,6 +87,7 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
         results.variants.push(Variant::new(labels.clone(), runs));
         courses.push(course);
     }
+    let shown = results.choose(&arguments.show)?;
     if let Some([mut means, mut runs, mut plots, mut times, mut lines]) = files {
         results.write_means(&mut means)?;
         results.write_runs(&mut runs)?;
@@ -99,6 +100,7 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
 }
 
 fn create_files(name: &Path) -> Result<[OutputFile; 5], InputError> {
+    spare_other_table(name, "seeds")?;
     let create = |ending: &str| OutputFile::create(&with_ending(&stem_of(name), ending));
     Ok([create(".csv")?, create("-runs.csv")?, create(".svg")?, create("-time.csv")?, create("-time.svg")?])
 }

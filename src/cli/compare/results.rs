@@ -5,9 +5,10 @@ use crate::record::inert;
 use serde_json::{Map, Value, json};
 use std::io::Write;
 
-const USUAL: [&str; 9] = [
+const USUAL: [&str; 10] = [
     "seconds",
     "left",
+    "dead",
     "stalled",
     "scores.path_length",
     "scores.effort",
@@ -104,7 +105,9 @@ impl Results {
             let usual = if names.iter().any(|name| name == WITH_REGIONS[0]) { &WITH_REGIONS[..] } else { &USUAL };
             let is_measured =
                 |name: &String| MEASURED.iter().any(|(start, end)| name.starts_with(start) && name.ends_with(end));
-            return Ok(usual.iter().map(|&name| name.into()).chain(names.into_iter().filter(is_measured)).collect());
+            let has_dead = self.variants.iter().any(|variant| variant.spread("dead").is_some_and(|it| it.mean > 0.0));
+            let usual = usual.iter().filter(|&&name| name != "dead" || has_dead);
+            return Ok(usual.map(|&name| name.into()).chain(names.into_iter().filter(is_measured)).collect());
         }
         let find = |word: &str| {
             let found =
