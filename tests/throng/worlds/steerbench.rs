@@ -60,6 +60,21 @@ fn an_agent_walks_its_goals_at_its_speed_and_then_leaves() {
 }
 
 #[test]
+fn a_box_is_sought_at_its_own_speed_and_a_direction_from_a_region_is_warned_of() {
+    let region = format!("<goalRegionBounds>{}</goalRegionBounds>", bounds([16, 19, -9, 9]));
+    let goals = seek(&point(0, 0))
+        + &format!("<seekAxisAlignedBoxRegion>{region}<desiredSpeed>4</desiredSpeed></seekAxisAlignedBoxRegion>");
+    let result = Folder::new().with("a.xml", case(&[agent(&point(-3, 0), &goals)])).json("run a.xml");
+    assert!((result["seconds"].as_f64().unwrap() - (3.0 / 1.5 + 16.0 / 4.0)).abs() < 1.0, "{result}");
+
+    let flow = format!("<flowStaticDirection><targetDirection>{}</targetDirection></flowStaticDirection>", point(1, 0));
+    for (walker, is_warned) in [(agent(&point(0, 0), &flow), false), (agent_region(3, [0, 9, 0, 9], &flow), true)] {
+        let warnings = Folder::new().with("a.xml", case(&[walker])).warnings("inspect a.xml");
+        assert_eq!(warnings.contains("leads to one point"), is_warned, "{warnings}");
+    }
+}
+
+#[test]
 fn each_kind_of_obstacle_blocks_its_own_area() {
     let turned = "<thetaY>45</thetaY><size><x>10</x><y>1</y><z>2</z></size>";
     let obstacles = [

@@ -50,12 +50,14 @@ pub(super) struct Itinerary<'a> {
     /// How long the goals take in straight lines, and where they end.
     pub seconds: f64,
     end: DVec2,
+    /// Whether that is where everyone is then, and not their middle or a guess.
+    is_end_exact: bool,
 }
 
 impl<'a> Itinerary<'a> {
-    pub fn new(sequence: Element<'_>, start: DVec2, world: &'a World) -> Result<Self, InputError> {
+    pub fn new(sequence: Element<'_>, (start, is_exact): (DVec2, bool), world: &'a World) -> Result<Self, InputError> {
         let speed = sequence.children().find(|goal| !goal.is("idle")).map_or(Ok(USUAL_SPEED), speed_of)?;
-        Ok(Self { world, goals: Vec::new(), speed, seconds: 0.0, end: start })
+        Ok(Self { world, goals: Vec::new(), speed, seconds: 0.0, end: start, is_end_exact: is_exact })
     }
 
     pub fn add(&mut self, goal: Element<'_>, notes: &mut Notes) -> Result<(), InputError> {
@@ -63,15 +65,16 @@ impl<'a> Itinerary<'a> {
         let target = match goal.name().to_lowercase().as_str() {
             "seekstatictarget" => point_in("targetLocation")?,
             "fleestatictarget" => {
-                point_in("targetLocation")?.map(|threat| self.ahead(self.end - threat, goal)).transpose()?
+                point_in("targetLocation")?.map(|threat| self.ahead(self.end - threat, goal, notes)).transpose()?
             }
             "flowstaticdirection" => {
-                point_in("targetDirection")?.map(|direction| self.ahead(direction, goal)).transpose()?
+                point_in("targetDirection")?.map(|direction| self.ahead(direction, goal, notes)).transpose()?
             }
             "seekaxisalignedboxregion" => {
                 let [min, max] = goal.require("goalRegionBounds")?.ground_box()?;
-                self.goals.push(format!("{{ area = {} }}", numbers([min.x, min.y, max.x, max.y])));
-                self.walk_to(self.end.clamp(min, max), self.speed);
+                let (corners, speed) = (numbers([min.x, min.y, max.x, max.y]), speed_of(goal)?);
+                self.goals.push(format!("{{ area = {corners}{} }}", self.pace(speed)));
+                self.walk_to(self.end.clamp(min, max), speed);
                 return Ok(());
             }
             "idle" => {
@@ -85,12 +88,16 @@ impl<'a> Itinerary<'a> {
             }
         };
         let (target, speed) = (target.map(|target| on_floor(target, goal, self.world, notes)), speed_of(goal)?);
-        let pace = if speed == self.speed { String::new() } else { format!(", speed = {}", number(speed)) };
-        self.goals.push(format!("{{ at = {}{pace} }}", target.map_or("\"random\"".into(), numbers)));
+        self.goals.push(format!("{{ at = {}{} }}", target.map_or("\"random\"".into(), numbers), self.pace(speed)));
         // A random point is about half the world away.
         self.walk_to(target.unwrap_or(self.end + 0.35 * self.world.bounds.size().as_dvec2()), speed);
-        self.end = target.unwrap_or(self.world.origin);
+        (self.end, self.is_end_exact) = (target.unwrap_or(self.world.origin), target.is_some());
         Ok(())
+    }
+
+    /// The key that a goal needs for its `speed`, if that is not the crowd's.
+    fn pace(&self, speed: f64) -> String {
+        if speed == self.speed { String::new() } else { format!(", speed = {}", number(speed)) }
     }
 
     fn walk_to(&mut self, target: DVec2, speed: f64) {
@@ -99,7 +106,10 @@ impl<'a> Itinerary<'a> {
     }
 
     /// Where walking in `direction` ends: when the goal's time is up, or just short of the edge of the world.
-    fn ahead(&self, direction: DVec2, goal: Element<'_>) -> Result<DVec2, InputError> {
+    fn ahead(&self, direction: DVec2, goal: Element<'_>, notes: &mut Notes) -> Result<DVec2, InputError> {
+        if !self.is_end_exact {
+            notes.add(goal, "leads to one point, as if everyone set out from the middle of where they may be");
+        }
         let (direction, bounds) = (direction.normalize_or(DVec2::X), self.world.bounds);
         let edges = DVec2::select(direction.cmpge(DVec2::ZERO), bounds.max.as_dvec2(), bounds.min.as_dvec2());
         let room = ((self.world.origin + edges - self.end) / direction).abs().min_element() - ELBOW_ROOM;

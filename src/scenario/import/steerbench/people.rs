@@ -61,20 +61,20 @@ pub(super) fn write(root: Element<'_>, world: &World, draft: &mut Draft) -> Resu
     Ok(notes.warnings())
 }
 
-/// Returns where its people start, or the middle of that.
+/// Returns where its people start, or the middle of that; and whether it is the former.
 fn write_start(
     walker: Element<'_>,
     radius: f64,
     world: &World,
     draft: &mut Draft,
     notes: &mut Notes,
-) -> Result<DVec2, InputError> {
+) -> Result<(DVec2, bool), InputError> {
     let area = |[min, max]: [DVec2; 2]| numbers([min.x, min.y, max.x, max.y]);
     if walker.is("agentRegion") {
         let [min, max] = walker.require("regionBounds")?.ground_box()?;
         draft.key("count", walker.require("numAgents")?.count(MOST_IN_A_REGION)?);
         draft.key("area", area([min, max]));
-        return Ok(min.midpoint(max));
+        return Ok((min.midpoint(max), false));
     }
     let position = walker.require("initialConditions")?.require("position")?;
     let start = position.ground_point_or_random()?.map(|start| on_floor(start, position, world, notes));
@@ -84,7 +84,7 @@ fn write_start(
         (false, Some(start)) => draft.key("positions", list([numbers(start)])),
         (false, None) => draft.key("count", 1),
     }
-    Ok(start.unwrap_or(world.origin))
+    Ok((start.unwrap_or(world.origin), start.is_some()))
 }
 
 /// The name of the agent that this one sets out to chase.
