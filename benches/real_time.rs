@@ -10,13 +10,13 @@ use std::time::Instant;
 
 /// Everyone has a new goal at the same moment.
 const ALL_AT_ONCE: &str = "crowd.0.goals=[{ wait = 1 }, { repeat = [{ at = 'random' }] }]";
+const ROAMERS: &str = "crowd=[{ count = 1000, radius = 0.26, speed = { mean = 1.2, sd = 0.2 } }]";
 
 fn main() -> Result<()> {
     let map = &support::maps()?[0];
     let on_the_map =
         |graph| vec![map, "--controller", "orca", "--set", "crowd.0.count=10000", "--set", ALL_AT_ONCE, "--set", graph];
-    let scripted =
-        |script| vec!["square", "--set", "crowd.0.count=1000", "--set", "crowd.1.count=0", "--controller", script];
+    let scripted = |script| vec!["square", "--set", ROAMERS, "--controller", script];
     println!("| | times real time | with the start-up | longest step, ms |\n|---|---|---|---|");
     for (name, arguments) in [
         ("10,000 `orca` with random goals, navmesh", on_the_map("routing.graph=navmesh")),

@@ -187,3 +187,13 @@ mod with_data {
         }
     }
 }
+
+#[test]
+fn the_demo_keeps_flowing() {
+    let mut simulation = throng::scenario::ScenarioLoader::new().open("square").unwrap().simulation();
+    for seconds in (20..=180).step_by(20) {
+        run_until(&mut simulation, seconds.into());
+        let stalled = simulation.snapshot().statuses.iter().filter(|status| status.is_stalled()).count();
+        assert!(stalled <= 2, "{stalled} at {seconds} s");
+    }
+}
