@@ -35,5 +35,5 @@ pub(crate) fn load(path: &Path) -> Result<(Provenance, Checkpoint), InputError> 
     let state = container.find(STATE).ok_or_else(|| refuse("it holds no checkpoint; --checkpoint writes one"))?;
     let workings = container.find(WORKINGS).ok_or_else(|| refuse("it is cut short"))?;
     let workings = (provenance.throng == VERSION).then(|| container.read(workings)).transpose()?.flatten();
-    Ok((provenance, Checkpoint { state: container.read(state)?, workings }))
+    Ok((provenance, Checkpoint { state: container.read(state)?, workings, partition: None }))
 }

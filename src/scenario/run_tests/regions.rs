@@ -1,4 +1,5 @@
 use crate::scenario::ScenarioLoader;
+use crate::sim::story::{Journal, Take};
 
 #[test]
 fn every_agent_has_one_server_whose_replicas_are_right() {
@@ -17,5 +18,23 @@ fn every_agent_has_one_server_whose_replicas_are_right() {
             assert!(simulation.replicas().all(|replica| replica == before.database()));
         }
         assert!(simulation.partition_score().unwrap().migrations > 0.0 && simulation.tally().left() > 0);
+    }
+}
+
+#[test]
+fn a_rewind_finds_the_regions_as_they_were() {
+    for method in ["bisection", "kmeans", "hull", "rtree", "genetic"] {
+        let loader = ScenarioLoader::new().set("server.regions", "5").set("server.partitioner", method);
+        let loader = loader.set("source", "[{ area = [1, 1, 5, 5], rate = 7, goals.wait = 99 }]");
+        let mut take = Take::new(Journal::new(loader.open("market").unwrap().setup)).rewindable();
+        let step = |_| {
+            take.improvise();
+            take.snapshot().regions
+        };
+        let regions = Vec::from_iter((0..130).map(step));
+        for step in [129, 80, 101] {
+            take.seek(step);
+            assert_eq!(take.snapshot().regions, regions[step as usize - 1], "{method} at step {step}");
+        }
     }
 }

@@ -43,38 +43,48 @@ pub(crate) struct Rating {
 #[derive(Clone, Default)]
 pub(crate) struct Chart {
     pub samples: VecDeque<Arc<Sample>>,
+    /// Those that a rewind has put in the future, the next last.
+    later: Vec<Arc<Sample>>,
     /// At the last sample.
     tally: Tally,
 }
 
 impl Chart {
-    /// A run that has gone back keeps the samples before that time, and another run gets a fresh chart. Within one
+    /// A run that has been wound shows the samples before that time, and another run gets a fresh chart. Within one
     /// interval, a sample is renewed only if `is_news`.
     pub(super) fn note(&mut self, simulation: &Simulation, is_news: bool) {
         let (time, tally) = (simulation.time(), simulation.tally());
         if self.samples.back().is_some_and(|last| last.time > time) {
-            self.samples.retain(|sample| sample.time < time - SAME_TIME);
+            self.later.extend(std::iter::from_fn(|| self.samples.pop_back_if(|last| last.time >= time - SAME_TIME)));
             self.tally = Tally::default();
         } else if tally.answers().requests < self.tally.answers().requests {
             *self = Self::default();
+        }
+        while let Some(sample) = self.later.pop_if(|next| next.time < time - SAME_TIME) {
+            self.add(sample);
         }
         let service = match self.samples.back().filter(|last| time - last.time < INTERVAL - SAME_TIME) {
             Some(_) if !is_news => return,
             Some(last) => [last.ack_share, last.response_cycles],
             None => tally.service_since(&std::mem::replace(&mut self.tally, tally.clone())),
         };
-        self.push(Sample::new(simulation, service));
+        self.push(Sample::new(simulation, service).into());
+    }
+
+    /// The run goes on otherwise than it did before it was wound back.
+    pub(super) fn fork(&mut self) {
+        self.later.clear();
     }
 
     /// Takes one from elsewhere, if it is due.
-    pub(super) fn add(&mut self, sample: Sample) {
+    pub(super) fn add(&mut self, sample: Arc<Sample>) {
         if self.samples.back().is_none_or(|last| sample.time - last.time >= INTERVAL - SAME_TIME) {
             self.push(sample);
         }
     }
 
-    fn push(&mut self, sample: Sample) {
-        self.samples.push_back(sample.into());
+    fn push(&mut self, sample: Arc<Sample>) {
+        self.samples.push_back(sample);
         self.samples.drain(..self.samples.len().saturating_sub(SAMPLES));
     }
 }

@@ -55,6 +55,7 @@ impl Lane {
     }
 
     pub fn step(&mut self, probe: &Probe) {
+        self.chart.fork();
         let (start, take) = (Instant::now(), self.take_mut());
         take.simulation.let_controllers_draw(probe.view_for_controllers());
         take.simulation.score_rivals(probe.scores_rivals);

@@ -85,6 +85,7 @@ impl Runner {
                 for (lane, setup) in self.lanes.iter_mut().zip(setups) {
                     if !Arc::ptr_eq(lane.simulation().setup(), &setup) {
                         lane.take_mut().revise(setup);
+                        lane.chart.fork();
                         lane.note_chart(true);
                     }
                 }

@@ -93,7 +93,7 @@ impl Viewer {
         self.asked = None;
         match news {
             Ok(Some(sample)) => {
-                self.chart.add(sample);
+                self.chart.add(sample.into());
                 self.ending = self.playhead.show(&self.footage).err().map(|error| Err(error.to_string()));
             }
             other => self.ending = Some(other.map(drop)),

@@ -26,6 +26,7 @@ pub(super) fn kind() -> PartitionerKind {
     })
 }
 
+#[derive(Clone)]
 struct Genetic {
     population: usize,
     generations: u32,
@@ -72,6 +73,10 @@ impl Partitioner for Genetic {
             *region = owner(&self.best, position).unwrap_or_default();
         }
         division.set_boxes(&self.best);
+    }
+
+    fn duplicate(&self) -> Option<Box<dyn Partitioner>> {
+        Some(Box::new(self.clone()))
     }
 }
 

@@ -9,11 +9,16 @@ pub(super) fn kind() -> PartitionerKind {
     PartitionerKind::new("hull", "convex hulls, which trade agents by distance and load", &[], |_| Hull)
 }
 
+#[derive(Clone)]
 struct Hull;
 
 impl Partitioner for Hull {
     fn divide(&mut self, division: &mut Division<'_>) {
         reassign_by_cost(division);
+    }
+
+    fn duplicate(&self) -> Option<Box<dyn Partitioner>> {
+        Some(Box::new(self.clone()))
     }
 }
 

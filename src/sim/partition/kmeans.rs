@@ -10,12 +10,17 @@ pub(super) fn kind() -> PartitionerKind {
     PartitionerKind::new("kmeans", "the bounding rectangles of k-means clusters", &[], |_| KMeans)
 }
 
+#[derive(Clone)]
 struct KMeans;
 
 impl Partitioner for KMeans {
     fn divide(&mut self, division: &mut Division<'_>) {
         settle(&mut division.centres.to_vec(), division.positions, division.regions);
         division.set_boxes(&division.boxes());
+    }
+
+    fn duplicate(&self) -> Option<Box<dyn Partitioner>> {
+        Some(Box::new(self.clone()))
     }
 }
 

@@ -43,6 +43,11 @@ pub trait Partitioner: Send + Sync {
     fn draw(&self, drawing: &mut DebugDraw) {
         let _ = drawing;
     }
+
+    /// One that would go on alike, for a run that is rewound. With none, a new one starts near the regions of that time.
+    fn duplicate(&self) -> Option<Box<dyn Partitioner>> {
+        None
+    }
 }
 
 pub(crate) fn kinds() -> Vec<PartitionerKind> {
@@ -100,6 +105,25 @@ impl Partition {
             loads: vec![0; regions],
             score: Score::default(),
             means: Means::default(),
+        }
+    }
+
+    /// One that would go on alike. If its method cannot be copied, that is made anew as `chosen`, and starts near by.
+    pub fn duplicate(&self, chosen: &Chosen<dyn Partitioner>) -> Self {
+        let Some(method) = self.method.duplicate() else {
+            let mut fresh = Self::new(chosen, self.loads.len());
+            fresh.succeed(self, Vec2::ZERO);
+            return fresh;
+        };
+        Self {
+            method,
+            ids: self.ids.clone(),
+            positions: self.positions.clone(),
+            standings: self.standings.clone(),
+            centres: self.centres.clone(),
+            shapes: self.shapes.clone(),
+            loads: self.loads.clone(),
+            ..*self
         }
     }
 

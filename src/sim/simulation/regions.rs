@@ -4,7 +4,7 @@ use super::Simulation;
 use crate::sim::cluster::{Cluster, Effort, Totals};
 use crate::sim::columns::Columns;
 use crate::sim::journey::Way;
-use crate::sim::partition::{Headcount, Partition, Partitioning, Territories};
+use crate::sim::partition::{Headcount, Partition, Partitioning, Standing, Territories};
 use crate::sim::setup::Setup;
 use crate::sim::{AgentId, Score};
 use glam::Vec2;
@@ -16,6 +16,13 @@ pub(super) struct Regions {
     pub territories: Arc<Territories>,
     /// Methods that divide the same crowd only to be scored.
     rivals: Vec<Partition>,
+}
+
+/// The regions of one moment, to rewind to.
+pub(crate) struct KeptPartition {
+    partition: Partition,
+    /// By slot, so that those who have come since the last update have theirs too.
+    standings: Vec<Standing>,
 }
 
 /// How the regions are doing.
@@ -55,6 +62,24 @@ impl Simulation {
         }
         self.regions = Some(new);
         self.divide();
+    }
+
+    pub(super) fn keep_partition(&self) -> Option<KeptPartition> {
+        let partition = self.regions.as_ref()?.partition.duplicate(&self.setup.rules.partitioning.as_ref()?.method);
+        Some(KeptPartition { partition, standings: self.agents.tickets.iter().map(|it| it.standing).collect() })
+    }
+
+    /// Starts the servers again, with everyone in the slot that they had then.
+    pub(super) fn take_up_partition(&mut self, kept: &KeptPartition) {
+        let Some(Partitioning { regions, method, .. }) = &self.setup.rules.partitioning else { return };
+        let (cluster, partition) =
+            (Cluster::new(*regions, &self.setup, self.database()), kept.partition.duplicate(method));
+        let (is_new, territories) = (partition.means.updates == 0, partition.territories().into());
+        self.regions = Some(Regions { cluster, partition, territories, rivals: Vec::new() });
+        self.agents.tickets.iter_mut().zip(&kept.standings).for_each(|(ticket, &standing)| ticket.standing = standing);
+        if is_new {
+            self.divide();
+        }
     }
 
     /// Brings what controllers keep back from the servers.

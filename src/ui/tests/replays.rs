@@ -85,6 +85,13 @@ fn a_rewind_keeps_the_plots_up_to_that_time() {
     let after = times(user.desk());
     assert!(after.is_sorted() && after.iter().all(|&time| time < reached), "{after:?}");
     assert!(before.iter().filter(|&&time| time < reached - 0.5).all(|time| after.contains(time)), "{after:?}");
+
+    user.scrub(0.0);
+    user.wait_for("the start", |desk| desk.moment.snapshot.time < 0.5);
+    user.scrub(1.0);
+    user.wait_for("the way forward", |desk| desk.moment.snapshot.time > 3.5);
+    let again = times(user.desk());
+    assert!(again.is_sorted() && again.array_windows().all(|[a, b]| b - a < 0.6), "{again:?}");
 }
 
 #[test]

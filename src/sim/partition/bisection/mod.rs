@@ -56,6 +56,7 @@ pub(super) fn kind() -> PartitionerKind {
     })
 }
 
+#[derive(Clone)]
 struct Bisection {
     migration_weight: f32,
     max_load: f32,
@@ -107,6 +108,10 @@ impl Partitioner for Bisection {
 
     fn draw(&self, drawing: &mut DebugDraw) {
         self.tree.draw(&self.ground.corners(), 6.0, drawing);
+    }
+
+    fn duplicate(&self) -> Option<Box<dyn Partitioner>> {
+        Some(Box::new(self.clone()))
     }
 }
 

@@ -27,7 +27,7 @@ impl Node {
 }
 
 /// Numbered trees, whose nodes share one allocation.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Forest {
     nodes: Vec<Node>,
     unused: Vec<Handle>,

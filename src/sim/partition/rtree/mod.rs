@@ -13,13 +13,14 @@ pub(super) fn kind() -> PartitionerKind {
     PartitionerKind::new("rtree", help, &[], |_| RTrees::default())
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct RTrees {
     forest: Forest,
     /// By ascending id.
     entries: Vec<Entry>,
 }
 
+#[derive(Clone)]
 struct Entry {
     id: AgentId,
     position: Vec2,
@@ -47,5 +48,9 @@ impl Partitioner for RTrees {
 
     fn draw(&self, drawing: &mut DebugDraw) {
         self.forest.each_box(|region, bounds| drawing.outline(&bounds.corners(), colour_of_region(region)));
+    }
+
+    fn duplicate(&self) -> Option<Box<dyn Partitioner>> {
+        Some(Box::new(self.clone()))
     }
 }

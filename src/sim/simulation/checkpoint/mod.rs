@@ -7,6 +7,7 @@ use super::Simulation;
 use super::conduct::Cue;
 use super::death::Corpse;
 use super::migration::{LARGEST_PARTY, Party, Wish};
+use super::regions::KeptPartition;
 use crate::sim::columns::Columns;
 use crate::sim::commit::Departure;
 use crate::sim::courtesy::Claims;
@@ -30,6 +31,8 @@ pub(crate) struct Checkpoint {
     pub state: State,
     /// Without them everyone finds their way anew, and the run goes on alike but not to the bit.
     pub workings: Option<Workings>,
+    /// No file has it. Without it the regions are divided anew.
+    pub partition: Option<Arc<KeptPartition>>,
 }
 
 /// What every later version takes up.
@@ -143,7 +146,8 @@ impl Simulation {
             searches: self.searches.backlog.clone(),
             has_lodgings: self.lodgings.is_some(),
         };
-        Some(Checkpoint { state, workings: self.searches.can_be_resumed(&self.navigator).then_some(workings) })
+        let workings = self.searches.can_be_resumed(&self.navigator).then_some(workings);
+        Some(Checkpoint { state, workings, partition: self.keep_partition().map(Arc::new) })
     }
 
     fn put_people_into(&self, state: &mut State) {

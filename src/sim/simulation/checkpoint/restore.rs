@@ -37,8 +37,8 @@ fn share_of(parts: &[Part], peers: &Peers) -> impl Iterator<Item = Option<Party>
 }
 
 impl Simulation {
-    /// Becomes what a checkpoint of a run of `setup` holds. Its regions are divided anew.
-    pub(crate) fn restore(&mut self, setup: &Arc<Setup>, Checkpoint { mut state, workings }: Checkpoint) {
+    /// Becomes what a checkpoint of a run of `setup` holds.
+    pub(crate) fn restore(&mut self, setup: &Arc<Setup>, Checkpoint { mut state, workings, partition }: Checkpoint) {
         self.restore_routes(setup, &state, workings.is_some());
         for (plan, wish) in state.plans.all.iter_mut().zip(state.goals) {
             plan.goal = wish.goal(setup);
@@ -69,7 +69,10 @@ impl Simulation {
         } else {
             self.start_afresh()
         }
-        self.found_regions(None);
+        match partition.filter(|_| is_exact) {
+            Some(kept) => self.take_up_partition(&kept),
+            None => self.found_regions(None),
+        }
     }
 
     /// Keeps this rank's share of the people, wherever in the checkpoint they were.
