@@ -158,6 +158,8 @@ impl Cluster {
     }
 
     fn round(&mut self, cycle: &Cycle<'_>, work: fn(&mut RegionServer, &Cycle<'_>, &dyn Exchange)) {
+        /// So many are served sooner than other threads get a core on a busy machine.
+        const FEW_AGENTS: usize = 500;
         let host = || rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread can be started");
         self.hosts.resize_with(rayon::current_num_threads().min(self.servers.len()), host);
         let (waiting, exchange) = (Mutex::new(self.servers.iter_mut()), &*self.exchange);
@@ -168,9 +170,10 @@ impl Cluster {
                 server.effort.time += start.elapsed();
             }
         };
-        match &self.hosts[..] {
-            [_] if rayon::current_num_threads() == 1 => serve(),
-            hosts => hosts.par_iter().for_each(|host| host.install(serve)),
+        if rayon::current_num_threads() == 1 || self.slots.len() <= FEW_AGENTS {
+            serve();
+        } else {
+            self.hosts.par_iter().for_each(|host| host.install(serve));
         }
         self.exchange.deliver();
     }
