@@ -7,14 +7,14 @@ use super::setup::Setup;
 use super::simulation::Clock;
 use super::{AgentId, Hazard};
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 /// The name by which controllers and goals know of an alarm. It is the first of a scenario's event names.
 pub(crate) const ALARM: &str = "alarm";
 /// The seconds from an alarm until someone heads for an exit, unless a scenario says otherwise.
 pub(crate) const REACTION: Distribution = Distribution { mean: 0.0, sd: 0.0, range: 0.0..=86_400.0 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Barrier {
     Exit(usize),
     Door(usize),
@@ -34,13 +34,6 @@ pub(crate) struct Event {
     pub effects: Vec<Effect>,
 }
 
-impl Event {
-    /// Its kill and its alarm, each with the bits of its time.
-    fn irreversible_deeds(&self) -> impl Iterator<Item = (Deed, u64)> {
-        self.effects.iter().filter_map(|effect| Some((Deed::of(effect, |_| None)?, self.time?.to_bits())))
-    }
-}
-
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Timeline {
     /// Each name, and the step at which it last happened.
@@ -49,9 +42,10 @@ pub(crate) struct Timeline {
     pub(super) to_come: Vec<(f64, usize)>,
     /// The steps at which agents will react to the alarm, the next last.
     pub(super) reactions: Vec<(u32, AgentId)>,
-    /// The kills and alarms that are done, and the bits of their times. One that is deleted and put back stays done.
+    /// How many timed kills and alarms were done at the last edit. One that is taken out of the past and put back stays
+    /// done.
     #[serde(default)]
-    irreversible: BTreeSet<(Deed, u64)>,
+    irreversible: HashMap<Deed, usize>,
 }
 
 impl Timeline {
@@ -86,11 +80,13 @@ impl Timeline {
         let done =
             old.events.iter().enumerate().filter(|(number, it)| it.time.is_some() && !were_to_come.contains(number));
         let done = Vec::from_iter(done.map(|(_, event)| event));
-        let kept = BTreeSet::from_iter(done.iter().flat_map(|event| event.irreversible_deeds()));
-        let put_back = past.iter().flat_map(|event| event.irreversible_deeds());
-        let put_back = Vec::from_iter(put_back.filter(|it| before.irreversible.contains(it) && !kept.contains(it)));
-        self.irreversible = &before.irreversible | &kept;
-        missed(&done, put_back, past, matching)
+        let mut deeds = count_deeds(&done, matching);
+        for (deed, count) in before.irreversible {
+            deeds.entry(deed).and_modify(|own| *own = count.max(*own)).or_insert(count);
+        }
+        self.irreversible = deeds.clone();
+        self.irreversible.retain(|deed, _| !matches!(deed, Deed::Set { .. }));
+        missed(&done, deeds, past)
     }
 
     /// The names of the `past` events, of which the earliest is first, have happened at their times, if not since.
@@ -142,7 +138,7 @@ impl Timeline {
 }
 
 /// What an effect does, whatever its time, area or reaction. To change only those does not make it happen again.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 enum Deed {
     Kill,
     Alarm,
@@ -160,22 +156,21 @@ impl Deed {
     }
 }
 
-/// The effects that an edited setup's `past` events, of which the earliest is first, have beyond those that are `done`,
-/// and those that were done, deleted and now `put_back`.
-fn missed<'a>(
-    done: &[&Event],
-    put_back: Vec<(Deed, u64)>,
-    mut past: Vec<&'a Event>,
-    matching: &Matching,
-) -> Vec<&'a Effect> {
+/// How often an old setup's `events` do each deed, by the numbers of the new one.
+fn count_deeds(events: &[&Event], matching: &Matching) -> HashMap<Deed, usize> {
     let renumbered = |barrier| match barrier {
         Barrier::Exit(exit) => matching.exits[exit].map(Barrier::Exit),
         Barrier::Door(door) => matching.doors[door].map(Barrier::Door),
     };
-    let mut deeds = HashMap::<Deed, usize>::new();
-    for deed in done.iter().flat_map(|event| &event.effects).filter_map(|effect| Deed::of(effect, renumbered)) {
+    let mut deeds = HashMap::new();
+    for deed in events.iter().flat_map(|event| &event.effects).filter_map(|effect| Deed::of(effect, renumbered)) {
         *deeds.entry(deed).or_default() += 1;
     }
+    deeds
+}
+
+/// The effects that an edited setup's `past` events, of which the earliest is first, have beyond the `deeds` so far.
+fn missed<'a>(done: &[&Event], mut deeds: HashMap<Deed, usize>, mut past: Vec<&'a Event>) -> Vec<&'a Effect> {
     let mut ends_shut = HashMap::new();
     for effect in past.iter().flat_map(|event| &event.effects) {
         if let &Effect::Set { barrier, is_shut } = effect {
@@ -183,11 +178,7 @@ fn missed<'a>(
         }
     }
     // Those that have kept their times are the likeliest to be the ones that are done.
-    let mut times = HashSet::<_>::from_iter(done.iter().map(|event| event.time.map(f64::to_bits)));
-    for (deed, time) in put_back {
-        *deeds.entry(deed).or_default() += 1;
-        times.insert(Some(time));
-    }
+    let times = HashSet::<_>::from_iter(done.iter().map(|event| event.time.map(f64::to_bits)));
     past.sort_by_key(|event| !times.contains(&event.time.map(f64::to_bits)));
     let is_missed = |effect: &&Effect| {
         let Some(deed) = Deed::of(effect, Some) else { return false };

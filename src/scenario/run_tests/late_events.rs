@@ -58,13 +58,13 @@ fn a_late_kill_happens_and_one_that_is_done_does_not_happen_again() {
 }
 
 #[test]
-fn a_kill_that_is_deleted_and_put_back_does_not_happen_again_but_a_new_one_does() {
-    let kill = "{ time = 1, kill = [7, 1, 9, 3] }";
-    let mut simulation = after_ten_seconds(kill);
-    for (events, dead) in [("", 0), (kill, 0), ("", 0), ("{ time = 9, kill = [7, 1, 9, 3] }", 1)] {
-        simulation.revise(hall(events), false);
+fn a_kill_that_is_taken_out_of_the_past_and_put_back_does_not_happen_again() {
+    let kill = |time| format!("{{ time = {time}, kill = [7, 1, 9, 3] }}");
+    let mut simulation = after_ten_seconds(&kill(1));
+    for events in [String::new(), kill(1), kill(60), kill(2)] {
+        simulation.revise(hall(&events), false);
         simulation.step();
-        assert_eq!(simulation.tally().dead, dead, "{events}");
+        assert_eq!(simulation.tally().dead, 0, "{events}");
     }
 }
 
