@@ -84,7 +84,7 @@ fn slider(ui: &mut Ui, name: &str, parameter: &Parameter, value: &mut f64, gap: 
         (*range.start(), *range.end(), if unit.is_empty() { String::new() } else { format!(" {unit}") });
     let smallest = if *is_whole { 1.0 } else { (parameter.default.abs() / 20.0).max(0.01) };
     row(ui, name, &format!("{help}\nFrom {low} to {high}{unit}"), |ui| {
-        ui.spacing_mut().slider_width = (ui.available_width() - VALUE_WIDTH - ui.spacing().item_spacing.x).max(30.0);
+        ui.spacing_mut().slider_width = (ui.available_width() - VALUE_WIDTH - ui.spacing().item_spacing.x).max(12.0);
         ui.spacing_mut().interact_size.x = VALUE_WIDTH;
         let slider = Slider::new(value, range.clone())
             .logarithmic(low >= 0.0 && high > 100.0 * low.max(smallest / 2.0) && high > 1.0);

@@ -10,8 +10,9 @@ const INK: u32 = 0x16181c;
 /// From one digit to the next, in pixels.
 const PITCH: f32 = 11.5;
 const PLATE_RADIUS: f32 = 13.5;
-/// The heights that a plate's middle may have above its pin, the best first.
-const LIFTS: [f32; 5] = [22.0, -22.0, 50.0, -50.0, 78.0];
+const PIN_RADIUS: f32 = 6.5;
+/// Where a plate may be from its pin, the best first. To the side, its own width comes on top.
+const PLACES: [[f32; 2]; 6] = [[0.0, 22.0], [0.0, -22.0], [22.0, 0.0], [-22.0, 0.0], [0.0, 50.0], [0.0, -50.0]];
 const PIXELS_PER_UNIT: Vec2 = Vec2::new(1.2, 1.25);
 /// In a picture of fewer rows than this, badges shrink with it, as far as their digits stay legible.
 const FULL_SIZE_FROM: u32 = 540;
@@ -58,15 +59,14 @@ pub(super) fn of_badges<'a>(
             BadgeKind::Pin(number) => {
                 let Some(on_screen) = camera.project(anchor, 1.0) else { continue };
                 let pin = on_screen * half_height / scale;
-                let plate = Plate { anchor, colour, number: number.to_string(), pin, lift: LIFTS[0] }.clear_of(&plates);
-                if plate.lift != LIFTS[0] {
-                    pen.edged([Vec2::ZERO, Vec2::Y * plate.lift], [(2.2, PAPER), (1.2, colour)]);
-                }
-                pen.edged([Vec2::ZERO; 2], [(6.5, PAPER), (5.0, colour)]);
-                plates.push(plate);
+                plates.push(Plate { anchor, colour, number: number.to_string(), pin, offset: Vec2::ZERO });
             }
         }
     }
+    for number in 0..plates.len() {
+        plates[number].offset = plates[number].best_offset(&plates[..number], &plates);
+    }
+    plates.iter().for_each(|plate| plate.write_pin(&mut pen));
     plates.iter().for_each(|plate| plate.write(&mut pen));
     pen.strokes
 }
@@ -103,9 +103,9 @@ struct Plate {
     anchor: Vec3,
     colour: u32,
     number: String,
-    /// Where the anchor is on the screen, and how far above that the plate's middle, in pixels of a full-size badge.
+    /// Where the anchor is on the screen, and from there to the plate's middle, in pixels of a full-size badge.
     pin: Vec2,
-    lift: f32,
+    offset: Vec2,
 }
 
 impl Plate {
@@ -114,19 +114,29 @@ impl Plate {
         0.5 * PITCH * (self.number.len() - 1) as f32
     }
 
-    /// At the first of the [`LIFTS`] where it covers none of the `others`, if there is one.
-    fn clear_of(self, others: &[Self]) -> Self {
-        let covers = |lift: f32, other: &Self| {
-            let apart = (self.pin - other.pin + Vec2::Y * (lift - other.lift)).abs();
-            let beside = (apart.x - self.half_width() - other.half_width()).max(0.0);
-            beside.hypot(apart.y) < 2.0 * PLATE_RADIUS
+    /// To the first of the [`PLACES`] that covers the fewest `earlier` plates, and then the fewest pins of `all`.
+    fn best_offset(&self, earlier: &[Self], all: &[Self]) -> Vec2 {
+        let offsets = PLACES.map(|[x, y]| Vec2::new(if x == 0.0 { x } else { x + self.half_width().copysign(x) }, y));
+        let covered = |offset: &Vec2| {
+            let covers = |middle: Vec2, half_width: f32, radius: f32| {
+                let apart = (self.pin + *offset - middle).abs();
+                (apart.x - self.half_width() - half_width).max(0.0).hypot(apart.y) < PLATE_RADIUS + radius
+            };
+            let plates = earlier.iter().filter(|it| covers(it.pin + it.offset, it.half_width(), PLATE_RADIUS));
+            (plates.count(), all.iter().filter(|it| covers(it.pin, 0.0, PIN_RADIUS)).count())
         };
-        let lift = LIFTS.into_iter().find(|&lift| !others.iter().any(|other| covers(lift, other)));
-        Self { lift: lift.unwrap_or(self.lift), ..self }
+        offsets.into_iter().min_by_key(covered).unwrap_or_default()
+    }
+
+    /// With a stem to its plate.
+    fn write_pin(&self, pen: &mut Pen) {
+        pen.anchor = self.anchor;
+        pen.edged([Vec2::ZERO, self.offset], [(2.2, PAPER), (1.2, self.colour)]);
+        pen.edged([Vec2::ZERO; 2], [(PIN_RADIUS, PAPER), (PIN_RADIUS - 1.5, self.colour)]);
     }
 
     fn write(&self, pen: &mut Pen) {
-        let ends = [-1.0, 1.0].map(|side| Vec2::new(side * self.half_width(), self.lift));
+        let ends = [-1.0, 1.0].map(|side| self.offset + Vec2::X * side * self.half_width());
         pen.anchor = self.anchor;
         pen.edged(ends, [(PLATE_RADIUS, self.colour), (PLATE_RADIUS - 2.0, INK)]);
         for (place, digit) in (0_u8..).zip(self.number.bytes()) {
@@ -144,18 +154,20 @@ mod tests {
     use super::*;
     use crate::scenario::scenery::Viewpoint;
 
-    /// The heights of the plates above pins at some `xs`, seen from where a metre takes up 20 pixels.
-    fn lifts(xs: &[f32]) -> Vec<f32> {
+    /// The offsets of the plates of pins at some `points`, seen from where a metre takes up 20 pixels.
+    fn offsets(points: &[[f32; 2]]) -> Vec<[f32; 2]> {
         let (focal, badge) = (Camera::focal(720), Badge { at: Vec2::ZERO, colour: 0, kind: BadgeKind::Pin(1250) });
         let camera = Camera::from(Viewpoint { from: Vec3::Z * focal / 20.0, at: Vec3::ZERO });
-        let strokes = of_badges(xs.iter().map(|&x| (&badge, Vec3::X * x)), &camera, focal);
-        strokes.iter().filter(|stroke| stroke.colour == INK).map(|stroke| stroke.ends[0].y).collect()
+        let strokes = of_badges(points.iter().map(|&[x, y]| (&badge, Vec3::new(x, y, 0.0))), &camera, focal);
+        strokes.iter().filter(|it| it.colour == INK).map(|it| it.ends[0].midpoint(it.ends[1]).into()).collect()
     }
 
     #[test]
-    fn plates_that_would_cover_each_other_make_room() {
+    fn plates_keep_clear_of_each_other_and_of_pins() {
+        let (above, below) = ([0.0, 22.0], [0.0, -22.0]);
         // A plate of four digits is 61.5 pixels wide.
-        assert_eq!(lifts(&[0.0, 3.1]), [22.0, 22.0]);
-        assert_eq!(lifts(&[0.0, 3.0, 1.0, 9.0]), [22.0, -22.0, 50.0, 22.0]);
+        assert_eq!(offsets(&[[0.0, 0.0], [3.1, 0.0]]), [above, above]);
+        assert_eq!(offsets(&[[0.0, 0.0], [3.0, 0.0]]), [above, below]);
+        assert_eq!(offsets(&[[0.0, 0.0], [0.0, 1.5], [0.0, -1.5]]), [[39.25, 0.0], above, below]);
     }
 }

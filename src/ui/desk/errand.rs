@@ -53,9 +53,11 @@ impl Errand {
             .join()
             .unwrap_or_else(|_| Err(anyhow::anyhow!("it failed")));
         Some(match notes {
-            Ok(notes) => Ok(notes
-                .iter()
-                .fold(format!("Wrote {}.", self.file.display()), |text, note| format!("{text}\nNote that {note}."))),
+            Ok(notes) => {
+                // Pictures are numbered, and a note has their names.
+                let title = if self.file.exists() { format!("Wrote {}.", self.file.display()) } else { "Done.".into() };
+                Ok(notes.iter().fold(title, |text, note| format!("{text}\nNote that {note}.")))
+            }
             Err(error) if error.is::<Cancelled>() => Ok("Cancelled.".into()),
             Err(error) => Err(error),
         })

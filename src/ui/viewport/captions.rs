@@ -63,9 +63,13 @@ fn figures(Moment { snapshot, insight, step_cost, is_finished, .. }: &Moment) ->
     let (people, speeds) =
         walking.fold((0_u32, 0.0), |(people, sum), (it, _)| (people + 1, sum + f64::from(it.length())));
     let stalled = snapshot.statuses.iter().filter(|status| status.is_stalled()).count();
+    let [present, left, dead] = [snapshot.tally.remaining(), snapshot.tally.left(), snapshot.tally.dead].map(count);
     [
         (if *is_finished { "Finished after" } else { "Time" }, format!("{:.1} s", snapshot.time)),
-        ("Present / got out", format!("{} / {}", count(snapshot.tally.remaining()), count(snapshot.tally.left()))),
+        match snapshot.tally.dead {
+            0 => ("Present / got out", format!("{present} / {left}")),
+            _ => ("Present / got out / dead", format!("{present} / {left} / {dead}")),
+        },
         ("Mean walking speed", format!("{:.2} m/s", speeds / f64::from(people.max(1)))),
         ("Overlapping pairs", count(insight.overlaps.unwrap_or_default() as u64)),
         ("Stalled", count(stalled as u64)),

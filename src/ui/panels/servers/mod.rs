@@ -27,6 +27,8 @@ pub(super) fn ui(ui: &mut Ui, desk: &mut Desk) {
     if let Some(last) = samples.last() {
         if last.methods.len() > 1 {
             league(ui, last);
+        } else if had_regions && desk.aids.scores_rivals {
+            ui.weak("The methods are scored as the run goes on.");
         }
         plots::all(ui, &samples);
     }
@@ -54,7 +56,7 @@ fn regions(ui: &mut Ui, desk: &mut Desk) {
 }
 
 fn overlay_boxes(ui: &mut Ui, desk: &mut Desk, overlays: &[Overlay]) {
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         for (name, overlay, help) in Overlay::ALL.into_iter().filter(|it| overlays.contains(&it.1)) {
             overlay_box(ui, desk, overlay, &format!("Show the {name}"), help);
         }
