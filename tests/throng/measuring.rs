@@ -148,6 +148,13 @@ fn the_dead_are_in_the_summaries_once_there_are_any() {
 }
 
 #[test]
+fn compare_says_how_many_runs_did_not_empty() {
+    let table =
+        |seconds| Folder::new().run(&format!("compare bottleneck --duration {seconds} --seeds 1 --show seconds"));
+    assert!(table(20).contains("no time to empty: 1.") && !table(600).contains("no time to empty"));
+}
+
+#[test]
 fn mistakes_are_named() {
     for (flags, words) in [
         ("--line 1,2,3", "write it as X0,Y0,X1,Y1"),

@@ -143,10 +143,22 @@ impl Results {
         let line = |row: &Vec<String>| {
             String::from_iter(row.iter().zip(&widths).map(|(it, &width)| format!("| {it:width$} "))) + "|"
         };
-        let seeds = self.variants[0].runs.len();
-        let note =
-            if seeds > 1 { format!("\n\nMeans ± standard deviations over {seeds} seeds.") } else { String::new() };
-        Vec::from_iter(rows.iter().map(line)).join("\n") + &note
+        let notes = self.notes(shown).into_iter().map(|note| format!("\n\n{note}"));
+        Vec::from_iter(rows.iter().map(line)).join("\n") + &String::from_iter(notes)
+    }
+
+    /// What stands under the table.
+    fn notes(&self, shown: &[String]) -> Vec<String> {
+        let (seeds, runs) = (self.variants[0].runs.len(), self.variants.iter().flat_map(|variant| &variant.runs));
+        let is_cut_short = |figures: &Figures| ["left", "remaining"].iter().all(|&key| figures[key].as_u64() > Some(0));
+        let cut_short = runs.filter(|(.., figures)| is_cut_short(figures)).count();
+        let notes = [
+            (seeds > 1).then(|| format!("Means ± standard deviations over {seeds} seeds.")),
+            (cut_short > 0 && shown.iter().any(|name| name == "seconds")).then(|| {
+                format!("Runs that ended with people still there, whose seconds are no time to empty: {cut_short}.")
+            }),
+        ];
+        notes.into_iter().flatten().collect()
     }
 
     pub fn as_json(&self) -> Value {
