@@ -42,6 +42,9 @@ pub(super) struct Family {
     bounds: Bounds,
     members: u16,
     most_tasks: u32,
+    /// Where a member with so many is.
+    #[serde(default)]
+    foremost: Vec2,
     /// Of the last that is under way: its count of tasks, and its distance to the end of the present one.
     last: Option<(u32, f32)>,
 }
@@ -49,7 +52,10 @@ pub(super) struct Family {
 impl Family {
     fn add(&mut self, other: &Self) {
         self.bounds = self.bounds.union(other.bounds);
-        (self.members, self.most_tasks) = (self.members + other.members, self.most_tasks.max(other.most_tasks));
+        self.members += other.members;
+        if (other.most_tasks, other.foremost.to_array()) > (self.most_tasks, self.foremost.to_array()) {
+            (self.most_tasks, self.foremost) = (other.most_tasks, other.foremost);
+        }
         if let Some((their_tasks, left)) = other.last
             && self.last.is_none_or(|(tasks, farthest)| (their_tasks, farthest) < (tasks, left))
         {
@@ -146,19 +152,26 @@ impl Groups {
             }
             let Plan { tie: Tie::Family(first), tasks, .. } = plans[journey] else { continue };
             let last = journey.distance_left(position).map(|left| (tasks, left));
-            let member = Family { bounds: Bounds::around(position, 0.0), members: 1, most_tasks: tasks, last };
+            let bounds = Bounds::around(position, 0.0);
+            let member = Family { bounds, members: 1, most_tasks: tasks, foremost: position, last };
             self.families.entry(first).and_modify(|family| family.add(&member)).or_insert(member);
         }
         self.leaders.extend(peers.pool(leaders).into_iter().map(|(id, leader)| (id, Lead::Present(leader))));
         self.join_the_parted(peers);
         let is_behind = |&slot: &usize| {
-            let plan = &plans[&agents.journeys[slot]];
-            // A random point is not worth a straggler's going on alone.
-            let is_roaming = plan.task.aim == Aim::Anywhere;
-            let family =
-                if is_roaming { self.family(plan) } else { self.family_near(plan, agents.motions[slot].position) };
-            family.is_some_and(|family| plan.tasks < family.most_tasks)
-                && !matches!(plan.task.aim, Aim::Place(place) if navigator.place(place).is_exit())
+            let (journey, position) = (&agents.journeys[slot], agents.motions[slot].position);
+            let plan = &plans[journey];
+            let Some(family) = self.family(plan).filter(|family| plan.tasks < family.most_tasks) else { return false };
+            match plan.task.aim {
+                // A random point is not worth a straggler's going on alone.
+                Aim::Anywhere => true,
+                Aim::Place(place) if navigator.place(place).is_exit() => false,
+                _ => {
+                    self.family_near(plan, position).is_some()
+                        && journey.way != Way::NoRoute
+                        && navigator.world.walls.is_clear(position, family.foremost, 0.0)
+                }
+            }
         };
         (0..agents.len()).filter(is_behind).collect()
     }

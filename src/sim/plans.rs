@@ -3,7 +3,8 @@
 use super::AgentId;
 use super::goals::place::PlaceId;
 use super::goals::{Aim, COUNTERS, Goal, Task};
-use super::journey::Journey;
+use super::journey::{GRACE, Journey};
+use super::simulation::Clock;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use std::ops::{Index, IndexMut};
@@ -43,7 +44,8 @@ pub(crate) struct Resolve {
     pub has_chosen_exit: bool,
 }
 
-/// Where someone who roams was held up, and the step of their last progress. Drawing other goals there is no progress.
+/// Where someone was held up, and the step of their last progress. To draw another goal there, or to find the way
+/// anew, is no progress.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Rut {
     pub at: Vec2,
@@ -187,6 +189,14 @@ impl Plan {
             self.task.aim = Aim::Place(PlaceId::NEAREST_EXIT);
         }
         self.drop_path();
+    }
+
+    /// Before its `journey` starts again, so that a stall goes on counting.
+    pub fn keep_stall(&mut self, journey: &Journey, position: Vec2, clock: Clock) {
+        let is_held_up = journey.is_under_way() && journey.seconds_without_progress(clock) > GRACE;
+        if is_held_up && !self.details().rut.is_some_and(|rut| rut.holds(position)) {
+            self.details_mut().rut = Some(Rut { at: position, since: journey.progress_step });
+        }
     }
 
     pub fn drop_path(&mut self) {

@@ -11,8 +11,10 @@ use super::random::{Purpose, Random};
 use super::setup::{Household, Person, Setup, Source};
 use super::simulation::Clock;
 use super::terrain::{Dangers, OWN_MARGIN};
+use super::walls::Walls;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
+use std::cmp::min_by_key;
 use std::collections::HashMap;
 
 /// The spots that someone tries in a step.
@@ -133,7 +135,7 @@ impl Sources {
                 let spots = (0..TRIES).filter_map(|_| {
                     let draws = if inflow.household.missing > 0 { TRIES } else { 1 };
                     let spots = (0..draws).filter_map(|_| source.region.random_point(&mut random));
-                    spots.min_by(|a, b| a.distance(inflow.last_spot).total_cmp(&b.distance(inflow.last_spot)))
+                    spots.reduce(|a, b| min_by_key(a, b, |&spot| inflow.remoteness(spot, &dangers.world.walls)))
                 });
                 let is_free = |&spot: &Vec2| taken.has_room(spot, person.radius) && has_room(spot, person.radius);
                 let Some(position) = { spots }.find(is_free) else { break };
@@ -147,6 +149,11 @@ impl Sources {
 }
 
 impl Inflow {
+    /// Sorts spots for the next of a family: those in sight of the last come first, and then the nearest.
+    fn remoteness(&self, spot: Vec2, walls: &Walls) -> (bool, u32) {
+        (!walls.is_clear(self.last_spot, spot, 0.0), spot.distance(self.last_spot).to_bits())
+    }
+
     /// How many it should have added by now.
     fn due(&self, setup: &Setup, clock: Clock) -> u64 {
         let Some(Source { rate, from, .. }) = setup.crowds[self.crowd].source else { return 0 };

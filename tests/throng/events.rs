@@ -100,6 +100,31 @@ fn those_whom_a_door_cuts_off_from_their_exit_wait_for_it_whatever_burns_elsewhe
 }
 
 #[test]
+fn an_area_under_a_fire_is_left_out_unless_it_is_one_to_stop_in() {
+    for (wait, left) in [("", 1), (", wait = 1", 0)] {
+        let mut simulation = simulation(&format!(
+            "world.walkable = [0, 0, 30, 10]\nexit.area = [29, 4, 30, 6]
+             event = {{ time = 0, hazard = {{ at = [15, 8], inner = 2.5, outer = 3 }} }}
+             crowd = {{ positions = [[2, 5]], goals = [{{ area = [14.5, 7.5, 15.5, 8.5]{wait} }}, {{ exit = 'nearest' }}] }}"
+        ));
+        run_until(&mut simulation, 60.0);
+        assert_eq!((simulation.tally().left(), simulation.tally().dead), (left, 0), "{wait}");
+    }
+}
+
+#[test]
+fn a_door_elsewhere_does_not_hide_a_stall() {
+    let mut simulation = simulation(&format!(
+        "{TWO_DOORS}event = [{{ time = 15, open = 'north' }}, {{ time = 25, shut = 'north' }}]
+         crowd = {{ positions = [[5, 2]], speed = 0, goals.exit = 'nearest' }}"
+    ));
+    for (time, status) in [(19.0, Status::Walking), (21.0, Status::Stuck), (26.0, Status::Stuck)] {
+        run_until(&mut simulation, time);
+        assert_eq!(simulation.snapshot().statuses, [status], "{time}");
+    }
+}
+
+#[test]
 fn after_an_alarm_each_sets_out_after_a_reaction_time_from_the_distribution() {
     let tracks = tracks(&mut simulation(
         "duration = 30\nworld.walkable = [0, 0, 400, 400]\nexit.area = [399, 0, 400, 400]

@@ -86,3 +86,43 @@ fn the_followers_of_one_who_dies_walk_to_the_nearest_exit_or_else_stay() {
         assert_eq!((&tally.left_by_exit[..], tally.remaining(), tally.dead), (left_by_exit, remaining, 1));
     }
 }
+
+#[test]
+fn followers_go_round_a_fire_and_round_poor_ground() {
+    let fire = "event = { time = 0, hazard = { at = [14, 3], inner = 3.5, grows = 0.1, up_to = 5 } }";
+    for ground in [fire, "preference = { area = [10, 0, 18, 7], value = 0.01 }"] {
+        let mut simulation = simulation(&format!(
+            "duration = 60\nworld.walkable = [0, 0, 30, 12]\n{ground}
+             crowd = [{{ name = 'guide', positions = [[25, 2]], goals.wait = 99 }},
+                      {{ count = 6, area = [2, 1, 6, 3], follow = 'guide' }}]"
+        ));
+        for track in &tracks(&mut simulation)[1..] {
+            assert!(track.iter().any(|at| at.y > 6.5) && track.last().unwrap().x > 21.0, "{ground}");
+        }
+    }
+}
+
+#[test]
+fn a_family_that_a_door_parts_does_not_reach_its_goal_through_it() {
+    let mut simulation = simulation(
+        "world.walkable = [0, 0, 30, 10]\nwall.points = [[15, 0], [15, 10]]\ndoor = { name = 'd', area = [14.8, 4, 15.2, 6] }
+         event = [{ time = 1, shut = 'd' }, { time = 10, open = 'd' }]
+         [[crowd]]\npositions = [[14.4, 5], [13.4, 5], [12.9, 5.5]]\nspeed = 1\nfamily = 3
+         goals = [{ at = [16, 5] }, { exit = 'here' }]",
+    );
+    for (time, left) in [(9.0, 1), (20.0, 3)] {
+        run_until(&mut simulation, time);
+        assert_eq!(simulation.tally().left(), left);
+    }
+}
+
+#[test]
+fn a_source_across_a_wall_puts_each_family_on_one_side() {
+    let mut simulation = simulation(
+        "world.walkable = [0, 0, 30, 10]\nwall.points = [[15, 0], [15, 10]]
+         source = { rate = 9, count = 45, family = 3, area = [13, 0, 17, 10], goals.wait = 99 }",
+    );
+    run_until(&mut simulation, 8.0);
+    let places = positions(&simulation.snapshot());
+    assert!(places.len() == 45 && places.chunks(3).all(|it| it.iter().filter(|at| at.x < 15.0).count() % 3 == 0));
+}

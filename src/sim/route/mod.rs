@@ -205,7 +205,7 @@ impl Router<'_> {
         walker.journey.note_content(self.clock.step);
     }
 
-    /// Straight after a leader who is in sight, and otherwise by a path to where that was.
+    /// Straight after a leader who is in sight over good ground, and otherwise by a path to where that was.
     fn follow(&self, walker: &mut Walker<'_>) -> Vec2 {
         let (Some(leader), Tie::Follower { rank, .. }) = (self.groups.leader_of(walker.plan), walker.plan.tie) else {
             walker.finish_if(true);
@@ -213,10 +213,12 @@ impl Router<'_> {
         };
         let (was_led, distance) = (walker.journey.way == Way::Led, walker.position.distance(leader.position));
         let looks = walker.is_looking || walker.journey.way == Way::Unplanned;
-        if if looks { self.sees(walker, leader.position) } else { was_led } {
+        // Each has a ring of its own, and the rings enclose equal room.
+        let ring = leader.radius + walker.body.radius * (3.0 + 2.2 * f32::from(rank).sqrt());
+        // Close behind, it takes any ground that the leader does.
+        let toll = |_: &Costs| if distance < ring + travel::CLOSE { f32::MAX } else { 0.0 };
+        if if looks { self.may_go_straight(walker, leader.position, toll) } else { was_led } {
             self.be_led(walker, leader.position);
-            // Each has a ring of its own, and the rings enclose equal room.
-            let ring = leader.radius + walker.body.radius * (3.0 + 2.2 * f32::from(rank).sqrt());
             let speed = ((distance - ring) / BRAKING_TIME).min(walker.body.speed);
             return if speed < STANDSTILL {
                 Vec2::ZERO

@@ -4,7 +4,7 @@ use super::{Need, Router, Walker};
 use crate::sim::goals::Aim;
 use crate::sim::goals::place::{PlaceId, Target};
 use crate::sim::journey::Way;
-use crate::sim::nav::wall_radius;
+use crate::sim::nav::{Destination, wall_radius};
 use crate::sim::plans::Path;
 use crate::sim::random::{Purpose, Random};
 use crate::sim::terrain::{Costs, ROUTE_MARGIN};
@@ -72,11 +72,17 @@ impl Router<'_> {
         !hazards.is_empty() && hazards.cover(point, ROUTE_MARGIN)
     }
 
+    /// Whether hazards cover its point, or all of its area. An exit is left to the review.
     fn is_end_deadly(&self, walker: &Walker<'_>) -> bool {
-        walker.journey.end.is_finite() && self.area_of(walker).is_none() && self.is_deadly(walker.journey.end)
+        let (&Walker { position, ref journey, .. }, navigator) = (walker, self.navigator);
+        let Some(area) = self.area_of(walker) else { return journey.end.is_finite() && self.is_deadly(journey.end) };
+        !navigator.costs.hazards.is_empty()
+            && !navigator.place(area).is_exit()
+            && navigator.ends(Destination::Place(area), position, journey.size_class).is_empty()
+            && navigator.is_connected(area, position, journey.size_class)
     }
 
-    /// A random spot is drawn again, and a point that was only to be passed is left out. One to stop at is waited for.
+    /// A random spot is drawn again, and a place only to be passed is left out. One to stop at is waited for.
     fn think_again(&self, walker: &mut Walker<'_>) {
         match walker.plan.task.aim {
             Aim::Anywhere | Aim::SpotIn(_) => self.set_out(walker),

@@ -144,9 +144,11 @@ impl Simulation {
         if changed.doors {
             self.navigator.set_world(self.setup.world_with(self.doors.are_shut()));
         }
-        for journey in self.agents.journeys.iter_mut().filter(|it| !it.is_at_rest() && it.way != Way::Left) {
+        let people = self.agents.journeys.iter_mut().zip(&self.agents.motions);
+        for (journey, motion) in people.filter(|(it, _)| !it.is_at_rest() && it.way != Way::Left) {
             let plan = &mut self.plans[journey];
             if changed.doors || matches!(plan.task.aim, Aim::Place(place) if self.navigator.place(place).is_exit()) {
+                plan.keep_stall(journey, motion.position, self.clock);
                 journey.restart(self.clock.step);
                 plan.forget_way();
             }

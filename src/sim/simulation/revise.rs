@@ -140,7 +140,8 @@ impl Simulation {
         self.searches = Searches::new(setup.routing.pathfinder.build());
         Terrain::lay_layers(&mut self.navigator);
         self.terrain = Terrain::new(&self.navigator);
-        for journey in &mut self.agents.journeys {
+        for (journey, motion) in self.agents.journeys.iter_mut().zip(&self.agents.motions) {
+            self.plans[journey].keep_stall(journey, motion.position, self.clock);
             self.plans[journey].forget_way();
             if !journey.is_at_rest() {
                 journey.restart(self.clock.step);
