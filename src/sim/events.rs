@@ -2,10 +2,11 @@
 
 use super::distribution::Distribution;
 use super::geometry::Area;
-use super::matching::Matching;
+use super::matching::{Matching, centimetres};
 use super::setup::Setup;
 use super::simulation::Clock;
 use super::{AgentId, Hazard};
+use glam::I64Vec2;
 use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
 
@@ -42,10 +43,9 @@ pub(crate) struct Timeline {
     pub(super) to_come: Vec<(f64, usize)>,
     /// The steps at which agents will react to the alarm, the next last.
     pub(super) reactions: Vec<(u32, AgentId)>,
-    /// How many timed kills and alarms were done at the last edit. One that is taken out of the past and put back stays
-    /// done.
+    /// Those of the kills and alarms that were done at any edit. One that is taken out of the past and put back stays done.
     #[serde(default)]
-    irreversible: HashMap<Deed, usize>,
+    earmarks: HashSet<(Deed, Earmark)>,
 }
 
 impl Timeline {
@@ -80,13 +80,21 @@ impl Timeline {
         let done =
             old.events.iter().enumerate().filter(|(number, it)| it.time.is_some() && !were_to_come.contains(number));
         let done = Vec::from_iter(done.map(|(_, event)| event));
+        let still_there = HashSet::<_>::from_iter(done.iter().flat_map(|event| event.irreversibles(old)).flatten());
         let mut deeds = count_deeds(&done, matching);
-        for (deed, count) in before.irreversible {
-            deeds.entry(deed).and_modify(|own| *own = count.max(*own)).or_insert(count);
+        // Those that have kept their times, or are put back, are the likeliest to be the ones that are done.
+        let mut times = HashSet::from_iter(done.iter().map(|event| event.time.map(f64::to_bits)));
+        for event in &past {
+            for marks in event.irreversibles(new) {
+                let is_among = |known: &HashSet<_>| marks.iter().any(|mark| known.contains(mark));
+                if is_among(&before.earmarks) && !is_among(&still_there) {
+                    *deeds.entry(marks[0].0).or_default() += 1;
+                    times.insert(event.time.map(f64::to_bits));
+                }
+            }
         }
-        self.irreversible = deeds.clone();
-        self.irreversible.retain(|deed, _| !matches!(deed, Deed::Set { .. }));
-        missed(&done, deeds, past)
+        self.earmarks = &before.earmarks | &still_there;
+        missed(past, deeds, &times)
     }
 
     /// The names of the `past` events, of which the earliest is first, have happened at their times, if not since.
@@ -138,7 +146,7 @@ impl Timeline {
 }
 
 /// What an effect does, whatever its time, area or reaction. To change only those does not make it happen again.
-#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 enum Deed {
     Kill,
     Alarm,
@@ -156,6 +164,31 @@ impl Deed {
     }
 }
 
+/// What a deed is known again by: the bits of its time, or the corners of its area in centimetres.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+enum Earmark {
+    Time(u64),
+    Area([I64Vec2; 2]),
+}
+
+impl Event {
+    /// The earmarks of its kill and of its alarm, if it has a time.
+    fn irreversibles(&self, setup: &Setup) -> impl Iterator<Item = [(Deed, Earmark); 2]> {
+        let earmarks = |effect: &Effect| {
+            let time = Earmark::Time(self.time?.to_bits());
+            match effect {
+                Effect::Kill { area } => {
+                    let corners = [area.bounds.min, area.bounds.max].map(|it| centimetres(setup.world.origin, it));
+                    Some([(Deed::Kill, time), (Deed::Kill, Earmark::Area(corners))])
+                }
+                Effect::Alarm { .. } => Some([(Deed::Alarm, time); 2]),
+                Effect::Set { .. } | Effect::Hazard(_) => None,
+            }
+        };
+        self.effects.iter().filter_map(earmarks)
+    }
+}
+
 /// How often an old setup's `events` do each deed, by the numbers of the new one.
 fn count_deeds(events: &[&Event], matching: &Matching) -> HashMap<Deed, usize> {
     let renumbered = |barrier| match barrier {
@@ -170,15 +203,18 @@ fn count_deeds(events: &[&Event], matching: &Matching) -> HashMap<Deed, usize> {
 }
 
 /// The effects that an edited setup's `past` events, of which the earliest is first, have beyond the `deeds` so far.
-fn missed<'a>(done: &[&Event], mut deeds: HashMap<Deed, usize>, mut past: Vec<&'a Event>) -> Vec<&'a Effect> {
+/// Events at the `times` whose bits are given count as done before others do.
+fn missed<'a>(
+    mut past: Vec<&'a Event>,
+    mut deeds: HashMap<Deed, usize>,
+    times: &HashSet<Option<u64>>,
+) -> Vec<&'a Effect> {
     let mut ends_shut = HashMap::new();
     for effect in past.iter().flat_map(|event| &event.effects) {
         if let &Effect::Set { barrier, is_shut } = effect {
             ends_shut.insert(barrier, is_shut);
         }
     }
-    // Those that have kept their times are the likeliest to be the ones that are done.
-    let times = HashSet::<_>::from_iter(done.iter().map(|event| event.time.map(f64::to_bits)));
     past.sort_by_key(|event| !times.contains(&event.time.map(f64::to_bits)));
     let is_missed = |effect: &&Effect| {
         let Some(deed) = Deed::of(effect, Some) else { return false };

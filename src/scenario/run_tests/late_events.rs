@@ -66,6 +66,13 @@ fn a_kill_that_is_taken_out_of_the_past_and_put_back_does_not_happen_again() {
         simulation.step();
         assert_eq!(simulation.tally().dead, 0, "{events}");
     }
+    simulation.revise(hall(""), false);
+    let other = "{ time = 9, kill = [19, 9, 21, 11] }";
+    for events in [other.into(), format!("{other}, {}", kill(1))] {
+        simulation.revise(hall(&events), false);
+        simulation.step();
+        assert_eq!([1, 2].map(|id| simulation.agent(id).is_some()), [true, false], "{events}");
+    }
 }
 
 #[test]
