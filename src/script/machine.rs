@@ -118,8 +118,12 @@ impl Machine {
 
     fn world(&self, batch: &Batch<'_>, origin: glam::DVec2) -> mlua::Result<Table> {
         let lua = &self.sandbox.lua;
-        let world = lua.create_table_from([("dt", batch.dt()), ("time", batch.time())])?;
-        let (events, origin) = (batch.events(), [("x", origin.x), ("y", origin.y)]);
+        // Lua has doubles. Times are made as they would be typed, so that `time >= 0.7` holds in the step of 0.7 s.
+        let dt: f64 = batch.dt().to_string().parse().map_err(mlua::Error::external)?;
+        let seconds = |steps: f64| (steps * dt * 1e9).round() / 1e9;
+        let world = lua.create_table_from([("dt", dt), ("time", seconds(batch.scene.clock.step.into()))])?;
+        let events = batch.events().map(|(name, since)| (name, seconds((f64::from(since) / dt).round())));
+        let origin = [("x", origin.x), ("y", origin.y)];
         for (key, table) in [("events", lua.create_table_from(events)?), ("origin", lua.create_table_from(origin)?)] {
             table.set_readonly(true);
             world.set(key, table)?;

@@ -7,6 +7,8 @@ function math.randomseed() end
 function math.random(low, high)
     if not low then return random() end
     if not high then low, high = 1, low end
+    low, high = math.modf(low), (math.modf(high))
+    if high < low then error("math.random: the interval is empty", 2) end
     return low + math.floor(random() * (high - low + 1))
 end
 
