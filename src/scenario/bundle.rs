@@ -5,7 +5,7 @@ use super::{Rereader, Scenario, ScenarioLoader};
 use crate::input::{InputError, has_extension, read_bytes};
 use crate::record::Provenance;
 use serde_bytes::ByteBuf;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -43,6 +43,19 @@ impl Bundle {
             }
         }
         Ok(if path.is_dir() { number.to_string() } else { format!("{number}/{name}") })
+    }
+}
+
+impl Scenario {
+    /// The text of one from a recording, in which files go by their bare names; and those names.
+    pub(crate) fn unbundled_text(&self) -> Result<(String, BTreeSet<String>), InputError> {
+        let (mut tree, mut names) = (Node::clone(&self.tree), BTreeSet::new());
+        for_each_path(&mut tree, "", &self.casting.folder, &mut |path| {
+            let name = path.file_name().filter(|_| path.is_file()).map_or("shaders".into(), |it| it.to_string_lossy());
+            names.insert(name.to_string());
+            Ok(name.into())
+        })?;
+        Ok((tree.to_text(), names))
     }
 }
 

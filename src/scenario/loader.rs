@@ -3,7 +3,8 @@
 use super::Scenario;
 use super::tree::{Node, Value};
 use crate::Registry;
-use crate::input::InputError;
+use crate::input::{InputError, has_extension};
+use crate::record::is_same_place;
 use crate::sim::registry::DEFAULT_CONTROLLER;
 use crate::sim::simd::InstructionSet;
 use std::path::Path;
@@ -65,6 +66,10 @@ impl ScenarioLoader {
         Self { takes_drafts: true, ..self }
     }
 
+    pub(crate) fn has_changes(&self) -> bool {
+        self.controller.is_some() || !self.settings.is_empty()
+    }
+
     /// A loader that changes nothing in what it reads.
     pub(crate) fn without_changes(&self) -> Self {
         Self { controller: None, settings: Vec::new(), ..self.clone() }
@@ -87,9 +92,10 @@ impl ScenarioLoader {
     }
 
     pub(super) fn changed(&self, mut tree: Node, file: &str) -> Result<Node, InputError> {
+        let folder = Path::new(file).parent().unwrap_or(Path::new(""));
         for (name, key) in self.controller.iter().flat_map(|name| [(name, "crowd"), (name, "source")]) {
             let is_to_change =
-                |crowd: &&mut Node| matches!(crowd.value, Value::Table(_)) && !names_controller(crowd, name);
+                |crowd: &&mut Node| matches!(crowd.value, Value::Table(_)) && !names_controller(crowd, name, folder);
             for crowd in tree.items_of_mut(key).iter_mut().filter(is_to_change) {
                 crowd.set(&["controller"], &Node::typed(name)).map_err(|cause| InputError::new(file, cause))?;
             }
@@ -111,8 +117,12 @@ impl ScenarioLoader {
     }
 }
 
-/// Whether a crowd's table of controller parameters is for the controller `name`.
-fn names_controller(crowd: &Node, name: &str) -> bool {
+/// Whether a crowd's table of controller parameters is for the controller `name`. Its own paths start from `folder`.
+fn names_controller(crowd: &Node, name: &str, folder: &Path) -> bool {
     let Some(table @ Node { value: Value::Table(_), .. }) = crowd.get("controller") else { return false };
-    table.get("name").and_then(Node::text).unwrap_or(DEFAULT_CONTROLLER).eq_ignore_ascii_case(name)
+    let own = table.get("file").or(table.get("name")).and_then(Node::text).unwrap_or(DEFAULT_CONTROLLER);
+    match Path::new(name) {
+        script if has_extension(script, "lua") && script.is_file() => is_same_place(script, &folder.join(own)),
+        _ => own.eq_ignore_ascii_case(name),
+    }
 }

@@ -44,6 +44,28 @@ fn naming_a_crowds_own_controller_keeps_its_parameters() {
 }
 
 #[test]
+fn a_printed_scenario_runs_as_its_flags_or_its_recording_did() {
+    let folder = Folder::new().with("a.wkt", "POLYGON ((0 0, 9 0, 9 9, 0 9))");
+    let flags = "--seed 4 --duration 1 --controller orca --set crowd.0.count=7";
+    let hash = folder.json(&format!("run a.wkt {flags} --out a.throng"))["state_hash"].take();
+    assert!(folder.warnings("inspect a.throng --scenario").contains("as they were when it ran: a.wkt"));
+    let texts = [format!("a.wkt {flags}"), "a.throng".into()].map(|it| folder.run(&format!("inspect {it} --scenario")));
+    let folder = folder.with("b.toml", &texts[0]).with("c.toml", &texts[1]);
+    assert!(["b", "c"].iter().all(|name| folder.json(&format!("run {name}.toml"))["state_hash"] == hash));
+    assert_eq!(folder.json("run a.throng --set duration=0.5")["seconds"], 0.5);
+    assert_eq!(folder.json("compare a.throng --seeds 1")["variants"][0]["runs"][0]["state_hash"], hash);
+}
+
+#[test]
+fn a_varied_value_that_a_flag_replaces_is_warned_of() {
+    let warns = |flags: &str| {
+        let command = format!("compare circle --duration 0.1 --seeds 1 --vary controller=pedestrian,wander {flags}");
+        Folder::new().warnings(&command).contains("are the same scenario")
+    };
+    assert!(warns("--set crowd.*.controller=orca") && !warns(""));
+}
+
+#[test]
 fn a_lone_crowd_needs_no_number_beside_a_controller_either() {
     let folder = Folder::new().with("a.toml", "duration = 0\nworld.walkable = [0, 0, 9, 9]\ncrowd.count = 3");
     for flags in ["", "--controller orca"] {

@@ -184,3 +184,20 @@ fn of_several_who_fail_the_lowest_id_is_named_with_any_threads() {
         assert!(said.contains("lost (agent 31)"), "{said}");
     }
 }
+
+#[test]
+fn naming_a_crowds_own_script_keeps_its_parameters_and_another_of_that_name_replaces_it() {
+    let script = "local pace = parameter('pace', 1, 0, 2)\nfunction steer() return pace, 0 end";
+    let crowd = "positions = [[1, 5]]\ncontroller = { name = 'script', file = 'mine.lua', pace = 0.25 }";
+    let folder = folder(script, crowd).with("mine.lua", script);
+    let hash = |flags: &str| folder.json(&format!("run my/a.toml {flags}"))["state_hash"].take();
+    assert_eq!(hash("--controller my/mine.lua"), hash(""));
+    assert_eq!(hash("--controller mine.lua"), hash("--set crowd.controller.pace=1"));
+}
+
+#[test]
+fn times_are_as_they_would_be_typed_and_an_empty_interval_has_no_random_number() {
+    let body = "local steps = math.round(world.time * 10)\nassert(world.dt == 0.1 and world.time == steps / 10)
+        assert(not pcall(math.random, 0) and not pcall(math.random, 5, 1) and math.random(3, 3) == 3) return 0, 0";
+    assert_eq!(steering(body).json("run my/a.toml --set step=0.1")["steps"], 20);
+}

@@ -13,6 +13,7 @@ use crate::input::InputError;
 use crate::record::{OutputFile, with_ending};
 use course::Course;
 use results::{Results, Variant};
+use std::collections::HashMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -52,8 +53,14 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
     let trials = trials(&arguments.scenarios, &arguments.vary, &arguments.options.loader(registry, [])?)?;
     // Whatever is wrong is said before hours are spent.
     let (mut first_seeds, mut known) = (Vec::new(), Results::default());
+    let mut labels_of_texts = HashMap::new();
     for trial in &trials {
-        let scenario = trial.open()?;
+        let (scenario, labels) = (trial.open()?, trial.labels.join(", "));
+        if let Some(earlier) = labels_of_texts.insert((trial.path, scenario.tree.to_text()), labels.clone()) {
+            eprintln!(
+                "warning: \"{earlier}\" and \"{labels}\" are the same scenario; does a flag replace a varied value?"
+            );
+        }
         first_seeds.push(scenario.setup.seed);
         // One step is enough to have every key.
         let figures = run::figures(&run::run_of(&scenario, trial.path)?, scenario.setup.step, |_| {})?;
@@ -74,7 +81,9 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
         eprintln!("{number} of {}: {}", trials.len(), labels.join(", "));
         let (mut runs, mut course) = (Vec::new(), Course::new());
         for seed in (first..).take(arguments.seeds.into()) {
-            let scenario = loader.clone().set("seed", &seed.to_string()).open(path)?;
+            // A recording has its own seed, and takes no other.
+            let loader = if seed == first { loader.clone() } else { loader.clone().set("seed", &seed.to_string()) };
+            let scenario = loader.open(path)?;
             runs.push((
                 seed,
                 run::figures(&run::run_of(&scenario, path)?, f64::MAX, |it| {

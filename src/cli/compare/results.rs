@@ -150,7 +150,10 @@ impl Results {
     /// What stands under the table.
     fn notes(&self, shown: &[String]) -> Vec<String> {
         let (seeds, runs) = (self.variants[0].runs.len(), self.variants.iter().flat_map(|variant| &variant.runs));
-        let is_cut_short = |figures: &Figures| ["left", "remaining"].iter().all(|&key| figures[key].as_u64() > Some(0));
+        let is_cut_short = |figures: &Figures| {
+            let has_way_out = figures["left"] != 0 || figures.keys().any(|key| key.starts_with("exits."));
+            figures["remaining"] != 0 && has_way_out
+        };
         let cut_short = runs.filter(|(.., figures)| is_cut_short(figures)).count();
         let notes = [
             (seeds > 1).then(|| format!("Means ± standard deviations over {seeds} seeds.")),

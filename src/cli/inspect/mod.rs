@@ -4,7 +4,7 @@ mod character;
 mod footage;
 
 use super::list::{parameter_as_json, parameter_as_text};
-use super::options::ScenarioOptions;
+use super::options::{ScenarioOptions, open_and_warn};
 use super::{people, print};
 use crate::Registry;
 use crate::anim::Source;
@@ -12,7 +12,7 @@ use crate::avatar::library;
 use crate::avatar::recipe::Recipe;
 use crate::input::has_extension;
 use crate::scenario::built_in::BuiltIn;
-use crate::scenario::{Scenario, is_character, show_point, usual_detail};
+use crate::scenario::{Scenario, ScenarioLoader, is_character, show_point, usual_detail};
 use crate::script::Listing;
 use crate::sim::Status;
 use crate::sim::distribution::Distribution;
@@ -55,9 +55,7 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
     let named = library::all(Path::new("")).into_iter().find(is_named).filter(|_| !is_scenario);
     let usual = |source| usual_detail(&registry).map(|detail| Recipe::new(library::name_of(&source), source, detail));
     let report = if arguments.scenario {
-        let scenario = open()?;
-        let is_recording = has_extension(file, "throng");
-        return print(if is_recording { scenario.tree.to_text() } else { scenario.text.to_string() }.trim_end());
+        return print(scenario_text(file, &arguments.options.loader(registry, [])?)?.trim_end());
     } else if let Some(report) = footage::checkpoint(file)? {
         report
     } else if has_extension(file, "lua") {
@@ -73,6 +71,19 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
         opened.replay.as_ref().map_or_else(|| scenario(&opened), |replay| Ok(footage::replay(&opened, replay)))?
     };
     if arguments.json { print(report.json) } else { print(report.lines.join("\n")) }
+}
+
+/// With the flags worked in, which costs it its comments.
+fn scenario_text(file: &Path, loader: &ScenarioLoader) -> anyhow::Result<String> {
+    let scenario = open_and_warn(loader, file)?;
+    if !has_extension(file, "throng") {
+        return Ok(if loader.has_changes() { scenario.tree.to_text() } else { scenario.text.to_string() });
+    }
+    let (text, names) = scenario.unbundled_text()?;
+    if !names.is_empty() {
+        eprintln!("warning: it needs these beside it, as they were when it ran: {}", Vec::from_iter(names).join(", "));
+    }
+    Ok(text)
 }
 
 fn script(file: &Path) -> anyhow::Result<Report> {
