@@ -100,6 +100,8 @@ pub(crate) struct Walks {
     /// By id. Some may be out of sight for a while.
     open: Vec<Walk>,
     spare: Vec<Walk>,
+    /// The time of the first frame.
+    start: Option<f64>,
     finished: Sums,
     search: Overlaps,
     overlaps: Mean,
@@ -111,6 +113,7 @@ pub(crate) struct Walks {
 impl Walks {
     /// Tells of each walk that has come to its end.
     pub fn add(&mut self, frame: &Snapshot, mut tell: impl FnMut(&Walk) -> anyhow::Result<()>) -> anyhow::Result<()> {
+        self.start.get_or_insert(frame.time);
         self.find_overlaps(frame);
         std::mem::swap(&mut self.open, &mut self.spare);
         let mut earlier = self.spare.drain(..).peekable();
@@ -160,14 +163,15 @@ impl Walks {
         self.overlaps.add((people > 0.0).then(|| 100.0 * pairs / people), people);
     }
 
-    /// Those of the dead too.
+    /// Those of the dead too, but for any who had died before a first frame in the midst of the run.
     pub fn unfinished(&self) -> impl Iterator<Item = &Walk> {
-        self.open.iter()
+        let late_start = self.start.filter(|&start| start > 0.0);
+        self.open.iter().filter(move |walk| walk.fate != Fate::Dead || Some(walk.end.0) != late_start)
     }
 
     pub fn scores(&self) -> Scores {
         let mut sums = self.finished.clone();
-        self.open.iter().for_each(|walk| sums.add(walk));
+        self.unfinished().for_each(|walk| sums.add(walk));
         let [path_length, time, effort, acceleration] = sums.means.map(Mean::get);
         let (overlaps, deepest_overlap) = (self.overlaps.get(), (f64::from(self.deepest) * 1e4).round() / 1e4);
         Scores { people: sums.people, overlaps, deepest_overlap, path_length, time, effort, acceleration }

@@ -140,9 +140,13 @@ fn a_name_for_results_replaces_earlier_results_but_no_other_table() {
 #[test]
 fn the_dead_are_in_the_summaries_once_there_are_any() {
     let text =
-        "duration = 2\nworld.walkable = [0, 0, 9, 9]\ncrowd.count = 3\nevent = { time = 1, kill = [0, 0, 9, 9] }";
+        "duration = 2\nworld.walkable = [0, 0, 9, 9]\ncrowd.count = 30\nevent = { time = 1, kill = [0, 0, 9, 9] }";
     let folder = Folder::new().with("a.toml", text);
-    assert!(folder.run("measure a.toml").contains("\n  dead: 3\n"));
+    assert!(folder.run("measure a.toml").contains("\n  dead: 30\n"));
+    let people =
+        |flags| folder.json(&format!("measure a.toml --set event.kill=[0,0,4,9] {flags}"))["scores"]["people"].take();
+    let survivors = folder.json("run a.toml --set event.kill=[0,0,4,9]")["remaining"].take();
+    assert!(survivors != 0 && survivors != 30 && people("--from 1.5") == survivors && people("") == 30);
     assert!(folder.run("compare a.toml --vary event.0.time=1,5 --seeds 1").contains("| left | dead |"));
     assert!(!folder.run("compare a.toml --vary event.0.time=4,5 --seeds 1").contains("dead"));
 }
@@ -151,7 +155,10 @@ fn the_dead_are_in_the_summaries_once_there_are_any() {
 fn compare_says_how_many_runs_did_not_empty() {
     let table =
         |seconds| Folder::new().run(&format!("compare bottleneck --duration {seconds} --seeds 1 --show seconds"));
-    assert!(table(20).contains("no time to empty: 1.") && !table(600).contains("no time to empty"));
+    assert!(
+        [1, 20].map(table).iter().all(|it| it.contains("no time to empty: 1."))
+            && !table(600).contains("no time to empty")
+    );
 }
 
 #[test]
