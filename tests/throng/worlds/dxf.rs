@@ -146,7 +146,7 @@ fn a_distribution_has_its_number_and_follows_its_journey() {
         rectangle("jps-exits", [0, 0, 1, 2]),
         rectangle("jps-exits", [19, 0, 20, 2]),
         rectangle("jps-distributions", [2, 0, 6, 3]),
-        "0 MTEXT 8 jps-parameters 10 3 20 2 1 {\\fArial;number: 7}\\Pradius=0.15".into(),
+        "0 MTEXT 8 jps-parameters 10 3 20 2 1 {\\fArial;number:7}\\Pradius=0.15".into(),
         "0 CIRCLE 8 jps-waypoints 10 10 20 9 40 0.8".into(),
         "0 LWPOLYLINE 8 jps-journeys 10 4 20 1 10 10 20 9 10 19.5 20 1".into(),
     ];

@@ -84,7 +84,7 @@ fn read_parameters(
     Ok(parameters)
 }
 
-/// Each `name=value` or `name: value` of a label, less MTEXT's formatting.
+/// Each `name=value` or `name: number` of a label, less MTEXT's formatting.
 fn assignments(text: &str) -> Vec<(String, String)> {
     // A backslash begins a code. Those that take an argument end with a semicolon.
     let plain = text.split('\\').enumerate().map(|(index, piece)| match piece.chars().next() {
@@ -93,9 +93,11 @@ fn assignments(text: &str) -> Vec<(String, String)> {
         Some('L' | 'l' | 'O' | 'o' | 'K' | 'k') => piece[1..].into(),
         _ => piece.split_once(';').map_or(piece, |(_, rest)| rest).to_owned(),
     });
-    let spaced = plain.collect::<String>().replace(['{', '}'], "").replace(['=', ':'], " = ");
+    let spaced = plain.collect::<String>().replace(['{', '}'], "").replace('=', " = ").replace(':', " : ");
     let words: Vec<&str> = spaced.split_whitespace().map(|word| word.trim_end_matches([',', ';'])).collect();
-    words.windows(3).filter(|words| words[1] == "=").map(|words| (words[0].into(), words[2].into())).collect()
+    // Notes have colons too.
+    let assigns = |words: &&[&str]| words[1] == "=" || words[1] == ":" && words[2].parse::<f64>().is_ok();
+    words.windows(3).filter(assigns).map(|words| (words[0].into(), words[2].into())).collect()
 }
 
 /// For each distribution, the goals of each journey that starts in it.
