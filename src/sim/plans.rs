@@ -191,12 +191,14 @@ impl Plan {
         self.drop_path();
     }
 
-    /// Before its `journey` starts again, so that a stall goes on counting.
-    pub fn keep_stall(&mut self, journey: &Journey, position: Vec2, clock: Clock) {
+    /// Makes it find its way anew, while a stall goes on counting.
+    pub fn start_over(&mut self, journey: &mut Journey, position: Vec2, clock: Clock) {
         let is_held_up = journey.is_under_way() && journey.seconds_without_progress(clock) > GRACE;
         if is_held_up && !self.details().rut.is_some_and(|rut| rut.holds(position)) {
             self.details_mut().rut = Some(Rut { at: position, since: journey.progress_step });
         }
+        self.drop_path();
+        journey.restart(clock.step);
     }
 
     pub fn drop_path(&mut self) {

@@ -56,7 +56,7 @@ pub(crate) struct Totals {
 pub(super) struct Cluster {
     servers: Vec<RegionServer>,
     exchange: Box<dyn Exchange>,
-    /// Pools of one thread. A server has one to itself for a round, so that its time is all its own.
+    /// Pools of one thread. Unless the crowd is small, a server has one to itself for a round, and its time is its own.
     hosts: Vec<rayon::ThreadPool>,
     /// The ids and plans of each region's agents, as it last listed them.
     rolls: Vec<Vec<(AgentId, u32)>>,
@@ -160,8 +160,7 @@ impl Cluster {
     fn round(&mut self, cycle: &Cycle<'_>, work: fn(&mut RegionServer, &Cycle<'_>, &dyn Exchange)) {
         /// So many are served sooner than other threads get a core on a busy machine.
         const FEW_AGENTS: usize = 500;
-        let host = || rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread can be started");
-        self.hosts.resize_with(rayon::current_num_threads().min(self.servers.len()), host);
+        let (threads, regions) = (rayon::current_num_threads(), self.servers.len());
         let (waiting, exchange) = (Mutex::new(self.servers.iter_mut()), &*self.exchange);
         let serve = || {
             for server in std::iter::from_fn(|| waiting.lock().ok()?.next()) {
@@ -170,9 +169,11 @@ impl Cluster {
                 server.effort.time += start.elapsed();
             }
         };
-        if rayon::current_num_threads() == 1 || self.slots.len() <= FEW_AGENTS {
+        if threads == 1 || self.slots.len() <= FEW_AGENTS {
             serve();
         } else {
+            let host = || rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread can be started");
+            self.hosts.resize_with(threads.min(regions), host);
             self.hosts.par_iter().for_each(|host| host.install(serve));
         }
         self.exchange.deliver();

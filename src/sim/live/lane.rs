@@ -59,8 +59,7 @@ impl Lane {
         let (start, take) = (Instant::now(), self.take_mut());
         take.simulation.let_controllers_draw(probe.view_for_controllers());
         take.simulation.score_rivals(probe.scores_rivals);
-        // Entering the pool once spares each stage the trip.
-        rayon::scope(|_| take.improvise());
+        take.improvise();
         self.step_cost = match self.step_cost {
             Duration::ZERO => start.elapsed(),
             cost => smoothed(cost, start.elapsed()),

@@ -148,8 +148,7 @@ impl Simulation {
         for (journey, motion) in people.filter(|(it, _)| !it.is_at_rest() && it.way != Way::Left) {
             let plan = &mut self.plans[journey];
             if changed.doors || matches!(plan.task.aim, Aim::Place(place) if self.navigator.place(place).is_exit()) {
-                plan.keep_stall(journey, motion.position, self.clock);
-                journey.restart(self.clock.step);
+                plan.start_over(journey, motion.position, self.clock);
                 plan.forget_way();
             }
         }

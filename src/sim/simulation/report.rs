@@ -142,6 +142,7 @@ impl Simulation {
             Way::Resting | Way::Settled if self.plans[journey].task.aim == Aim::Stay => Status::Arrived,
             Way::Resting | Way::Settled => Status::Waiting,
             Way::NoRoute => Status::NoRoute,
+            Way::Led => Status::Walking,
             _ if journey.seconds_without_progress(self.clock) > PATIENCE || self.is_in_a_rut(slot) => Status::Stuck,
             Way::Searching => Status::Searching,
             _ => Status::Walking,

@@ -141,10 +141,10 @@ impl Simulation {
         Terrain::lay_layers(&mut self.navigator);
         self.terrain = Terrain::new(&self.navigator);
         for (journey, motion) in self.agents.journeys.iter_mut().zip(&self.agents.motions) {
-            self.plans[journey].keep_stall(journey, motion.position, self.clock);
-            self.plans[journey].forget_way();
+            let plan = &mut self.plans[journey];
+            plan.forget_way();
             if !journey.is_at_rest() {
-                journey.restart(self.clock.step);
+                plan.start_over(journey, motion.position, self.clock);
             }
         }
     }

@@ -192,7 +192,7 @@ impl Take {
                 self.checkpoints = self.checkpoints.drain(..).skip(1).step_by(2).collect();
                 self.interval = Some(interval.saturating_mul(2));
             }
-            self.checkpoints.extend(self.simulation.checkpoint());
+            self.checkpoints.extend(self.simulation.checkpoint_in_memory());
         }
     }
 }

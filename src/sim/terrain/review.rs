@@ -8,7 +8,7 @@ use crate::sim::goals::place::PlaceId;
 use crate::sim::groups::Groups;
 use crate::sim::journey::Way;
 use crate::sim::nav::Navigator;
-use crate::sim::plans::{Details, Path, Plan, Plans};
+use crate::sim::plans::{Plan, Plans};
 use crate::sim::random::{Purpose, Random};
 use crate::sim::simulation::Clock;
 use glam::Vec2;
@@ -60,15 +60,14 @@ impl Review<'_> {
             if let Verdict::Choose(exit) | Verdict::TurnTo(exit) = verdict {
                 (plan.task.aim, plan.details_mut().resolve.has_chosen_exit) = (Aim::Place(exit), true);
             }
-            let Details { path, resolve, .. } = plan.details_mut();
+            let resolve = &mut plan.details_mut().resolve;
             if let Verdict::Toll(toll) = verdict {
                 resolve.toll = toll;
                 continue;
             }
             resolve.turns = resolve.turns.saturating_add(matches!(verdict, Verdict::TurnTo(_)).into());
             resolve.since = Some(step).filter(|_| !matches!(verdict, Verdict::Choose(_)));
-            *path = Path::None;
-            journey.restart(step);
+            plan.start_over(journey, agents.motions[slot].position, self.clock);
         }
     }
 

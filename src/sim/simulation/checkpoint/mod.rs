@@ -103,7 +103,12 @@ impl Simulation {
         self.searches.can_be_resumed(&self.navigator).then(|| self.any_checkpoint())?
     }
 
-    /// That, or else one whose routes have to be found anew.
+    /// The same with its regions, for a run that is wound back.
+    pub(crate) fn checkpoint_in_memory(&mut self) -> Option<Checkpoint> {
+        self.checkpoint().map(|checkpoint| Checkpoint { partition: self.keep_partition().map(Arc::new), ..checkpoint })
+    }
+
+    /// One that goes on to the bit, or else one whose routes have to be found anew.
     pub(crate) fn any_checkpoint(&mut self) -> Option<Checkpoint> {
         if self.fault.is_some() {
             return None;
@@ -147,7 +152,7 @@ impl Simulation {
             has_lodgings: self.lodgings.is_some(),
         };
         let workings = self.searches.can_be_resumed(&self.navigator).then_some(workings);
-        Some(Checkpoint { state, workings, partition: self.keep_partition().map(Arc::new) })
+        Some(Checkpoint { state, workings, partition: None })
     }
 
     fn put_people_into(&self, state: &mut State) {

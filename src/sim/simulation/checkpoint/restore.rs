@@ -125,9 +125,11 @@ impl Simulation {
     }
 
     fn start_afresh(&mut self) {
-        for journey in self.agents.journeys.iter_mut().filter(|it| !it.is_at_rest() && it.way != Way::Left) {
-            self.plans[journey].forget_way();
-            journey.restart(self.clock.step);
+        let people = self.agents.journeys.iter_mut().zip(&self.agents.motions);
+        for (journey, motion) in people.filter(|(it, _)| !it.is_at_rest() && it.way != Way::Left) {
+            let plan = &mut self.plans[journey];
+            plan.forget_way();
+            plan.start_over(journey, motion.position, self.clock);
         }
         self.index();
         self.terrain.face(&self.outbreaks.present, &self.navigator);
