@@ -1,12 +1,14 @@
 //! What happens to a world while it runs, and when it last did.
 
+mod deeds;
+
 use super::distribution::Distribution;
 use super::geometry::Area;
-use super::matching::{Matching, centimetres};
+use super::matching::Matching;
 use super::setup::Setup;
 use super::simulation::Clock;
 use super::{AgentId, Hazard};
-use glam::I64Vec2;
+use deeds::Deeds;
 use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
 
@@ -43,9 +45,8 @@ pub(crate) struct Timeline {
     pub(super) to_come: Vec<(f64, usize)>,
     /// The steps at which agents will react to the alarm, the next last.
     pub(super) reactions: Vec<(u32, AgentId)>,
-    /// Those of the kills and alarms that were done at any edit. One that is taken out of the past and put back stays done.
     #[serde(default)]
-    earmarks: HashSet<(Deed, Earmark)>,
+    deeds: Deeds,
 }
 
 impl Timeline {
@@ -71,7 +72,7 @@ impl Timeline {
                 None => last.into_iter().for_each(|step| self.note(&name, step)),
             }
         }
-        self.reactions = before.reactions;
+        (self.reactions, self.deeds) = (before.reactions, before.deeds);
         // Those that are due just now have not had their turn.
         let first_past = self.to_come.partition_point(|&(time, _)| time > new.due_by(steps - 1));
         let past = Vec::from_iter(self.to_come.drain(first_past..).rev().map(|(_, number)| &new.events[number]));
@@ -79,22 +80,7 @@ impl Timeline {
         let were_to_come = HashSet::<_>::from_iter(before.to_come.into_iter().map(|(_, number)| number));
         let done =
             old.events.iter().enumerate().filter(|(number, it)| it.time.is_some() && !were_to_come.contains(number));
-        let done = Vec::from_iter(done.map(|(_, event)| event));
-        let still_there = HashSet::<_>::from_iter(done.iter().flat_map(|event| event.irreversibles(old)).flatten());
-        let mut deeds = count_deeds(&done, matching);
-        // Those that have kept their times, or are put back, are the likeliest to be the ones that are done.
-        let mut times = HashSet::from_iter(done.iter().map(|event| event.time.map(f64::to_bits)));
-        for event in &past {
-            for marks in event.irreversibles(new) {
-                let is_among = |known: &HashSet<_>| marks.iter().any(|mark| known.contains(mark));
-                if is_among(&before.earmarks) && !is_among(&still_there) {
-                    *deeds.entry(marks[0].0).or_default() += 1;
-                    times.insert(event.time.map(f64::to_bits));
-                }
-            }
-        }
-        self.earmarks = &before.earmarks | &still_there;
-        missed(past, deeds, &times)
+        self.deeds.missed([old, new], &Vec::from_iter(done.map(|(_, event)| event)), past, matching)
     }
 
     /// The names of the `past` events, of which the earliest is first, have happened at their times, if not since.
@@ -143,84 +129,4 @@ impl Timeline {
     pub fn past(&self, clock: Clock) -> impl Iterator<Item = (&str, f32)> {
         self.names.iter().filter_map(move |(name, step)| Some((name.as_str(), clock.seconds_since((*step)?))))
     }
-}
-
-/// What an effect does, whatever its time, area or reaction. To change only those does not make it happen again.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-enum Deed {
-    Kill,
-    Alarm,
-    Set { barrier: Barrier, is_shut: bool },
-}
-
-impl Deed {
-    fn of(effect: &Effect, renumbered: impl Fn(Barrier) -> Option<Barrier>) -> Option<Self> {
-        match *effect {
-            Effect::Kill { .. } => Some(Self::Kill),
-            Effect::Alarm { .. } => Some(Self::Alarm),
-            Effect::Set { barrier, is_shut } => Some(Self::Set { barrier: renumbered(barrier)?, is_shut }),
-            Effect::Hazard(_) => None,
-        }
-    }
-}
-
-/// What a deed is known again by: the bits of its time, or the corners of its area in centimetres.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-enum Earmark {
-    Time(u64),
-    Area([I64Vec2; 2]),
-}
-
-impl Event {
-    /// The earmarks of its kill and of its alarm, if it has a time.
-    fn irreversibles(&self, setup: &Setup) -> impl Iterator<Item = [(Deed, Earmark); 2]> {
-        let earmarks = |effect: &Effect| {
-            let time = Earmark::Time(self.time?.to_bits());
-            match effect {
-                Effect::Kill { area } => {
-                    let corners = [area.bounds.min, area.bounds.max].map(|it| centimetres(setup.world.origin, it));
-                    Some([(Deed::Kill, time), (Deed::Kill, Earmark::Area(corners))])
-                }
-                Effect::Alarm { .. } => Some([(Deed::Alarm, time); 2]),
-                Effect::Set { .. } | Effect::Hazard(_) => None,
-            }
-        };
-        self.effects.iter().filter_map(earmarks)
-    }
-}
-
-/// How often an old setup's `events` do each deed, by the numbers of the new one.
-fn count_deeds(events: &[&Event], matching: &Matching) -> HashMap<Deed, usize> {
-    let renumbered = |barrier| match barrier {
-        Barrier::Exit(exit) => matching.exits[exit].map(Barrier::Exit),
-        Barrier::Door(door) => matching.doors[door].map(Barrier::Door),
-    };
-    let mut deeds = HashMap::new();
-    for deed in events.iter().flat_map(|event| &event.effects).filter_map(|effect| Deed::of(effect, renumbered)) {
-        *deeds.entry(deed).or_default() += 1;
-    }
-    deeds
-}
-
-/// The effects that an edited setup's `past` events, of which the earliest is first, have beyond the `deeds` so far.
-/// Events at the `times` whose bits are given count as done before others do.
-fn missed<'a>(
-    mut past: Vec<&'a Event>,
-    mut deeds: HashMap<Deed, usize>,
-    times: &HashSet<Option<u64>>,
-) -> Vec<&'a Effect> {
-    let mut ends_shut = HashMap::new();
-    for effect in past.iter().flat_map(|event| &event.effects) {
-        if let &Effect::Set { barrier, is_shut } = effect {
-            ends_shut.insert(barrier, is_shut);
-        }
-    }
-    past.sort_by_key(|event| !times.contains(&event.time.map(f64::to_bits)));
-    let is_missed = |effect: &&Effect| {
-        let Some(deed) = Deed::of(effect, Some) else { return false };
-        let is_undone_since = matches!(deed, Deed::Set { barrier, is_shut } if ends_shut[&barrier] != is_shut);
-        let was_done = deeds.get_mut(&deed).filter(|count| **count > 0).map(|count| *count -= 1).is_some();
-        !was_done && !is_undone_since
-    };
-    past.into_iter().flat_map(|event| &event.effects).filter(is_missed).collect()
 }
