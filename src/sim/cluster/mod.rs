@@ -14,7 +14,7 @@ mod peers;
 mod region;
 mod strips;
 
-pub(crate) use peers::{Peers, Postage, Wire};
+pub(crate) use peers::{Peers, Postage};
 pub(crate) use region::Effort;
 pub(super) use strips::Strips;
 

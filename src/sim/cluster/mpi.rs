@@ -1,6 +1,6 @@
 //! The wire between the ranks of an MPI job, and the watch that ends a job in which one has fallen silent.
 
-use super::{Peers, Wire};
+use super::peers::{Peers, Wire};
 use ::mpi::environment::Universe;
 use ::mpi::point_to_point::MatchedReceiveVec;
 use ::mpi::topology::SimpleCommunicator;
