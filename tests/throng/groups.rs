@@ -126,3 +126,15 @@ fn a_source_across_a_wall_puts_each_family_on_one_side() {
     let places = positions(&simulation.snapshot());
     assert!(places.len() == 45 && places.chunks(3).all(|it| it.iter().filter(|at| at.x < 15.0).count() % 3 == 0));
 }
+
+#[test]
+fn followers_who_stand_round_their_leader_draw_back_from_a_growing_fire() {
+    let mut simulation = simulation(
+        "world.walkable = [0, 0, 40, 10]
+         event = { time = 0, hazard = { at = [14, 3], inner = 3.5, grows = 0.1, up_to = 7 } }
+         crowd = [{ name = 'guide', positions = [[22, 2]], goals.wait = 99 },
+                  { count = 10, area = [19, 1, 22, 5], follow = 'guide' }]",
+    );
+    run_until(&mut simulation, 50.0);
+    assert_eq!(simulation.tally().dead, 0);
+}

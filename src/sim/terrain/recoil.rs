@@ -24,7 +24,8 @@ pub(super) fn recoil(dangers: &Dangers, agents: &mut Columns, grid: &Grid, prefe
             let (journey, wish) = (&mut agents.journeys[slot], preferred[slot]);
             let (away, distance) = (position - hazard.at).normalize_and_length();
             let gap = distance - hazard.inner - OWN_MARGIN;
-            let draws_back = !journey.is_under_way() && journey.way != Way::Led && distance < at_ease;
+            let stands = if journey.way == Way::Led { wish == Vec2::ZERO } else { !journey.is_under_way() };
+            let draws_back = stands && distance < at_ease;
             let outward = if draws_back { speed } else { (-gap / BRAKING_TIME).min(speed) };
             // On cells, people look at each step before they take it.
             let is_exempt = journey.level == IN_USERS_HANDS || journey.way == Way::Cells && gap > 0.0;
