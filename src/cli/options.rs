@@ -43,7 +43,7 @@ pub(super) struct ScenarioOptions {
     /// How far their frame numbers rise in a second, if the file does not say
     #[arg(long, value_name = "N", help_heading = TRAJECTORIES, value_parser = number_from(0.001, 10_000.0))]
     input_fps: Option<f64>,
-    /// Their columns in order, as in id,frame,x,y,z. `time` is in seconds, `time_ms` in ms, and other names are passed over
+    /// Their columns in order, as in id,frame,x,y,z. `time` is in s and `time_ms` in ms; others are passed over
     #[arg(long, value_name = "NAMES", help_heading = TRAJECTORIES)]
     columns: Option<String>,
 }
@@ -53,7 +53,7 @@ const TRAJECTORIES: &str = "Trajectory files";
 /// The flags of the commands that write trajectories.
 #[derive(clap::Args)]
 pub(super) struct OutputOptions {
-    /// Write trajectories as .txt (PedPy), .csv or .sqlite (JuPedSim), or, with `run`, a recording (.throng); it may be repeated
+    /// Write .txt (PedPy), .csv or .sqlite (JuPedSim), or with `run` a recording (.throng); it may be repeated
     #[arg(long, value_name = "FILE")]
     pub out: Vec<PathBuf>,
     /// Frames a second in those files [default: every step]

@@ -229,8 +229,8 @@ impl Plans {
         number
     }
 
-    /// Puts the last plans, which are those of the `journeys`, in the order of those. Neighbours then have theirs on the
-    /// same pages of memory, for as long as they walk together.
+    /// Puts the last plans, which are those of the `journeys`, in the order of those. Neighbours then have theirs on
+    /// the same pages of memory, for as long as they walk together.
     pub fn line_up(&mut self, journeys: &mut [Journey]) {
         let first = self.all.len() - journeys.len();
         for start in first..self.all.len() {

@@ -192,7 +192,7 @@ fn naming_a_crowds_own_script_keeps_its_parameters_and_another_of_that_name_repl
     let folder = folder(script, crowd).with("mine.lua", script);
     let hash = |flags: &str| folder.json(&format!("run my/a.toml {flags}"))["state_hash"].take();
     assert_eq!(hash("--controller my/mine.lua"), hash(""));
-    assert_eq!(hash("--controller mine.lua"), hash("--set crowd.controller.pace=1"));
+    assert_eq!(hash("--controller mine.lua"), hash("--set crowd.0.controller.pace=1"));
 }
 
 #[test]

@@ -44,7 +44,7 @@ pub trait Partitioner: Send + Sync {
         let _ = drawing;
     }
 
-    /// One that would go on alike, for a run that is rewound. With none, a new one starts near the regions of that time.
+    /// One that would go on alike, for a run that is rewound. With none, a new one starts near its regions.
     fn duplicate(&self) -> Option<Box<dyn Partitioner>> {
         None
     }
