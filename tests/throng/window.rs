@@ -54,7 +54,7 @@ mod with_xvfb {
     fn it_plays_takes_clicks_and_survives_being_shrunk_to_nothing() {
         let screen = Screen::new();
         // With levels of detail, a picture depends on the sizes that came before it.
-        let mut command = screen.folder.command("square --set crowd.0.count=100 --set render.lod=false");
+        let mut command = screen.folder.command("square --set crowd.*.count=45 --set render.lod=false");
         let mut throng = Running(command.env("DISPLAY", &screen.display).spawn().unwrap());
         // Until it has the scenario's name, what moves is the progress bar.
         let find_window = || screen.xdotool("search --name square.-.Throng$");
