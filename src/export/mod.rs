@@ -170,9 +170,13 @@ impl Exports {
 
     pub fn finish(mut self, playhead: &Playhead) -> anyhow::Result<()> {
         let simulation = simulation_of(playhead);
-        let write =
-            &mut |number, frame: &Snapshot| self.sinks.iter_mut().try_for_each(|it| it.add(number, frame, simulation));
-        self.sampler.finish(playhead.snapshot(), write)?;
+        // A snapshot of a great crowd takes much memory.
+        if !self.sinks.is_empty() {
+            let write = &mut |number, frame: &Snapshot| {
+                self.sinks.iter_mut().try_for_each(|sink| sink.add(number, frame, simulation))
+            };
+            self.sampler.finish(playhead.snapshot(), write)?;
+        }
         if let Some((walks, mut people)) = self.people {
             walks.unfinished().try_for_each(|walk| people.add(walk))?;
             people.finish()?;
