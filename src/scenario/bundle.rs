@@ -30,10 +30,9 @@ impl Bundle {
     }
 
     fn take(&mut self, path: &Path) -> Result<String, InputError> {
-        let number = self.sources.iter().position(|other| other == path).unwrap_or(self.sources.len());
+        let (taken, number) = (self.sources.len(), number_in(&mut self.sources, path));
         let name = path.file_name().unwrap_or(".".as_ref()).to_string_lossy();
-        if number == self.sources.len() {
-            self.sources.push(path.into());
+        if number == taken {
             let (folder, names) = match path.is_dir() {
                 true => (path, shaders_in(path)),
                 false => (path.parent().unwrap_or(path), [vec![name.to_string()], parts_of(path)].concat()),
@@ -47,16 +46,30 @@ impl Bundle {
 }
 
 impl Scenario {
-    /// The text of one from a recording, in which files go by their bare names; and those names.
+    /// The text of one from a recording, in which files go by their bare names; and those names. Of several files with
+    /// one name, the second is in a folder `2`, and so on.
     pub(crate) fn unbundled_text(&self) -> Result<(String, BTreeSet<String>), InputError> {
         let (mut tree, mut names) = (Node::clone(&self.tree), BTreeSet::new());
+        let mut namesakes = BTreeMap::<String, Vec<PathBuf>>::new();
         for_each_path(&mut tree, "", &self.casting.folder, &mut |path| {
             let name = path.file_name().filter(|_| path.is_file()).map_or("shaders".into(), |it| it.to_string_lossy());
-            names.insert(name.to_string());
-            Ok(name.into())
+            let name = match number_in(namesakes.entry(name.to_string()).or_default(), path) {
+                0 => name.into_owned(),
+                earlier => format!("{}/{name}", earlier + 1),
+            };
+            names.insert(name.clone());
+            Ok(name)
         })?;
         Ok((tree.to_text(), names))
     }
+}
+
+/// The place of `path` in a list, which gets it if it is new.
+fn number_in(paths: &mut Vec<PathBuf>, path: &Path) -> usize {
+    paths.iter().position(|other| other == path).unwrap_or_else(|| {
+        paths.push(path.into());
+        paths.len() - 1
+    })
 }
 
 /// Replaces each text that names a file.

@@ -66,7 +66,7 @@ impl ScenarioLoader {
         Self { takes_drafts: true, ..self }
     }
 
-    pub(crate) fn has_changes(&self) -> bool {
+    fn has_changes(&self) -> bool {
         self.controller.is_some() || !self.settings.is_empty()
     }
 
@@ -89,6 +89,12 @@ impl ScenarioLoader {
     pub(super) fn only_setting(&self, keys: &[&str]) -> Self {
         let is_under = |setting: &str| setting.trim().split('.').next().is_some_and(|first| keys.contains(&first));
         Self { settings: self.settings.iter().filter(|(key, _)| is_under(key)).cloned().collect(), ..Self::default() }
+    }
+
+    /// A scenario's text with the changes worked in, which costs it its comments if there are any.
+    pub(crate) fn changed_text(&self, text: &str, path: &Path) -> Result<String, InputError> {
+        let file = path.display().to_string();
+        Ok(if self.has_changes() { self.changed(Node::parse(text, &file)?, &file)?.to_text() } else { text.into() })
     }
 
     pub(super) fn changed(&self, mut tree: Node, file: &str) -> Result<Node, InputError> {

@@ -57,6 +57,26 @@ fn a_printed_scenario_runs_as_its_flags_or_its_recording_did() {
 }
 
 #[test]
+fn a_printed_recording_keeps_files_of_one_name_apart() {
+    let [east, north] = ["1, 0", "0, 1"].map(|way| format!("function steer() return {way} end"));
+    let crowds = ["a", "b", "a"].map(|it| format!("[[crowd]]\ncount = 2\ncontroller = '{it}/s.lua'\n")).concat();
+    let text = format!("duration = 1\nworld.walkable = [0, 0, 9, 9]\n{crowds}");
+    let folder = Folder::new().with("a.toml", text).with("a/s.lua", &east).with("b/s.lua", &north);
+    let hash = folder.json("run a.toml --out a.throng")["state_hash"].take();
+    assert!(folder.warnings("inspect a.throng --scenario").contains("when it ran: 2/s.lua, s.lua"));
+    let printed = Folder::new().with("b.toml", folder.run("inspect a.throng --scenario"));
+    assert_eq!(printed.with("s.lua", east).with("2/s.lua", north).json("run b.toml")["state_hash"], hash);
+}
+
+#[test]
+fn printed_trajectories_get_no_floor_that_they_did_not_have() {
+    let folder = Folder::new().with("a.csv", "id,frame,x,y\n1,0,0,0\n1,1,0.1,0\n1,2,0.2,0\n");
+    let text = folder.run("inspect a.csv --unit m --input-fps 10 --scenario");
+    assert!(!text.contains("walkable"), "{text}");
+    assert!(folder.with("a.toml", text).warnings("inspect a.toml").contains("it has no walls"));
+}
+
+#[test]
 fn a_varied_value_that_a_flag_replaces_is_warned_of() {
     let warns = |flags: &str| {
         let command = format!("compare circle --duration 0.1 --seeds 1 --vary controller=pedestrian,wander {flags}");

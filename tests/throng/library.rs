@@ -111,6 +111,19 @@ fn the_background_thread_steps_plays_and_resets_like_the_plain_simulation() {
 }
 
 #[test]
+fn a_panic_in_the_call_for_a_new_snapshot_ends_only_the_background_thread() {
+    let (called, calls) = channel();
+    let live = LiveSimulation::spawn(simulation(&format!("{HALL}crowd.count = 2")), move || {
+        called.send(()).unwrap();
+        panic!("no room for it")
+    });
+    live.step();
+    // The calls end when the thread has unwound.
+    assert_eq!(calls.iter().count(), 2);
+    assert!(live.now().fault.unwrap().contains("has panicked: no room for it"));
+}
+
+#[test]
 fn a_step_allocates_nothing_for_each_agent() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let mut simulation = ScenarioLoader::new().open("plaza").unwrap().simulation();

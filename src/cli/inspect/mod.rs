@@ -73,11 +73,11 @@ pub(super) fn main(arguments: &Arguments, registry: Registry) -> anyhow::Result<
     if arguments.json { print(report.json) } else { print(report.lines.join("\n")) }
 }
 
-/// With the flags worked in, which costs it its comments.
+/// With the flags worked in.
 fn scenario_text(file: &Path, loader: &ScenarioLoader) -> anyhow::Result<String> {
     let scenario = open_and_warn(loader, file)?;
     if !has_extension(file, "throng") {
-        return Ok(if loader.has_changes() { scenario.tree.to_text() } else { scenario.text.to_string() });
+        return Ok(loader.changed_text(&scenario.text, file)?);
     }
     let (text, names) = scenario.unbundled_text()?;
     if !names.is_empty() {

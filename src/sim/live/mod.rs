@@ -132,9 +132,10 @@ impl LiveSimulation {
         let published = Published::new(lane.moment(&Probe::default()));
         let mut runner = Runner::new(lane, published.clone(), Box::new(changed));
         // In the caller's pool, a slow step would hold up the viewer's work too.
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build();
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
         let run = move || caught(|| runner.run(&inbox)).unwrap_or_else(|cause| runner.give_up(&cause));
-        threads.expect("threads can be started").spawn(run);
+        // With no handler, rayon would end the program if `changed` panics as the runner gives up.
+        threads.panic_handler(drop).build().expect("threads can be started").spawn(run);
         Self { requests, published }
     }
 
