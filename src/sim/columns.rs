@@ -224,9 +224,17 @@ impl Columns {
     }
 }
 
+/// Two stretches of a column with this many agents stay in the cache.
+const STRETCH: usize = 16_384;
+
 /// A column that is not in use stays empty.
 pub(super) fn reorder<T: Copy + Send + Sync>(column: &mut Vec<T>, order: &[u32], lag: usize) {
-    if !column.is_empty() {
+    if column.is_empty() {
+        return;
+    }
+    if order.len() <= STRETCH {
+        *column = order.par_iter().with_min_len(batch_size(order.len())).map(|&slot| column[slot as usize]).collect();
+    } else {
         reorder_in_place(column, order, lag);
         column.truncate(order.len());
     }
@@ -235,8 +243,6 @@ pub(super) fn reorder<T: Copy + Send + Sync>(column: &mut Vec<T>, order: &[u32],
 /// A sort moves nobody far, so a stretch can be written back once the next has been picked. That spares a second copy
 /// of every column.
 fn reorder_in_place<T: Copy + Send + Sync>(column: &mut [T], order: &[u32], lag: usize) {
-    /// Two stretches of this many stay in the cache.
-    const STRETCH: usize = 16_384;
     let (size, mut done) = (batch_size(order.len()), 0);
     let (mut picked, mut waiting) = (Vec::new(), Vec::<T>::new());
     for stretch in order.chunks(lag.max(STRETCH)).chain([&[][..]]) {

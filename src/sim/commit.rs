@@ -8,6 +8,7 @@ use super::journey::Way;
 use super::nav::Navigator;
 use super::plans::Plans;
 use super::random::scramble;
+use super::simd::{InstructionSet, Kernel, Lanes};
 use glam::Vec2;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -38,6 +39,7 @@ pub(super) fn commit(
     dt: f32,
     plans: &Plans,
     navigator: &Navigator,
+    instruction_set: InstructionSet,
 ) -> (Vec<Departure>, f32) {
     let size = batch_size(agents.len());
     let batches = (
@@ -47,25 +49,17 @@ pub(super) fn commit(
         velocities.par_chunks(size),
     );
     let results = batches.into_par_iter().enumerate().map(|(batch, (motions, bodies, journeys, velocities))| {
-        // The bits of floats that are not negative sort like the floats.
         let (mut departures, mut fastest) = (Vec::new(), 0);
-        let people = motions.iter_mut().zip(bodies).zip(journeys).zip(velocities);
-        for (slot, (((motion, body), journey), &velocity)) in (batch * size..).zip(people) {
-            let path = Segment::new(std::mem::replace(motion, motion.after(velocity, dt)).position, motion.position);
-            fastest = fastest.max(velocity.length_squared().to_bits());
-            if journey.is_near_exit
-                && let Some(exit) = way_out(plans[journey].task.aim, path, navigator)
-            {
+        for (place, journey) in journeys.iter_mut().enumerate().filter(|(_, journey)| journey.is_near_exit) {
+            let (id, moved) = (bodies[place].id, motions[place].after(velocities[place], dt));
+            let path = Segment::new(motions[place].position, moved.position);
+            if let Some(exit) = way_out(plans[journey].task.aim, path, navigator) {
                 journey.way = Way::Left;
-                departures.push(Departure {
-                    id: body.id,
-                    plan: journey.plan,
-                    slot,
-                    exit,
-                    hash: agent_hash(body.id, *motion),
-                });
+                let (slot, hash) = (batch * size + place, agent_hash(id, moved));
+                departures.push(Departure { id, plan: journey.plan, slot, exit, hash });
             }
         }
+        instruction_set.run(Moving { motions, velocities, dt, fastest: &mut fastest });
         (departures, fastest)
     });
     let (departures, fastest) = results.reduce(Default::default, |(mut all, fastest), (more, other)| {
@@ -73,6 +67,26 @@ pub(super) fn commit(
         (all, fastest.max(other))
     });
     (departures, f32::from_bits(fastest).sqrt() * dt + 0.001)
+}
+
+struct Moving<'a> {
+    motions: &'a mut [Motion],
+    velocities: &'a [Vec2],
+    dt: f32,
+    /// The bits of the largest squared speed. Those of floats that are not negative sort like the floats.
+    fastest: &'a mut u32,
+}
+
+impl Kernel for Moving<'_> {
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let mut fastest = 0;
+        for (motion, &velocity) in self.motions.iter_mut().zip(self.velocities) {
+            *motion = motion.after(velocity, self.dt);
+            fastest = fastest.max(velocity.length_squared().to_bits());
+        }
+        *self.fastest = fastest;
+    }
 }
 
 /// Whether a move takes an agent out of the world, and if so, by which exit.

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
-const ROW_HEIGHT: f32 = 2.5; // m
+const ROW_HEIGHT: f32 = 3.0; // m
 const NARROWEST_CELL: f32 = 0.5; // m
 const MOST_CELLS_PER_AGENT: usize = 2;
 /// The rows are fitted to the crowd again after this many sorts. Whoever strays counts to a row's outermost cell.

@@ -14,6 +14,8 @@ pub(crate) struct Wall {
     pub segment: Segment,
     /// The vector along the wall that ends where this one starts.
     pub previous: Vec2,
+    /// False for one that has the whole floor in front of it.
+    pub may_hide: bool,
 }
 
 pub(crate) struct Walls {
@@ -69,7 +71,10 @@ impl Walls {
             points.dedup();
             let segments: Vec<_> = points.windows(2).map(|ends| Segment::new(ends[0], ends[1])).collect();
             let before = segments.last().into_iter().chain(&segments);
-            walls.extend(segments.iter().zip(before).map(|(&segment, last)| Wall { segment, previous: last.along() }));
+            walls.extend(segments.iter().zip(before).map(|(&segment, last)| {
+                let is_behind = |corner| segment.along().perp_dot(corner - segment.start) < 0.0;
+                Wall { segment, previous: last.along(), may_hide: bounds.corners().into_iter().any(is_behind) }
+            }));
         }
 
         let size = (bounds.size().element_product() / MOST_CELLS).sqrt().max(SMALLEST_CELL);

@@ -2,7 +2,7 @@
 
 use super::{Actions, Batch, Scene};
 use crate::sim::geometry::Bounds;
-use crate::sim::simd::{Kernel, Lanes, Vector, least_of_each};
+use crate::sim::simd::{Kernel, Lanes, Vector};
 use glam::Vec4Swizzles;
 
 /// More than any sum of coordinates is out by, in metres.
@@ -77,8 +77,7 @@ impl<'a, V: Lanes> Block<'a, V> {
         let motions: &[[f32; 4]] = bytemuck::cast_slice(&scene.agents.motions);
         let bodies: &[[f32; 4]] = bytemuck::cast_slice(&scene.agents.bodies);
         let ([x, y, velocity_x, velocity_y], [radius, speed, id, _], preferred) = if run.is_some() {
-            let preferred = &scene.preferred[first..][..V::WIDTH];
-            (V::transposed(&motions[first..]), V::transposed(&bodies[first..]), Vector::from_fn(|lane| preferred[lane]))
+            (V::transposed(&motions[first..]), V::transposed(&bodies[first..]), V::split(&scene.preferred[first..]))
         } else {
             let slot = |lane: usize| slots[lane.min(slots.len() - 1)];
             let numbers = V::from_fn(|lane| f32::from_bits(slot(lane)));
@@ -158,9 +157,7 @@ impl<'a, V: Lanes> Block<'a, V> {
         };
         let first = first - actions.first_slot;
         actions.memory[first..][..V::WIDTH].copy_from_slice(kept.lanes());
-        for (lane, proposed) in actions.velocities[first..][..V::WIDTH].iter_mut().enumerate() {
-            *proposed = velocity.lane(lane);
-        }
+        velocity.store(&mut actions.velocities[first..]);
     }
 }
 
@@ -169,6 +166,6 @@ impl<'a, V: Lanes> Block<'a, V> {
 pub(super) fn bounds_of_discs<V: Lanes>(centre: Vector<V>, radius: V) -> Bounds {
     let radius = radius + V::splat(ROUNDING);
     let inward = V::zero() - radius;
-    let least = least_of_each([centre.x - radius, centre.y - radius, inward - centre.x, inward - centre.y]);
+    let least = V::least_of_each([centre.x - radius, centre.y - radius, inward - centre.x, inward - centre.y]);
     Bounds { min: least.xy(), max: -least.zw() }
 }

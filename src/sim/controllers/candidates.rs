@@ -1,11 +1,10 @@
 //! The agents that may be among a block's nearest neighbours.
 
-use super::marks::{Octagon, SIFTED};
+use super::marks::{OVERRUN, Octagon};
 use super::{Intent, Scene};
 use crate::sim::columns::{Body, Motion};
-use crate::sim::simd::{Lanes, Vector, list_bits};
+use crate::sim::simd::{Lanes, SMALL_TABLE, Vector};
 use glam::Vec2;
-use std::ops::Range;
 
 const NOBODY: Motion = Motion { position: Vec2::splat(1e9), velocity: Vec2::ZERO };
 
@@ -17,6 +16,8 @@ pub(super) struct Candidates {
     real: usize,
     motions: Vec<Motion>,
     count: usize,
+    /// The bits of 0, 1, 2 and so on: reading them is cheaper than making them.
+    numbers: Vec<f32>,
     /// Copied only when asked for.
     bodies: Vec<Body>,
     intents: Vec<Intent>,
@@ -27,27 +28,17 @@ impl Candidates {
     #[inline(always)]
     pub fn collect<V: Lanes>(&mut self, scene: &Scene<'_>, centre: Vector<V>, reach: V) {
         let (octagon, marks, mut real) = (Octagon::around(centre, reach), &scene.agents.marks[..], 0);
-        for Range { start: mut first, end } in scene.grid.stretches(octagon.bounds) {
-            if self.slots.len() < real + (end - first) + SIFTED {
-                self.grow(real + (end - first) + SIFTED);
+        for stretch in scene.grid.stretches(octagon.bounds) {
+            if self.slots.len() < real + stretch.len() + OVERRUN {
+                self.grow(real + stretch.len() + OVERRUN);
             }
-            while first < end {
-                let inside = octagon.sift(&marks[first..]) & ((1_u64 << SIFTED.min(end - first)) - 1) as u32;
-                real += list_bits(inside, first as u32, &mut self.slots[real..]);
-                first += SIFTED;
-            }
+            real += octagon.sift(marks, stretch, &mut self.slots[real..]);
         }
+        // Whole eights take fewer unpredictable branches.
         (self.real, self.count) = (real, real / 8 * 8 + 8);
-        // Whole eights take fewer unpredictable branches. The slots past the real ones are anybody's.
-        let everyone = &scene.agents.motions[..];
-        let last = everyone.len().checked_sub(1).expect("the block is among them");
-        let eights = self.motions[..self.count].as_chunks_mut::<8>().0.iter_mut().zip(self.slots.as_chunks::<8>().0);
-        for (copies, slots) in eights {
-            for i in 0..8 {
-                copies[i] = everyone[last.min(slots[i] as usize)];
-            }
-        }
-        self.motions[real..real + 8].fill(NOBODY);
+        self.slots[real..real + 8].fill(u32::MAX);
+        let nobody = (self.number_bits() as usize).min(SMALL_TABLE - 1);
+        self.motions[nobody] = NOBODY;
         self.bodies.clear();
         self.intents.clear();
     }
@@ -57,11 +48,37 @@ impl Candidates {
         let size = (2 * least).max(256);
         self.slots.resize(size, 0);
         self.motions.resize(size, NOBODY);
+        self.numbers = (0..size as u32).map(f32::from_bits).collect();
     }
 
+    /// The bits that hold any candidate's number. With all of them set, it is that of someone out of everyone's range.
+    #[inline(always)]
+    pub fn number_bits(&self) -> u32 {
+        self.count.next_power_of_two() as u32 - 1
+    }
+
+    /// Their motions and numbers, eight at a time. Each is copied on the way, which costs little beside the work on it.
+    #[inline(always)]
+    pub fn fetch<'a>(&'a mut self, scene: &Scene<'a>) -> impl Iterator<Item = ([&'a Motion; 8], &'a [f32; 8])> {
+        let (everyone, copies) = (&scene.agents.motions[..], self.motions[..self.count].as_chunks_mut::<8>().0);
+        let eights = copies.iter_mut().zip(self.slots.as_chunks::<8>().0).zip(self.numbers.as_chunks().0);
+        eights.map(
+            #[inline(always)]
+            move |((copies, slots), numbers)| {
+                let mut motions = [&NOBODY; 8];
+                for i in 0..8 {
+                    motions[i] = everyone.get(slots[i] as usize).unwrap_or(&NOBODY);
+                    copies[i] = *motions[i];
+                }
+                (motions, numbers)
+            },
+        )
+    }
+
+    /// By number, once all are fetched. A small table is filled up, which makes it quicker to gather from.
     #[inline(always)]
     pub fn motions(&self) -> &[Motion] {
-        &self.motions[..self.count]
+        &self.motions[..self.count.max(SMALL_TABLE)]
     }
 
     #[inline(always)]

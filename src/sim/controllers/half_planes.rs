@@ -38,6 +38,24 @@ impl<V: Lanes> Plane<V> {
     }
 }
 
+/// The velocity that each lane prefers, and the speed that it may have.
+#[derive(Clone, Copy)]
+pub(super) struct Wish<V> {
+    preferred: Vector<V>,
+    speed: V,
+    /// The answer if no half-plane is in the way.
+    unhindered: Vector<V>,
+}
+
+impl<V: Lanes> Wish<V> {
+    /// It is slow to come, so it is best made before the planes.
+    #[inline(always)]
+    pub fn new(preferred: Vector<V>, speed: V) -> Self {
+        let length = preferred.length();
+        Self { preferred, speed, unhindered: Vector::select(speed.lt(length), preferred * (speed / length), preferred) }
+    }
+}
+
 pub(super) struct Solver<V> {
     /// By both programs, one in each round. In a lane that took none, it is open.
     taken: [Plane<V>; 2 * MOST_ROUNDS],
@@ -60,25 +78,29 @@ impl<V: Lanes> Solver<V> {
         Self { taken: [Plane::open(); 2 * MOST_ROUNDS], bounds: Vec::new() }
     }
 
-    /// The allowed velocity nearest to `preferred`. Where there is none, the one that the walls allow whose worst
+    /// The allowed velocity nearest to the preferred. Where there is none, the one that the walls allow whose worst
     /// violation of `people` is least.
     #[inline(always)]
-    pub fn solve(&mut self, walls: &[Plane<V>], people: &[Plane<V>], preferred: Vector<V>, speed: V) -> Vector<V> {
-        let length = preferred.length_squared().sqrt();
-        let mut velocity = Vector::select(speed.lt(length), preferred * (speed / length), preferred);
-        let (mut is_active, mut is_stuck, mut met) = (!V::no_lanes(), V::no_lanes(), 0);
+    pub fn solve(&mut self, walls: &[Plane<V>], people: &[Plane<V>], wish: Wish<V>) -> Vector<V> {
+        let Wish { preferred, speed, unhindered: mut velocity } = wish;
+        let (mut is_stuck, mut met) = (V::no_lanes(), 0);
         let mut worst_person = Worst::new().among(people, velocity);
+        // A lane that is done or stuck keeps its velocity, and so finds the same again in every later round.
         for round in 0..MOST_ROUNDS {
             let Worst(plane, violation) = worst_person.among(walls, velocity);
-            is_active = is_active & V::splat(TOLERANCE).lt(violation);
-            if !is_active.any() {
+            let is_outside = V::splat(TOLERANCE).lt(violation);
+            if !(is_outside & !is_stuck).any() {
                 break;
             }
             let (point, exists) = best_on_edge((plane, V::splat(1.0)), &self.taken[..round], preferred, speed);
-            met = select_unpredictable((is_active & !exists).any(), round, met);
-            (is_stuck, is_active) = (is_stuck | (is_active & !exists), is_active & exists);
-            velocity = Vector::select(is_active, point, velocity);
-            self.taken[round] = Plane::select(is_active, plane, Plane::open());
+            let moves = is_outside & exists;
+            velocity = Vector::select(moves, point, velocity);
+            met = select_unpredictable((is_outside & !exists & !is_stuck).any(), round, met);
+            is_stuck = is_outside & !exists;
+            self.taken[round] = Plane::select(moves, plane, Plane::open());
+            if !moves.any() {
+                break;
+            }
             worst_person = Worst::new().among(people, velocity);
         }
         if is_stuck.any() {
@@ -227,7 +249,8 @@ mod tests {
         for trial in 0..3000 {
             let walls = planes(trial % 4, [-0.6, 0.0], &mut random);
             let people = planes(1 + trial % 11, [-1.0, [0.3, 2.0][trial % 5 / 4]], &mut random);
-            let found = solver.solve(&walls, &people, Vector::splat(random.in_disc() * SPEED), Vec4::splat(SPEED));
+            let found =
+                solver.solve(&walls, &people, Wish::new(Vector::splat(random.in_disc() * SPEED), Vec4::splat(SPEED)));
             let [broken, depth] = [&walls, &people].map(|planes| Worst::new().among(planes, found).1);
             assert!(broken.max_element() < 1e-4 && found.length().max_element() < SPEED + 1e-4, "trial {trial}");
             for lane in (0..4).filter(|&lane| depth[lane] > 1e-3) {

@@ -6,22 +6,25 @@
 use super::block::ROUNDING;
 use crate::sim::columns::{Columns, Motion, batch_size};
 use crate::sim::geometry::Bounds;
-use crate::sim::simd::{InstructionSet, Kernel, Lanes, Mask, Vector, least_of_each};
+use crate::sim::simd::{InstructionSet, Kernel, Lanes, Mask, Vector, WIDEST};
 use glam::{Vec2, Vec4, Vec4Swizzles};
 use rayon::prelude::*;
 use std::f32::consts::SQRT_2;
+use std::ops::Range;
 
-/// So many marks are tested at once. One round mostly serves a row of the grid.
-pub(super) const SIFTED: usize = u32::BITS as usize;
+/// So many vectors of marks are tested without a branch, which mostly serves a row of the grid.
+const SIFTED: usize = 4;
+/// The most marks that a sifting reads past its end, and the most numbers of a list that it spoils.
+pub(super) const OVERRUN: usize = SIFTED * WIDEST;
 /// Added to a coordinate, these leave its sixteenths or eighths of a metre in the low bits of the float.
 const SHIFTS: Vec4 = Vec4::new(786_432.0, 786_432.0, 1_572_864.0, 1_572_864.0);
 /// The widest that a byte can span on each axis. Past that, all bytes are inside.
 const WIDEST_SPANS: Vec4 = Vec4::new(255.0 / 16.0, 255.0 / 16.0, 255.0 / 8.0, 255.0 / 8.0);
 
-/// Fills the column of marks, with [`SIFTED`] to spare at its end.
+/// Fills the column of marks, with [`OVERRUN`] to spare at its end.
 pub(crate) fn mark_everyone(agents: &mut Columns, instruction_set: InstructionSet) {
     let size = batch_size(agents.len());
-    agents.marks.resize(agents.len() + SIFTED, 0);
+    agents.marks.resize(agents.len() + OVERRUN, 0);
     let batches = agents.motions.par_chunks(size).zip(agents.marks.par_chunks_mut(size));
     batches.for_each(|(motions, marks)| instruction_set.run(Marking { motions, marks }));
 }
@@ -54,22 +57,31 @@ impl<V: Lanes> Octagon<V> {
     pub fn around(Vector { x, y }: Vector<V>, radius: V) -> Self {
         let radius = radius + V::splat(ROUNDING);
         let (slanted, inward) = (radius * V::splat(SQRT_2), V::zero() - radius);
-        let low = least_of_each([x - radius, y - radius, x + y - slanted, x - y - slanted]);
-        let high = -least_of_each([inward - x, inward - y, V::zero() - slanted - (x + y), y - x - slanted]);
+        let low = V::least_of_each([x - radius, y - radius, x + y - slanted, x - y - slanted]);
+        let high = -V::least_of_each([inward - x, inward - y, V::zero() - slanted - (x + y), y - x - slanted]);
         let (first, last) = (low + SHIFTS, high + SHIFTS);
         let span = (last - first).min(WIDEST_SPANS) + SHIFTS;
         Self { bounds: Bounds { min: low.xy(), max: high.xy() }, high: low_bytes(last), span: low_bytes(span) }
     }
 
-    /// A bit for each of the first [`SIFTED`] marks, which is set if it may be inside.
+    /// Lists those of some `slots` that may be inside, and returns how many they are.
     #[inline(always)]
-    pub fn sift(&self, marks: &[u32]) -> u32 {
-        let (marks, mut lanes, mut inside) = (&marks[..SIFTED], V::zero(), 0);
-        for first in (0..SIFTED).step_by(V::WIDTH) {
-            lanes.lanes_mut().copy_from_slice(bytemuck::cast_slice(&marks[first..][..V::WIDTH]));
-            inside |= lanes.bytes_within(self.high, self.span).bits() << first;
+    pub fn sift(&self, marks: &[u32], Range { start: mut first, end }: Range<usize>, list: &mut [u32]) -> usize {
+        let (width, mut lanes, mut count) = (SIFTED * V::WIDTH, V::zero(), 0);
+        loop {
+            let (marks, list) = (&marks[first..][..width], &mut list[count..][..width]);
+            let (are_asked, mut listed) = (((1_u128 << width.min(end - first)) - 1) as u64, 0);
+            for at in (0..width).step_by(V::WIDTH) {
+                lanes.lanes_mut().copy_from_slice(bytemuck::cast_slice(&marks[at..][..V::WIDTH]));
+                let inside = lanes.bytes_within(self.high, self.span).bits() & (are_asked >> at) as u32;
+                V::list_lanes(inside, (first + at) as u32, &mut list[listed..]);
+                listed += inside.count_ones() as usize;
+            }
+            (count, first) = (count + listed, first + width);
+            if first >= end {
+                return count;
+            }
         }
-        inside
     }
 }
 
@@ -83,6 +95,8 @@ mod tests {
     use super::*;
     use crate::sim::Random;
 
+    const PEOPLE: usize = 70;
+
     /// Discs at random about a point, and people on and about their rims.
     struct Trial(u64);
 
@@ -95,22 +109,25 @@ mod tests {
             let discs = &discs[..V::WIDTH];
             let octagon = Octagon::around(Vector::from_fn(|lane| discs[lane].0), V::from_fn(|lane| discs[lane].1));
 
-            let places: [Vec2; SIFTED] = std::array::from_fn(|number| {
+            let places: [Vec2; PEOPLE] = std::array::from_fn(|number| {
                 let (centre, radius) = discs[number % V::WIDTH];
                 let direction = Vec2::from_angle(random.index(16) as f32 * std::f32::consts::FRAC_PI_8);
                 centre + direction * if number < 20 { radius } else { radius + random.between(0.0, 5.0) }
             });
-            let (motions, mut marks) = (places.map(|position| Motion { position, ..Motion::default() }), [0; SIFTED]);
+            let motions = places.map(|position| Motion { position, ..Motion::default() });
+            let (mut marks, mut list) = ([0; PEOPLE + OVERRUN], [0; PEOPLE + OVERRUN]);
             Marking { motions: &motions, marks: &mut marks }.run::<V>();
-            let inside = octagon.sift(&marks);
-            assert_eq!(inside & 0xf_ffff, 0xf_ffff, "seed {}", self.0);
+            let count = octagon.sift(&marks, 1..PEOPLE - 1, &mut list);
+            let inside = &list[..count];
+            assert_eq!(inside[..19], Vec::from_iter(1..20), "seed {}", self.0);
+            assert!(inside.is_sorted_by(|a, b| a < b) && inside[count - 1] < PEOPLE as u32 - 1, "seed {}", self.0);
 
             // Where nothing wraps around, those who are let in are within a step of every side.
             for (number, place) in places.iter().enumerate().filter(|_| size <= 2.0) {
                 let beyond =
                     |side: Vec2| discs.iter().all(|&(centre, radius)| (*place - centre).dot(side) > radius + 0.1);
                 let is_out = (0..8).any(|side| beyond(Vec2::from_angle(side as f32 * std::f32::consts::FRAC_PI_4)));
-                assert!(!is_out || inside >> number & 1 == 0, "seed {}", self.0);
+                assert!(!is_out || !inside.contains(&(number as u32)), "seed {}", self.0);
             }
         }
     }

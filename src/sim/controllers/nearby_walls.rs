@@ -20,6 +20,8 @@ pub(super) struct WallPoint<V: Lanes> {
 
 /// The walls that matter to a block: those that it could walk into, and those that may hide a neighbour.
 pub(super) struct NearbyWalls<V: Lanes> {
+    /// No wall is closer to each lane than this, in metres.
+    room: V,
     numbers: Vec<u32>,
     /// In the order of the walls' numbers.
     pub points: Vec<WallPoint<V>>,
@@ -30,7 +32,16 @@ pub(super) struct NearbyWalls<V: Lanes> {
 impl<V: Lanes> NearbyWalls<V> {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { numbers: Vec::new(), points: Vec::new(), screens: Vec::new() }
+        Self { room: V::zero(), numbers: Vec::new(), points: Vec::new(), screens: Vec::new() }
+    }
+
+    /// A quick look around a new block, which mostly spares [`Self::find`] its work.
+    #[inline(always)]
+    pub fn measure_room(&mut self, scene: &Scene<'_>, position: Vector<V>) {
+        let middle = position.lane(V::WIDTH / 2);
+        let offset = position - Vector::splat(middle);
+        let off_centre = offset.x.magnitude().max(offset.y.magnitude());
+        self.room = V::splat(scene.walls.open_radius(middle) - ROUNDING) - off_centre;
     }
 
     /// Finds the points within a `stride` of each body, and the walls that may hide someone within `reach`.
@@ -39,7 +50,7 @@ impl<V: Lanes> NearbyWalls<V> {
         self.points.clear();
         self.screens.clear();
         let range = reach.max(own.radius + stride);
-        if is_in_the_open(scene, own.position, range) {
+        if !self.room.lt(range).any() {
             return;
         }
         scene.walls.list_near(bounds_of_discs(own.position, range), &mut self.numbers);
@@ -51,7 +62,7 @@ impl<V: Lanes> NearbyWalls<V> {
             let view = WallView::new(wall, own.position);
             let distance_squared = view.offset.length_squared();
             let screened = view.is_in_front & distance_squared.lt(reach * reach);
-            if screened.any() {
+            if wall.may_hide && screened.any() {
                 self.screens.push((wall.segment, screened));
             }
             let lanes = view.is_closest & distance_squared.lt(within_stride);
@@ -79,15 +90,6 @@ impl<V: Lanes> NearbyWalls<V> {
         }
         hidden & lanes
     }
-}
-
-/// A quick test that, if true, proves that no lane has a wall within `range`.
-#[inline(always)]
-fn is_in_the_open<V: Lanes>(scene: &Scene<'_>, position: Vector<V>, range: V) -> bool {
-    let middle = position.lane(V::WIDTH / 2);
-    let offset = position - Vector::splat(middle);
-    let needed = offset.x.magnitude().max(offset.y.magnitude()) + range + V::splat(ROUNDING);
-    !V::splat(scene.walls.open_radius(middle)).lt(needed).any()
 }
 
 /// Where one wall is, seen from each lane.

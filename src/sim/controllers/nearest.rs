@@ -24,32 +24,34 @@ pub(super) struct Screening<'a, V: Lanes> {
     pub lanes: V::Mask,
 }
 
-/// What a loop over the places needs, in a form that stays in registers.
-#[derive(Clone, Copy)]
-pub(super) struct Found<'a, V> {
-    keys: &'a [V],
-    number_bits: u32,
-    motions: &'a [[f32; 4]],
-}
-
-impl<V: Lanes> Found<'_, V> {
-    /// The position and velocity of each lane's neighbour in one place, nearest first. Where there is none, it is
-    /// someone out of range.
-    #[inline(always)]
-    pub fn motion(self, place: usize) -> [Vector<V>; 2] {
-        let [x, y, velocity_x, velocity_y] = self.numbers(place).gather(self.motions);
-        [Vector::new(x, y), Vector::new(velocity_x, velocity_y)]
-    }
-
-    /// Those of the candidates in one place.
-    #[inline(always)]
-    fn numbers(self, place: usize) -> V {
-        self.keys[place].masked(self.number_bits)
-    }
-}
-
 macro_rules! exchange {
     ($keys:ident: $($a:literal $b:literal),*) => { $(($keys[$a], $keys[$b]) = $keys[$a].ordered($keys[$b]);)* };
+}
+
+/// Makes the keys of candidates.
+#[derive(Clone, Copy)]
+struct Ruler<V> {
+    centre: Vector<V>,
+    number_bits: u32,
+}
+
+impl<V: Lanes> Ruler<V> {
+    #[inline(always)]
+    fn key(self, candidate: &Motion, number: f32) -> V {
+        let distance = (Vector::splat(candidate.position) - self.centre).length_squared();
+        distance.masked(!self.number_bits).with_bits(V::splat(number))
+    }
+
+    #[inline(always)]
+    fn sorted_keys(self, (motions, numbers): ([&Motion; 8], &[f32; 8])) -> [V; 8] {
+        let mut keys = [V::zero(); 8];
+        for i in 0..8 {
+            keys[i] = self.key(motions[i], numbers[i]);
+        }
+        exchange!(keys: 0 2, 1 3, 4 6, 5 7, 0 4, 1 5, 2 6, 3 7, 0 1, 2 3, 4 5, 6 7);
+        exchange!(keys: 2 4, 3 5, 1 4, 3 6, 1 2, 3 4, 5 6);
+        keys
+    }
 }
 
 pub(super) struct NearestNeighbours<V> {
@@ -60,8 +62,6 @@ pub(super) struct NearestNeighbours<V> {
     keys: [V; MOST_NEIGHBOURS + 2],
     /// The bits of a key that hold the candidate's number.
     number_bits: u32,
-    /// 0, 1, 2 and so on, each in every lane: reading them is cheaper than making them.
-    counting: Vec<V>,
     exact_order: Vec<[u32; 3]>,
 }
 
@@ -69,15 +69,7 @@ impl<V: Lanes> NearestNeighbours<V> {
     #[inline(always)]
     pub fn new(wanted: usize, range: f32) -> Self {
         let keys = [V::zero(); MOST_NEIGHBOURS + 2];
-        Self {
-            wanted,
-            range,
-            candidates: Candidates::default(),
-            keys,
-            number_bits: 0,
-            counting: Vec::new(),
-            exact_order: Vec::new(),
-        }
+        Self { wanted, range, candidates: Candidates::default(), keys, number_bits: 0, exact_order: Vec::new() }
     }
 
     /// Finds the neighbours, looking first within `reach`, and returns the reach to try at the next step, which also
@@ -103,18 +95,14 @@ impl<V: Lanes> NearestNeighbours<V> {
         screening: Option<Screening<'_, V>>,
     ) -> ControlFlow<V, V> {
         self.candidates.collect(scene, own.position, reach);
-        self.number_bits = self.candidates.motions().len().next_power_of_two() as u32 - 1;
-        while self.counting.len() <= self.number_bits as usize {
-            self.counting.push(V::splat(f32::from_bits(self.counting.len() as u32)));
-        }
+        self.number_bits = self.candidates.number_bits();
         if self.wanted + 2 <= NETWORK_KEYS && screening.is_none() {
-            self.select_by_network(own.position);
+            self.select_by_network(scene, own.position);
         } else {
-            self.select_by_insertion(own.position, reach, screening);
+            self.select_by_insertion(scene, own.position, reach, screening);
         }
-        // No less than the last neighbour's squared distance. Within the reach, it proves that nobody was missed.
-        let last = self.keys[self.wanted].with_bits(V::splat(f32::from_bits(self.number_bits)));
-        let range = V::splat(self.range);
+        // A last neighbour within the reach proves that nobody was missed.
+        let (last, range) = (self.furthest(), V::splat(self.range));
         let missed = reach.lt(range) & !last.lt(reach * reach);
         if missed.any() {
             let wider = (reach * V::splat(1.25) + V::splat(SLACK)).min(range);
@@ -140,10 +128,25 @@ impl<V: Lanes> NearestNeighbours<V> {
         places
     }
 
+    /// Whether every lane surely has someone in range in every place.
     #[inline(always)]
-    pub fn found(&self) -> Found<'_, V> {
-        let motions = bytemuck::cast_slice(self.candidates.motions());
-        Found { keys: &self.keys[1..], number_bits: self.number_bits, motions }
+    pub fn are_all_in_range(&self) -> bool {
+        !(!self.furthest().lt(V::splat(self.range * self.range))).any()
+    }
+
+    /// Hands over the position and velocity of each lane's neighbour in the first so many places, nearest first. Where
+    /// there is none, it is someone out of range.
+    #[inline(always)]
+    pub fn each_motion(&self, places: usize, mut take: impl FnMut(usize, [Vector<V>; 2])) {
+        V::gather_each(
+            &self.keys[1..][..places],
+            self.number_bits,
+            bytemuck::cast_slice(self.candidates.motions()),
+            #[inline(always)]
+            |place, [x, y, velocity_x, velocity_y]| {
+                take(place, [Vector::new(x, y), Vector::new(velocity_x, velocity_y)])
+            },
+        );
     }
 
     /// The radius of each lane's neighbour in one place.
@@ -161,12 +164,24 @@ impl<V: Lanes> NearestNeighbours<V> {
     /// The columns of that neighbour's [`Intent`](super::Intent).
     #[inline(always)]
     pub fn intent(&mut self, scene: &Scene<'_>, place: usize) -> [V; 4] {
-        self.found().numbers(place).gather(bytemuck::cast_slice(self.candidates.intents(scene)))
+        self.numbers(place).gather(bytemuck::cast_slice(self.candidates.intents(scene)))
     }
 
     #[inline(always)]
     fn bodies(&mut self, scene: &Scene<'_>, place: usize) -> [V; 4] {
-        self.found().numbers(place).gather(bytemuck::cast_slice(self.candidates.bodies(scene)))
+        self.numbers(place).gather(bytemuck::cast_slice(self.candidates.bodies(scene)))
+    }
+
+    /// Those of the candidates in one place.
+    #[inline(always)]
+    fn numbers(&self, place: usize) -> V {
+        self.keys[place + 1].masked(self.number_bits)
+    }
+
+    /// No less than the squared distance of the last place.
+    #[inline(always)]
+    fn furthest(&self) -> V {
+        self.keys[self.wanted].with_bits(V::splat(f32::from_bits(self.number_bits)))
     }
 
     /// No more than the squared distance that a key stands for.
@@ -176,31 +191,15 @@ impl<V: Lanes> NearestNeighbours<V> {
     }
 
     #[inline(always)]
-    fn key(&self, candidate: &Motion, number: V, centre: Vector<V>) -> V {
-        (Vector::splat(candidate.position) - centre).length_squared().masked(!self.number_bits).with_bits(number)
-    }
-
-    #[inline(always)]
-    fn sorted_keys(&self, (motions, numbers): (&[Motion; 8], &[V; 8]), centre: Vector<V>) -> [V; 8] {
-        let mut keys = [V::zero(); 8];
-        for i in 0..8 {
-            keys[i] = self.key(&motions[i], numbers[i], centre);
-        }
-        exchange!(keys: 0 2, 1 3, 4 6, 5 7, 0 4, 1 5, 2 6, 3 7, 0 1, 2 3, 4 5, 6 7);
-        exchange!(keys: 2 4, 3 5, 1 4, 3 6, 1 2, 3 4, 5 6);
-        keys
-    }
-
-    #[inline(always)]
-    fn select_by_network(&mut self, centre: Vector<V>) {
-        let mut best = [V::splat(f32::MAX); NETWORK_KEYS];
-        let mut eights = self.candidates.motions().as_chunks::<8>().0.iter().zip(self.counting.as_chunks::<8>().0);
+    fn select_by_network(&mut self, scene: &Scene<'_>, centre: Vector<V>) {
+        let (ruler, mut best) = (Ruler { centre, number_bits: self.number_bits }, [V::splat(f32::MAX); NETWORK_KEYS]);
+        let mut eights = self.candidates.fetch(scene);
         if let Some(first) = eights.next() {
-            best[..8].copy_from_slice(&self.sorted_keys(first, centre));
+            best[..8].copy_from_slice(&ruler.sorted_keys(first));
         }
         for eight in eights {
             // Lay the eight backwards over the best so far, and sort the bitonic result.
-            let new = self.sorted_keys(eight, centre);
+            let new = ruler.sorted_keys(eight);
             for i in 0..8 {
                 best[NETWORK_KEYS - 1 - i] = best[NETWORK_KEYS - 1 - i].ordered(new[i]).0;
             }
@@ -211,10 +210,18 @@ impl<V: Lanes> NearestNeighbours<V> {
     }
 
     #[inline(always)]
-    fn select_by_insertion(&mut self, centre: Vector<V>, reach: V, screening: Option<Screening<'_, V>>) {
+    fn select_by_insertion(
+        &mut self,
+        scene: &Scene<'_>,
+        centre: Vector<V>,
+        reach: V,
+        screening: Option<Screening<'_, V>>,
+    ) {
         self.keys.fill(V::splat(f32::MAX));
-        for (&number, candidate) in self.counting.iter().zip(self.candidates.motions()) {
-            let mut carried = self.key(candidate, number, centre);
+        let ruler = Ruler { centre, number_bits: self.number_bits };
+        for (candidate, &number) in self.candidates.fetch(scene).flat_map(|(all, numbers)| all.into_iter().zip(numbers))
+        {
+            let mut carried = ruler.key(candidate, number);
             if let Some(Screening { walls, lanes }) = screening {
                 let position = Vector::splat(candidate.position);
                 let within_reach = lanes & (position - centre).length_squared().lt(reach * reach);
@@ -231,12 +238,13 @@ impl<V: Lanes> NearestNeighbours<V> {
     /// Where the shortened distances of two places are equal, sorts that lane by full distance and id.
     #[inline(always)]
     fn settle_ties(&mut self, scene: &Scene<'_>, own: &Block<'_, V>, last: V, screening: Option<Screening<'_, V>>) {
-        let (range_squared, mut tied, mut distance) = (self.range * self.range, V::no_lanes(), self.distance_bound(0));
+        let (range_squared, none) = (self.range * self.range, V::splat(f32::MAX));
+        let (mut nearest_tie, mut distance) = (none, self.distance_bound(0));
         for &key in &self.keys[1..self.wanted + 2] {
             let next = key.masked(!self.number_bits);
-            (tied, distance) = (tied | (distance.lt(V::splat(range_squared)) & !distance.lt(next)), next);
+            (nearest_tie, distance) = (nearest_tie.ordered(V::select(distance.lt(next), none, distance)).0, next);
         }
-        for lane in each_lane(tied.bits()) {
+        for lane in each_lane(nearest_tie.lt(V::splat(range_squared)).bits()) {
             let (centre, id) = (own.position.lane(lane), own.id.lanes()[lane].to_bits());
             let limit = last.lanes()[lane].min(range_squared);
             self.candidates.sort_exactly(scene, centre, id, limit, &mut self.exact_order);

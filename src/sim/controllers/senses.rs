@@ -36,8 +36,8 @@ impl<'a, V: Lanes> Senses<'a, V> {
     /// For up to so many `neighbours` within `range`.
     #[inline(always)]
     pub fn new(scene: &'a Scene<'a>, neighbours: usize, range: f32) -> Self {
-        let nobody =
-            Other { apart: Vector::zero(), velocity: Vector::zero(), radii: V::zero(), is_seen: V::no_lanes() };
+        let radii = V::splat(2.0 * scene.common_radius.unwrap_or_default());
+        let nobody = Other { apart: Vector::zero(), velocity: Vector::zero(), radii, is_seen: V::no_lanes() };
         let (nearest, walls) = (NearestNeighbours::new(neighbours, range), NearbyWalls::new());
         Self { scene, range, nearest, walls, others: [nobody; MOST_NEIGHBOURS], count: 0 }
     }
@@ -46,6 +46,8 @@ impl<'a, V: Lanes> Senses<'a, V> {
     /// remember for the next step, which only saves time.
     #[inline(always)]
     pub fn look(&mut self, own: &Block<'_, V>, stride: V, reach: V) -> V {
+        // Asked for early, so that the answer comes during the search.
+        self.walls.measure_room(self.scene, own.position);
         let reach = self.nearest.search(self.scene, own, reach);
         self.walls.find(self.scene, own, stride, reach);
         let hidden = self.note_others(own);
@@ -100,18 +102,30 @@ impl<'a, V: Lanes> Senses<'a, V> {
     #[inline(always)]
     fn note_others(&mut self, own: &Block<'_, V>) -> V::Mask {
         self.count = self.nearest.places_taken();
-        let (found, range_squared) = (self.nearest.found(), V::splat(self.range * self.range));
-        let (centre, radii) = (own.position, own.radius + V::splat(self.scene.common_radius.unwrap_or_default()));
-        for (place, other) in self.others[..self.count].iter_mut().enumerate() {
-            let [position, velocity] = found.motion(place);
-            let apart = position - centre;
-            *other = Other { apart, velocity, radii, is_seen: apart.length_squared().lt(range_squared) };
+        let (others, centre) = (&mut self.others[..self.count], own.position);
+        self.nearest.each_motion(
+            others.len(),
+            #[inline(always)]
+            move |place, [position, velocity]| {
+                let other = &mut others[place];
+                (other.apart, other.velocity, other.is_seen) = (position - centre, velocity, !V::no_lanes());
+            },
+        );
+        if !self.nearest.are_all_in_range() {
+            self.overlook_the_distant();
         }
         if self.scene.common_radius.is_none() {
             self.note_radii(own);
         }
         self.part_those_on_one_spot(own);
         if self.walls.may_hide() { self.overlook_the_hidden(own) } else { V::no_lanes() }
+    }
+
+    #[inline(always)]
+    fn overlook_the_distant(&mut self) {
+        for other in &mut self.others[..self.count] {
+            other.is_seen = other.apart.length_squared().lt(V::splat(self.range * self.range));
+        }
     }
 
     #[inline(always)]
@@ -137,12 +151,16 @@ impl<'a, V: Lanes> Senses<'a, V> {
     /// Returns the lanes in which a wall hides anyone.
     #[inline(always)]
     fn overlook_the_hidden(&mut self, own: &Block<'_, V>) -> V::Mask {
-        let mut hidden = V::no_lanes();
-        for (place, other) in self.others[..self.count].iter_mut().enumerate() {
-            let [position, _] = self.nearest.found().motion(place);
-            let is_hidden = self.walls.hide(own.position, position, other.is_seen);
-            (other.is_seen, hidden) = (other.is_seen & !is_hidden, hidden | is_hidden);
-        }
+        let (Self { nearest, walls, others, count, .. }, mut hidden) = (self, V::no_lanes());
+        nearest.each_motion(
+            *count,
+            #[inline(always)]
+            |place, [position, _]| {
+                let is_seen = &mut others[place].is_seen;
+                let is_hidden = walls.hide(own.position, position, *is_seen);
+                (*is_seen, hidden) = (*is_seen & !is_hidden, hidden | is_hidden);
+            },
+        );
         hidden
     }
 }

@@ -3,6 +3,7 @@
 //! Agents are served side by side, so whatever changes shared state is left as a [`Need`] for the planner.
 
 mod arrival;
+mod straight;
 mod travel;
 
 use super::columns::{Body, Columns, Motion, batch_size};
@@ -13,13 +14,14 @@ use super::journey::{GRACE, Journey, REACHED, Way};
 use super::nav::{Navigator, wall_radius};
 use super::plans::{Plan, Plans, Tie};
 use super::server::{Presence, Ticket};
-use super::simd::prefetch;
+use super::simd::{InstructionSet, prefetch};
 use super::simulation::Clock;
 use super::terrain::{Costs, PETTY_TOLL};
 use super::walls::Walls;
 use glam::Vec2;
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use straight::{Stretch, Striding};
 
 /// Agents look whether their target is in sight about this often, in seconds.
 const LOOK_INTERVAL: f32 = 0.5;
@@ -70,6 +72,7 @@ pub(super) struct Router<'a> {
     pub groups: &'a Groups,
     pub timeline: &'a Timeline,
     pub clock: Clock,
+    pub instruction_set: InstructionSet,
     /// Set if it meets anyone who rests, has no route or is led.
     pub may_anyone_stand: AtomicBool,
 }
@@ -101,32 +104,21 @@ impl Router<'_> {
         journeys: &mut [Journey],
         preferred: &mut [Vec2],
     ) -> Vec<(usize, Need)> {
-        let (Clock { step, dt, .. }, mut undecided) = (self.clock, Vec::with_capacity(motions.len()));
-        let (look_mask, approach) = (((LOOK_INTERVAL / dt) as u32).next_power_of_two() - 1, BRAKING_TIME.max(dt));
-        let walkers = motions.iter().zip(bodies).zip(&mut *journeys).zip(&mut *preferred);
-        for (place, (((&Motion { position, .. }, body), journey), preferred)) in walkers.enumerate() {
-            let is_looking = step.wrapping_add(strip_of(position)) & look_mask == 0;
-            let offset = journey.target - position;
-            let distance = offset.length();
-            // The common case, kept short: the target is in sight and far off, and there is nothing to decide.
-            if matches!(journey.way, Way::Straight | Way::Path)
-                && distance > REACHED + body.speed * approach
-                && (!is_looking || self.is_in_the_clear(journey, position, distance))
-            {
-                *preferred = offset * (body.speed / distance);
-            } else if journey.way == Way::Cells && self.is_gliding_along(journey, body, distance) {
-                *preferred = offset * (body.speed / distance.max(1e-6));
-            } else if tickets.get(place).is_none_or(|ticket| ticket.presence != Presence::Foreign) {
-                undecided.push((place, is_looking));
-            }
-        }
+        let (stretch, mut undecided) = (Stretch::new(self.clock), Vec::new());
+        self.instruction_set.run(Striding { stretch, motions, bodies, journeys, preferred, rest: &mut undecided });
+        undecided.retain(|&place| {
+            let place = place as usize;
+            let velocity = self.plain_velocity(stretch, motions[place].position, &bodies[place], &mut journeys[place]);
+            velocity.inspect(|&velocity| preferred[place] = velocity).is_none()
+                && tickets.get(place).is_none_or(|ticket| ticket.presence != Presence::Foreign)
+        });
         let (mut needs, mut may_stand) = (Vec::new(), false);
-        for (turn, &(place, is_looking)) in undecided.iter().enumerate() {
-            if let Some(&(later, _)) = undecided.get(turn + FETCHED_AHEAD) {
-                self.fetch_for(&journeys[later]);
+        for (turn, place) in undecided.iter().map(|&place| place as usize).enumerate() {
+            if let Some(&later) = undecided.get(turn + FETCHED_AHEAD) {
+                self.fetch_for(&journeys[later as usize]);
             }
             let (Motion { position, velocity }, body, journey) = (motions[place], &bodies[place], &mut journeys[place]);
-            let plan = &self.plans[journey];
+            let (plan, is_looking) = (&self.plans[journey], stretch.is_looking(position));
             let mut walker = Walker { position, velocity, body, journey, plan, is_looking, need: None };
             preferred[place] = self.preferred_velocity(&mut walker);
             if self.finds_itself_held_up(&walker) {
@@ -137,6 +129,19 @@ impl Router<'_> {
         }
         self.may_anyone_stand.fetch_or(may_stand, Relaxed);
         needs
+    }
+
+    /// That of one whose plan need not be read.
+    #[inline]
+    fn plain_velocity(&self, stretch: Stretch, position: Vec2, body: &Body, journey: &mut Journey) -> Option<Vec2> {
+        let offset = journey.target - position;
+        let distance = offset.length();
+        let is_plain = if stretch.goes_on(journey, body, distance) {
+            !stretch.is_looking(position) || self.is_in_the_clear(journey, position, distance)
+        } else {
+            journey.way == Way::Cells && self.is_gliding_along(journey, body, distance)
+        };
+        is_plain.then(|| offset * (body.speed / distance.max(1e-6)))
     }
 
     /// Plans lie scattered, and a large mesh outgrows the cache. Asked for early, they come while others are served.
@@ -253,11 +258,4 @@ impl Router<'_> {
         self.sees(walker, target)
             && (costs.are_plain() || costs.toll(walker.position, target) < toll(costs) + PETTY_TOLL)
     }
-}
-
-/// Strips of ground take turns to look: every step has like work, and agents in neighbouring slots take one branch.
-#[inline]
-fn strip_of(position: Vec2) -> u32 {
-    // Floats of this size are 8 apart, so the bits of the sum count strips of 8 m.
-    (position.y + 1e8).to_bits()
 }

@@ -95,10 +95,13 @@ impl Ticket {
     }
 }
 
-/// The fastest that an agent can move, whatever its controller asks. The factor is Helbing and Molnár's (1995).
+/// Helbing and Molnár's (1995) ratio of the top speed to the usual one.
+const HASTE: f32 = 1.3;
+
+/// The fastest that an agent can move, whatever its controller asks.
 #[inline]
 pub(super) fn top_speed(body: &Body) -> f32 {
-    1.3 * body.speed
+    HASTE * body.speed
 }
 
 /// Of two that compete in a cycle, the lower wins. The order of arrival would make results depend on timing.

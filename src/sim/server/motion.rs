@@ -3,12 +3,13 @@
 //! The distance to a segment is convex along any straight move, so it never falls faster than it does at the start.
 //! A move that closes on each wall by no more than the gap to it therefore touches none, however long or thin.
 
-use super::top_speed;
+use super::{HASTE, top_speed};
 use crate::sim::columns::{Body, Motion};
 use crate::sim::geometry::{Bounds, Segment};
 use crate::sim::nav::wall_radius;
+use crate::sim::simd::{Kernel, Lanes, Mask};
 use crate::sim::walls::Walls;
-use glam::{Vec2, Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec4Swizzles};
 
 /// However rounding adds up, no centre gets closer to a wall than this, in metres.
 const LAST_GAP: f32 = 0.005;
@@ -35,12 +36,9 @@ impl<'a> MotionCheck<'a> {
         Self { walls, dt, nearby: Vec::new(), limits: Vec::new() }
     }
 
-    /// Trims the moves of agents that stand close together, and returns how many changed.
-    #[inline]
-    pub fn trim_group(&mut self, motions: &[Motion], bodies: &[Body], velocities: &mut [Vec2]) -> usize {
-        if self.is_harmless(motions, bodies, velocities) {
-            return 0;
-        }
+    /// Returns how many moves have changed.
+    #[inline(never)]
+    fn trim(&mut self, motions: &[Motion], bodies: &[Body], velocities: &mut [Vec2]) -> usize {
         let mut changed = 0;
         for ((motion, body), velocity) in motions.iter().zip(bodies).zip(velocities) {
             let allowed = self.allowed_velocity(motion.position, body, *velocity);
@@ -50,18 +48,19 @@ impl<'a> MotionCheck<'a> {
         changed
     }
 
-    /// Whether all are slow enough, and too far from any wall to reach it.
-    #[inline]
-    fn is_harmless(&self, motions: &[Motion], bodies: &[Body], velocities: &[Vec2]) -> bool {
-        let (mut low, mut high, mut largest, mut are_slow) = (Vec4::MAX, Vec4::MIN, Vec4::ZERO, true);
-        for ((&motion, &body), velocity) in motions.iter().zip(bodies).zip(velocities) {
-            (low, high) = (low.min(bytemuck::cast(motion)), high.max(bytemuck::cast(motion)));
-            largest = largest.max(bytemuck::cast(body));
-            are_slow &= velocity.length_squared() <= top_speed(&body) * top_speed(&body);
-        }
-        let largest: Body = bytemuck::cast(largest);
-        let centres = Bounds { min: low.xy(), max: high.xy() };
-        are_slow && self.walls.is_surely_open(centres.grown(largest.radius + top_speed(&largest) * self.dt))
+    /// Whether the first agents, one in each lane, are all slow enough, and too far from any wall to reach it. Those in
+    /// neighbouring slots stand close together, so one look for walls serves them all.
+    #[inline(always)]
+    fn are_harmless<V: Lanes>(&self, motions: &[Motion], bodies: &[Body], velocities: &[Vec2]) -> bool {
+        let [x, y, ..] = V::transposed(bytemuck::cast_slice(motions));
+        let [radius, speed, ..] = V::transposed(bytemuck::cast_slice(bodies));
+        let top = speed * V::splat(HASTE);
+        let reach = radius + top * V::splat(self.dt);
+        let inward = V::zero() - reach;
+        let least = V::least_of_each([x - reach, y - reach, inward - x, inward - y]);
+        // NaN is not less, and so is not slow.
+        let is_slow = V::split(velocities).length_squared().lt(top * top + V::splat(f32::MIN_POSITIVE));
+        !(!is_slow).any() && self.walls.is_surely_open(Bounds { min: least.xy(), max: -least.zw() })
     }
 
     fn allowed_velocity(&mut self, position: Vec2, body: &Body, proposed: Vec2) -> Vec2 {
@@ -103,6 +102,28 @@ impl<'a> MotionCheck<'a> {
             !wall.crosses(path) && wall.distance_to(path.end) >= wall.distance_to(position).min(LAST_GAP)
         };
         if self.limits.iter().all(is_safe) { velocity } else { Vec2::ZERO }
+    }
+}
+
+/// Trims the moves of a batch, and counts those that have `changed`.
+pub(super) struct Trimming<'a> {
+    pub check: MotionCheck<'a>,
+    pub motions: &'a [Motion],
+    pub bodies: &'a [Body],
+    pub velocities: &'a mut [Vec2],
+    pub changed: &'a mut usize,
+}
+
+impl Kernel for Trimming<'_> {
+    #[inline(always)]
+    fn run<V: Lanes>(self) {
+        let Self { mut check, motions, bodies, velocities, changed } = self;
+        let groups = motions.chunks(V::WIDTH).zip(bodies.chunks(V::WIDTH)).zip(velocities.chunks_mut(V::WIDTH));
+        for ((motions, bodies), velocities) in groups {
+            if motions.len() < V::WIDTH || !check.are_harmless::<V>(motions, bodies, velocities) {
+                *changed += check.trim(motions, bodies, velocities);
+            }
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Answers the motion actions of one server's agents.
 
 use super::collisions::{self, Collisions};
-use super::motion::{MotionCheck, UNCHANGED};
+use super::motion::{MotionCheck, Trimming, UNCHANGED};
 use super::{Rules, top_speed};
 use crate::sim::cluster::Cycle;
 use crate::sim::columns::{Columns, batch_size};
@@ -12,9 +12,6 @@ use crate::sim::simulation::Clock;
 use crate::sim::terrain::balk;
 use glam::Vec2;
 use rayon::prelude::*;
-
-/// Agents in neighbouring slots stand close together, so one look for walls mostly serves this many.
-const GROUP: usize = 16;
 
 #[derive(Default)]
 pub(in crate::sim) struct Referee {
@@ -49,9 +46,9 @@ impl Referee {
         let batches =
             (agents.motions.par_chunks(size), agents.bodies.par_chunks(size), velocities.par_chunks_mut(size));
         let trimmed = batches.into_par_iter().map(|(motions, bodies, velocities)| {
-            let mut check = MotionCheck::new(walls, dt);
-            let groups = motions.chunks(GROUP).zip(bodies.chunks(GROUP)).zip(velocities.chunks_mut(GROUP));
-            groups.map(|((motions, bodies), velocities)| check.trim_group(motions, bodies, velocities)).sum::<usize>()
+            let (check, mut changed) = (MotionCheck::new(walls, dt), 0);
+            setting.instruction_set.run(Trimming { check, motions, bodies, velocities, changed: &mut changed });
+            changed
         });
         self.trimmed = trimmed.sum();
         if rules.is_strict {

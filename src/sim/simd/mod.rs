@@ -3,10 +3,12 @@
 //! A kernel is written once, generic over [`Lanes`]. Every operation rounds as IEEE 754 says (no fused multiply-add,
 //! no approximate reciprocal), so every instruction set gives the same bits.
 //!
-//! Whatever is generic over `Lanes` must be `#[inline(always)]` and keep vectors out of closures. Otherwise it is
-//! compiled without the instruction set, and each operation becomes a call.
+//! Whatever is generic over `Lanes` must be `#[inline(always)]`, and so must any closure that handles vectors. Otherwise
+//! it is compiled without the instruction set, and each operation becomes a call.
 
 mod portable;
+#[cfg(test)]
+mod tests;
 mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -17,11 +19,13 @@ pub(crate) use vector::Vector;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use x86::{prefetch, whole_part};
 
-use glam::Vec4;
+use glam::{Vec2, Vec4};
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Not, Sub};
 
 /// The most lanes that any instruction set has.
 pub(crate) const WIDEST: usize = 16;
+/// The rows of a table that the widest instruction set can keep in its registers.
+pub(crate) const SMALL_TABLE: usize = 96;
 /// Stands in for a divisor of zero.
 pub(crate) const TINY: f32 = 1e-9;
 
@@ -59,12 +63,31 @@ pub(crate) trait Lanes:
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
     /// The lanes whose four bytes are each no more than that of `span` below that of `high`, wrapping around.
     fn bytes_within(self, high: Self, span: Self) -> Self::Mask;
+    /// The least lane of each of four vectors, none of which is NaN.
+    fn least_of_each(vectors: [Self; 4]) -> Vec4;
+    /// The first `WIDTH` points, one in each lane.
+    fn split(points: &[Vec2]) -> Vector<Self>;
     /// The four columns of the first `WIDTH` rows.
     fn transposed(rows: &[[f32; 4]]) -> [Self; 4];
     /// The four columns of the rows that the lanes' bits number. A number past the end gives the last row.
     fn gather(self, rows: &[[f32; 4]]) -> [Self; 4];
     fn lanes(&self) -> &[f32];
     fn lanes_mut(&mut self) -> &mut [f32];
+
+    /// Gathers the rows that each key numbers with its bits in `mask`, and hands them to `take` with the key's place.
+    /// It may be quicker for exactly [`SMALL_TABLE`] rows.
+    #[inline(always)]
+    fn gather_each(keys: &[Self], mask: u32, rows: &[[f32; 4]], take: impl FnMut(usize, [Self; 4])) {
+        gather_in_turn(keys, mask, rows, take);
+    }
+
+    /// Writes `first` plus each lane whose bit is set, without a branch. It spoils the rest of the list's first `WIDTH`
+    /// numbers.
+    #[inline(always)]
+    fn list_lanes(bits: u32, first: u32, list: &mut [u32]) {
+        let numbers = SET_BITS.0[usize::from(bits as u8)].map(|lane| first + lane);
+        list[..Self::WIDTH].copy_from_slice(&numbers[..Self::WIDTH]);
+    }
 
     #[inline(always)]
     fn zero() -> Self {
@@ -140,29 +163,11 @@ pub(crate) fn each_lane(mut bits: u32) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The least lane of each of four vectors, none of which is NaN.
 #[inline(always)]
-pub(crate) fn least_of_each<V: Lanes>(vectors: [V; 4]) -> Vec4 {
-    let mut rows = [[0.0; 4]; 4];
-    for (row, vector) in rows.iter_mut().zip(&vectors) {
-        let fours = vector.lanes().as_chunks::<4>().0;
-        *row = fours[1..].iter().fold(Vec4::from(fours[0]), |least, &four| least.min(four.into())).into();
+fn gather_in_turn<V: Lanes>(keys: &[V], mask: u32, rows: &[[f32; 4]], mut take: impl FnMut(usize, [V; 4])) {
+    for (place, key) in keys.iter().enumerate() {
+        take(place, key.masked(mask).gather(rows));
     }
-    let [a, b, c, d] = Vec4::transposed(&rows);
-    a.min(b).min(c.min(d))
-}
-
-/// Writes `first` plus the place of each bit that is set, without a branch, and returns how many they are. It spoils
-/// the rest of the list's first 32 numbers.
-#[inline(always)]
-pub(crate) fn list_bits(bits: u32, first: u32, list: &mut [u32]) -> usize {
-    let list = &mut list[..32];
-    for start in [0, 8, 16, 24] {
-        let before = (bits & ((1 << start) - 1)).count_ones() as usize;
-        let numbers = SET_BITS.0[usize::from((bits >> start) as u8)].map(|place| first + start + place);
-        list[before..][..8].copy_from_slice(&numbers);
-    }
-    bits.count_ones() as usize
 }
 
 /// For each byte, the places of its set bits, and then zeros.
@@ -236,25 +241,3 @@ macro_rules! inlined {
     )*};
 }
 use inlined;
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn bits_are_listed_in_order() {
-        for bits in (0..5000_u32).map(|number| number.wrapping_mul(0x9e37_79b1)).chain([u32::MAX]) {
-            let mut list = [0; 32];
-            let count = list_bits(bits, 100, &mut list);
-            assert_eq!(list[..count], Vec::from_iter((100..132).filter(|number| bits >> (number - 100) & 1 == 1)));
-        }
-    }
-
-    #[test]
-    fn the_exponential_is_as_close_as_it_claims() {
-        for power in (-1000..=400).map(|hundredths| hundredths as f32 / 100.0) {
-            let error = (Lanes::exp(Vec4::splat(power)).x / power.exp() - 1.0).abs();
-            assert!(error < if power < -4.0 { 0.025 } else { 0.0004 }, "{error} at {power}");
-        }
-    }
-}

@@ -1,7 +1,7 @@
 //! Four lanes on any processor: glam's `Vec4` is SSE2 on x86-64, NEON on ARM, and plain floats elsewhere.
 
-use super::{Lanes, Mask, inlined};
-use glam::{BVec4A, Mat4, UVec4, Vec4};
+use super::{Lanes, Mask, Vector, inlined};
+use glam::{BVec4A, Mat4, UVec4, Vec2, Vec4};
 
 impl Mask for BVec4A {
     inlined! { fn bits(self) -> u32 = self.bitmask(); }
@@ -32,6 +32,11 @@ impl Lanes for Vec4 {
             let excess: [u8; 16] = std::array::from_fn(|at| high[at].wrapping_sub(own[at]).saturating_sub(span[at]));
             BVec4A::from_array(bytemuck::cast::<_, [u32; 4]>(excess).map(|lane| lane == 0))
         };
+        fn least_of_each(vectors: [Self; 4]) -> Vec4 = {
+            let [a, b, c, d] = Self::transposed(&vectors.map(Vec4::into));
+            a.min(b).min(c.min(d))
+        };
+        fn split(points: &[Vec2]) -> Vector<Self> = Vector::from_fn(|lane| points[..4][lane]);
         fn transposed(rows: &[[f32; 4]]) -> [Self; 4] =
             bytemuck::cast(Mat4::from_cols_array_2d(&[rows[0], rows[1], rows[2], rows[3]]).transpose());
         fn gather(self, rows: &[[f32; 4]]) -> [Self; 4] = {

@@ -42,6 +42,14 @@ impl<V: Lanes> Vector<V> {
         pub fn select(mask: V::Mask, yes: Self, no: Self) -> Self =
             Self::new(V::select(mask, yes.x, no.x), V::select(mask, yes.y, no.y));
     }
+
+    /// Overwrites the first `WIDTH` points.
+    #[inline(always)]
+    pub fn store(self, points: &mut [Vec2]) {
+        for (lane, point) in points[..V::WIDTH].iter_mut().enumerate() {
+            *point = self.lane(lane);
+        }
+    }
 }
 
 impl<V: Lanes> Add for Vector<V> {

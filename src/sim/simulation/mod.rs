@@ -265,8 +265,14 @@ impl Simulation {
 
     fn commit(&mut self) {
         let stride;
-        (self.departures, stride) =
-            commit(&mut self.agents, &self.proposed, self.clock.dt, &self.plans, &self.navigator);
+        (self.departures, stride) = commit(
+            &mut self.agents,
+            &self.proposed,
+            self.clock.dt,
+            &self.plans,
+            &self.navigator,
+            self.setup.instruction_set,
+        );
         self.departures.iter().for_each(|departure| self.grid.note_departure(departure.slot));
         let reports = self.peers.gather((self.departures.clone(), stride));
         self.grid.note_moves(reports.iter().map(|&(_, stride)| stride).fold(0.0, f32::max));

@@ -44,7 +44,9 @@ impl Simulation {
         }
         let Self { setup, agents, plans, groups, navigator, timeline, preferred, .. } = self;
         pace::set_speeds(agents, plans, &setup.zones, groups, self.clock);
-        let router = Router { navigator, plans, groups, timeline, clock: self.clock, may_anyone_stand: false.into() };
+        let (clock, instruction_set) = (self.clock, setup.instruction_set);
+        let router =
+            Router { navigator, plans, groups, timeline, clock, instruction_set, may_anyone_stand: false.into() };
         let mut needs = router.route(agents, preferred);
         let may_anyone_stand = router.may_anyone_stand.into_inner();
         groups.draw_together(agents, plans, navigator, preferred);

@@ -10,7 +10,7 @@ mod reference;
 mod tests;
 
 use super::block::{BlockController, Blocks};
-use super::half_planes::{Plane, Solver};
+use super::half_planes::{Plane, Solver, Wish};
 use super::nearest::MOST_NEIGHBOURS;
 use super::senses::Senses;
 use super::{Actions, AgentController, Batch};
@@ -81,14 +81,11 @@ impl BlockController for Orca {
             let reach = senses.look(&own, stride, own.recall(actions));
             walls.set(senses.walls(), timing);
 
+            let turn = (noise.of(own.id) * V::splat(self.noise)).only(senses.has_company());
+            let wish = Wish::new(own.preferred.combine(V::splat(1.0), turn), own.speed);
             let people = &mut people[..senses.others().len()];
-            for (plane, other) in people.iter_mut().zip(senses.others()) {
-                *plane = Plane::for_neighbour(&own, other, V::splat(scene.clearance), timing);
-            }
-
-            let turn = noise.of(own.id) * V::splat(self.noise);
-            let preferred = own.preferred.combine(V::splat(1.0), turn.only(senses.has_company()));
-            own.walk(solver.solve(walls.all(), people, preferred, own.speed), reach, actions);
+            Plane::for_neighbours(people, &own, senses.others(), V::splat(scene.clearance), timing);
+            own.walk(solver.solve(walls.all(), people, wish), reach, actions);
         }
     }
 }

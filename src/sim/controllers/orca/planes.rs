@@ -14,13 +14,26 @@ pub(super) struct Timing {
     pub dt: f32,
 }
 
-impl<V: Lanes> Plane<V> {
-    /// Half of the way out of the velocity obstacle, in the lanes where the neighbour is seen.
-    ///
-    /// The obstacle is a cone, cut off by a disc. Its legs touch that disc, so once the outward normal is known, one
-    /// formula gives the way out for both. Bodies that overlap use the disc alone, to be apart within one step.
+/// Half of the way out of a neighbour's velocity obstacle, in the lanes where that is seen.
+///
+/// The obstacle is a cone, cut off by a disc. Its legs touch that disc, so once the outward normal is known, one formula
+/// gives the way out for both. Bodies that overlap use the disc alone, to be apart within one step.
+#[derive(Clone, Copy)]
+struct WayOut<V> {
+    /// The normal is `(outward * root - inward) * scale`.
+    outward: Vector<V>,
+    root: V,
+    inward: Vector<V>,
+    scale: V,
+    /// The plane lies halfway between the agent's velocity and the obstacle's edge. This is the sum of that velocity and
+    /// the disc's centre, and then the disc's radius.
+    sum: Vector<V>,
+    disc: V,
+}
+
+impl<V: Lanes> WayOut<V> {
     #[inline(always)]
-    pub(super) fn for_neighbour(own: &Block<'_, V>, other: &Other<V>, clearance: V, timing: Timing) -> Self {
+    fn new(own: &Block<'_, V>, other: &Other<V>, clearance: V, timing: Timing) -> Self {
         let (zero, apart, radii) = (V::zero(), other.apart, other.radii + clearance);
         let distance_squared = apart.length_squared();
         let leg_squared = distance_squared - radii * radii;
@@ -29,22 +42,49 @@ impl<V: Lanes> Plane<V> {
 
         let from_disc = own.velocity - other.velocity - apart * rate;
         let (from_disc_squared, ahead) = (from_disc.length_squared(), from_disc.dot(apart));
-        let is_before_disc = ahead.lt(zero) & (radii * radii * from_disc_squared).lt(ahead * ahead);
+        let is_before_disc = (radii * radii * from_disc_squared).lt((zero - ahead) * ahead.magnitude());
         let is_on_leg = are_apart & !is_before_disc;
 
-        // The root and the division are slow, so neither waits for the other, and little waits for them.
         let divisor = V::select(is_on_leg, distance_squared, from_disc_squared);
         let root = V::select(is_on_leg, leg_squared, from_disc_squared).sqrt();
         let counts = other.is_seen & V::splat(TINY * TINY).lt(divisor);
         let scale = (V::splat(1.0) / divisor).only(counts);
         let is_on_right_leg = is_on_leg & !zero.lt(apart.cross(from_disc));
-        let outward =
-            Vector::select(is_on_leg, apart.perp(), from_disc) * V::select(is_on_right_leg, zero - scale, scale);
-        let normal = outward * root - apart * (radii * scale).only(is_on_leg);
-        let half = V::splat(0.5);
-        let offset =
-            normal.dot(own.velocity - from_disc * half) + V::select(counts, radii * rate * half, V::splat(OPEN));
-        Self { normal, offset }
+        let outward = Vector::select(is_on_leg, apart.perp(), from_disc);
+        Self {
+            outward: Vector::select(is_on_right_leg, Vector::zero() - outward, outward),
+            root,
+            inward: apart * radii.only(is_on_leg),
+            scale,
+            sum: own.velocity + own.velocity - from_disc,
+            disc: V::select(counts, radii * rate, V::splat(2.0 * OPEN)),
+        }
+    }
+
+    #[inline(always)]
+    fn plane(self) -> Plane<V> {
+        let normal = (self.outward * self.root - self.inward) * self.scale;
+        Plane { normal, offset: (normal.dot(self.sum) + self.disc) * V::splat(0.5) }
+    }
+}
+
+impl<V: Lanes> Plane<V> {
+    /// Fills `planes` with one for each of the `others`.
+    #[inline(always)]
+    pub(super) fn for_neighbours(
+        planes: &mut [Self],
+        own: &Block<'_, V>,
+        others: &[Other<V>],
+        clearance: V,
+        timing: Timing,
+    ) {
+        let [first, rest @ ..] = others else { return };
+        // A root and a division are slow, so each plane is finished only after the next is begun.
+        let mut begun = WayOut::new(own, first, clearance, timing);
+        for (plane, other) in planes.iter_mut().zip(rest) {
+            *plane = std::mem::replace(&mut begun, WayOut::new(own, other, clearance, timing)).plane();
+        }
+        planes[rest.len()] = begun.plane();
     }
 
     /// No faster towards a wall than closes the gap within the horizon. Standing still is always allowed.

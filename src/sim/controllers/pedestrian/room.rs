@@ -2,7 +2,7 @@
 
 use super::NEIGHBOURS;
 use super::company::{Neighbour, Walker};
-use crate::sim::controllers::half_planes::{OPEN, Plane, Solver};
+use crate::sim::controllers::half_planes::{OPEN, Plane, Solver, Wish};
 use crate::sim::controllers::nearby_walls::WallPoint;
 use crate::sim::simd::{Lanes, Vector};
 
@@ -96,6 +96,6 @@ impl<V: Lanes> Room<V> {
         let eased = walker.velocity + change;
         // It would otherwise slow down for ever.
         let eased = eased.only(V::splat(1e-6).lt(eased.length_squared()) | zero.lt(wish.length_squared()));
-        self.solver.solve(&self.walls, people, eased, fastest)
+        self.solver.solve(&self.walls, people, Wish::new(eased, fastest))
     }
 }
