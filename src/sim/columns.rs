@@ -66,7 +66,7 @@ pub(crate) struct Columns {
 }
 
 /// The most agents that a thread takes at once.
-pub(crate) const LARGEST_BATCH: usize = 2048;
+const LARGEST_BATCH: usize = 8192;
 
 /// How many of `count` agents a thread takes at once. It changes the cost of a step, never the result.
 pub(crate) fn batch_size(count: usize) -> usize {
@@ -194,9 +194,13 @@ impl Columns {
 
     /// Keeps the agents at the slots that `order` lists. None of those is more than `lag` before its place there.
     pub fn reorder(&mut self, order: &[u32], lag: usize) {
-        reorder(&mut self.motions, order, lag);
-        reorder(&mut self.bodies, order, lag);
-        reorder(&mut self.journeys, order, lag);
+        rayon::join(
+            || reorder(&mut self.journeys, order, lag),
+            || {
+                reorder(&mut self.motions, order, lag);
+                reorder(&mut self.bodies, order, lag);
+            },
+        );
         reorder(&mut self.tickets, order, lag);
         reorder(&mut self.lodgings, order, lag);
         // A copy of known length is a few moves, and any other is a call.
@@ -233,7 +237,7 @@ pub(super) fn reorder<T: Copy + Send + Sync>(column: &mut Vec<T>, order: &[u32],
         return;
     }
     if order.len() <= STRETCH {
-        *column = order.par_iter().with_min_len(batch_size(order.len())).map(|&slot| column[slot as usize]).collect();
+        *column = order.iter().map(|&slot| column[slot as usize]).collect();
     } else {
         reorder_in_place(column, order, lag);
         column.truncate(order.len());

@@ -32,41 +32,43 @@ pub(super) fn agent_hash(id: u32, motion: Motion) -> u64 {
     bits.into_iter().fold(scramble(id.into()), |hash, bits| scramble(hash ^ bits))
 }
 
-/// Returns who left, and no less than the longest move.
-pub(super) fn commit(
+/// Marks those whose moves take them out of the world, and returns them by ascending slot.
+pub(super) fn let_out(
     agents: &mut Columns,
     velocities: &[Vec2],
     dt: f32,
     plans: &Plans,
     navigator: &Navigator,
+) -> Vec<Departure> {
+    let (size, Columns { motions, bodies, journeys, .. }) = (batch_size(agents.len()), agents);
+    let (motions, bodies) = (&motions[..], &bodies[..]);
+    let departures = journeys.par_chunks_mut(size).enumerate().flat_map_iter(|(batch, journeys)| {
+        let near = (batch * size..).zip(journeys).filter(|(_, journey)| journey.is_near_exit);
+        near.filter_map(|(slot, journey)| {
+            let (id, moved) = (bodies[slot].id, motions[slot].after(velocities[slot], dt));
+            let exit =
+                way_out(plans[journey].task.aim, Segment::new(motions[slot].position, moved.position), navigator)?;
+            journey.way = Way::Left;
+            Some(Departure { id, plan: journey.plan, slot, exit, hash: agent_hash(id, moved) })
+        })
+    });
+    departures.collect()
+}
+
+/// Returns no less than the longest move.
+pub(super) fn move_everyone(
+    motions: &mut [Motion],
+    velocities: &[Vec2],
+    dt: f32,
     instruction_set: InstructionSet,
-) -> (Vec<Departure>, f32) {
-    let size = batch_size(agents.len());
-    let batches = (
-        agents.motions.par_chunks_mut(size),
-        agents.bodies.par_chunks(size),
-        agents.journeys.par_chunks_mut(size),
-        velocities.par_chunks(size),
-    );
-    let results = batches.into_par_iter().enumerate().map(|(batch, (motions, bodies, journeys, velocities))| {
-        let (mut departures, mut fastest) = (Vec::new(), 0);
-        for (place, journey) in journeys.iter_mut().enumerate().filter(|(_, journey)| journey.is_near_exit) {
-            let (id, moved) = (bodies[place].id, motions[place].after(velocities[place], dt));
-            let path = Segment::new(motions[place].position, moved.position);
-            if let Some(exit) = way_out(plans[journey].task.aim, path, navigator) {
-                journey.way = Way::Left;
-                let (slot, hash) = (batch * size + place, agent_hash(id, moved));
-                departures.push(Departure { id, plan: journey.plan, slot, exit, hash });
-            }
-        }
+) -> f32 {
+    let size = batch_size(motions.len());
+    let fastest = motions.par_chunks_mut(size).zip(velocities.par_chunks(size)).map(|(motions, velocities)| {
+        let mut fastest = 0;
         instruction_set.run(Moving { motions, velocities, dt, fastest: &mut fastest });
-        (departures, fastest)
+        fastest
     });
-    let (departures, fastest) = results.reduce(Default::default, |(mut all, fastest), (more, other)| {
-        all.extend(more);
-        (all, fastest.max(other))
-    });
-    (departures, f32::from_bits(fastest).sqrt() * dt + 0.001)
+    f32::from_bits(fastest.max().unwrap_or(0)).sqrt() * dt + 0.001
 }
 
 struct Moving<'a> {

@@ -1,6 +1,6 @@
 //! The steer stage: each controller reads the state at the start of the step and proposes actions for its agents.
 
-use super::columns::{Columns, LARGEST_BATCH, batch_size};
+use super::columns::{Columns, batch_size};
 use super::controllers::{Actions, Batch, Intent, Scene, Setting, mark_everyone, pedestrian};
 use super::grid::Grid;
 use super::server::{Database, Request};
@@ -97,17 +97,11 @@ fn steer_in_batches(
         (Vec::from_iter(batches), Vec::from_iter(controllers.iter().map(|_| AtomicU64::new(0))));
     // The cost of a batch varies with its density, so any thread must be able to take any one.
     batches.par_iter_mut().with_max_len(1).for_each(|actions| {
-        let (first, mut count) = (actions.first_slot, actions.velocities.len());
-        let slots = &mut [0; LARGEST_BATCH][..count];
-        slots.iter_mut().zip(first as u32..).for_each(|(place, slot)| *place = slot);
-        if let Some(tickets) = agents.tickets.get(first..first + count) {
-            count = 0;
-            for (slot, ticket) in (first as u32..).zip(tickets) {
-                slots[count] = slot;
-                count += usize::from(!ticket.is_passed_over);
-            }
+        let first = actions.first_slot as u32;
+        let mut slots = Vec::from_iter(first..first + actions.velocities.len() as u32);
+        if !agents.tickets.is_empty() {
+            slots.retain(|&slot| !agents.tickets[slot as usize].is_passed_over);
         }
-        let slots = &mut slots[..count];
         let controller_of = |slot: u32| usize::from(agents.bodies[slot as usize].controller);
         if controllers.len() > 1 {
             slots.sort_unstable_by_key(|&slot| (controller_of(slot), slot));

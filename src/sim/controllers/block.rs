@@ -63,7 +63,7 @@ impl<'a> Blocks<'a> {
             *row_end = scene.grid.row_end(rest[0]);
         }
         let is_full = rest.get(V::WIDTH - 1).is_some_and(|slot| slot < row_end);
-        let count = if is_full { V::WIDTH } else { rest.partition_point(|slot| slot < row_end) };
+        let count = if is_full { V::WIDTH } else { rest.iter().take(V::WIDTH).filter(|&slot| slot < row_end).count() };
         Some(Block::load(scene, rest.split_off(..count)?))
     }
 }

@@ -15,7 +15,7 @@ pub(super) const MOST_NEIGHBOURS: usize = 30;
 /// The keys that the sorting network keeps: the agent itself, ten neighbours, and one that shows a tie for last place.
 const NETWORK_KEYS: usize = 12;
 /// How much further to look than the last neighbour was a step ago, in metres.
-const SLACK: f32 = 0.2;
+const SLACK: f32 = 0.16;
 
 /// Makes the search of some lanes pass over those who are behind a wall.
 #[derive(Clone, Copy)]
@@ -109,7 +109,9 @@ impl<V: Lanes> NearestNeighbours<V> {
             return ControlFlow::Continue(V::select(missed, wider, reach));
         }
         self.settle_ties(scene, own, last, screening);
-        ControlFlow::Break((last.sqrt() + V::splat(SLACK)).min(range))
+        // The one after the last takes its place if that one leaves, so their mean foretells the next step better.
+        let next = self.keys[self.wanted + 1].min(last * V::splat(1.5));
+        ControlFlow::Break((((last + next) * V::splat(0.5)).sqrt() + V::splat(SLACK)).min(range))
     }
 
     /// The lanes that may have more in range than there are places for.

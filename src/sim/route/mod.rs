@@ -75,6 +75,8 @@ pub(super) struct Router<'a> {
     pub instruction_set: InstructionSet,
     /// Set if it meets anyone who rests, has no route or is led.
     pub may_anyone_stand: AtomicBool,
+    /// Set if it meets anyone who is near an exit.
+    pub may_anyone_leave: AtomicBool,
 }
 
 impl Router<'_> {
@@ -104,14 +106,29 @@ impl Router<'_> {
         journeys: &mut [Journey],
         preferred: &mut [Vec2],
     ) -> Vec<(usize, Need)> {
-        let (stretch, mut undecided) = (Stretch::new(self.clock), Vec::new());
-        self.instruction_set.run(Striding { stretch, motions, bodies, journeys, preferred, rest: &mut undecided });
-        undecided.retain(|&place| {
-            let place = place as usize;
-            let velocity = self.plain_velocity(stretch, motions[place].position, &bodies[place], &mut journeys[place]);
-            velocity.inspect(|&velocity| preferred[place] = velocity).is_none()
-                && tickets.get(place).is_none_or(|ticket| ticket.presence != Presence::Foreign)
+        let (stretch, mut rest, mut may_leave) = (Stretch::new(self.clock), Vec::new(), false);
+        let is_anyone_near_exit = &mut may_leave;
+        self.instruction_set.run(Striding {
+            stretch,
+            motions,
+            bodies,
+            journeys,
+            preferred,
+            rest: &mut rest,
+            is_anyone_near_exit,
         });
+        let mut count = 0;
+        for turn in 0..rest.len() {
+            let place = rest[turn] as usize;
+            if let Some(velocity) =
+                self.plain_velocity(stretch, motions[place].position, &bodies[place], &mut journeys[place])
+            {
+                preferred[place] = velocity;
+            } else if tickets.get(place).is_none_or(|ticket| ticket.presence != Presence::Foreign) {
+                (rest[count], count) = (place as u32, count + 1);
+            }
+        }
+        let undecided = &rest[..count];
         let (mut needs, mut may_stand) = (Vec::new(), false);
         for (turn, place) in undecided.iter().map(|&place| place as usize).enumerate() {
             if let Some(&later) = undecided.get(turn + FETCHED_AHEAD) {
@@ -125,9 +142,11 @@ impl Router<'_> {
                 walker.need.get_or_insert(Need::Passage);
             }
             may_stand |= matches!(walker.journey.way, Way::Resting | Way::Settled | Way::NoRoute | Way::Led);
+            may_leave |= walker.journey.is_near_exit;
             needs.extend(walker.need.map(|need| (place, need)));
         }
         self.may_anyone_stand.fetch_or(may_stand, Relaxed);
+        self.may_anyone_leave.fetch_or(may_leave, Relaxed);
         needs
     }
 

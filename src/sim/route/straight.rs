@@ -53,30 +53,40 @@ pub(super) struct Striding<'a> {
     pub journeys: &'a [Journey],
     pub preferred: &'a mut [Vec2],
     pub rest: &'a mut Vec<u32>,
+    /// Set on the way, which may spare the commit stage reading all journeys again.
+    pub is_anyone_near_exit: &'a mut bool,
 }
 
 impl Kernel for Striding<'_> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
-        let Self { stretch, motions, bodies, journeys, preferred, rest } = self;
+        let Self { stretch, motions, bodies, journeys, preferred, rest, is_anyone_near_exit } = self;
+        // Until the lanes come by, `preferred` holds the targets that are in sight. NaN is never far.
+        let mut is_near_exit = false;
+        for (target, journey) in preferred.iter_mut().zip(journeys) {
+            let bits: [u64; 2] = bytemuck::cast([journey.target, Vec2::NAN]);
+            *target = bytemuck::cast(std::hint::select_unpredictable(sees_target(journey), bits[0], bits[1]));
+            is_near_exit |= journey.is_near_exit;
+        }
+        *is_anyone_near_exit = is_near_exit;
+
         let (whole, mut listed) = (motions.len() / V::WIDTH * V::WIDTH, 0);
         rest.resize(whole + WIDEST, 0);
         let turn = V::splat(f32::from_bits(stretch.looking_strip));
         for first in (0..whole).step_by(V::WIDTH) {
-            let journeys = &journeys[first..][..V::WIDTH];
             let [x, y, ..] = V::transposed(bytemuck::cast_slice(&motions[first..]));
             let [_, speed, ..] = V::transposed(bytemuck::cast_slice(&bodies[first..]));
-            let offset = Vector::from_fn(|lane| journeys[lane].target) - Vector::new(x, y);
+            let offset = V::split(&preferred[first..]) - Vector::new(x, y);
             let distance = offset.length();
             let is_far = (V::splat(REACHED) + speed * V::splat(stretch.approach)).lt(distance);
             (offset * (speed / distance)).only(is_far).store(&mut preferred[first..]);
 
             let strip = (y + V::splat(STRIP_COUNTER)).masked(stretch.strip_bits);
-            let in_sight = journeys.iter().rev().fold(0, |bits, journey| bits << 1 | u32::from(sees_target(journey)));
-            let others = !(in_sight & (is_far & (strip.lt(turn) | turn.lt(strip))).bits()) & ((1 << V::WIDTH) - 1);
+            let others = (!(is_far & (strip.lt(turn) | turn.lt(strip)))).bits();
             V::list_lanes(others, first as u32, &mut rest[listed..]);
             listed += others.count_ones() as usize;
         }
+        preferred[whole..].fill(Vec2::ZERO);
         rest.truncate(listed);
         rest.extend(whole as u32..motions.len() as u32);
     }
@@ -112,6 +122,7 @@ mod tests {
                 journeys,
                 preferred: &mut preferred,
                 rest: &mut rest,
+                is_anyone_near_exit: &mut false,
             });
             assert!(rest.len() < 900 && rest.contains(&1000));
             for place in 0..992 {

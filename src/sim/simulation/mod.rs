@@ -27,7 +27,7 @@ pub(crate) use station::{Ledger, Shift};
 
 use super::cluster::Peers;
 use super::columns::Columns;
-use super::commit::{Departure, commit};
+use super::commit::{Departure, let_out, move_everyone};
 use super::controllers::remote::Orders;
 use super::courtesy::Claims;
 use super::doors::Doors;
@@ -108,6 +108,8 @@ pub struct Simulation {
     commands: Vec<Command>,
     /// What outside clients ask for the next step.
     orders: Arc<Orders>,
+    /// Whether the route stage has met anyone who is near an exit.
+    may_anyone_leave: bool,
     /// Those of the last step, who are still in the columns.
     departures: Vec<Departure>,
     /// By id.
@@ -165,6 +167,7 @@ impl Simulation {
             focus: setup.has_levels().then_some(setup.focus),
             commands: Vec::new(),
             orders: Arc::default(),
+            may_anyone_leave: true,
             departures: Vec::new(),
             corpses: Vec::new(),
             fault: None,
@@ -264,15 +267,10 @@ impl Simulation {
     }
 
     fn commit(&mut self) {
-        let stride;
-        (self.departures, stride) = commit(
-            &mut self.agents,
-            &self.proposed,
-            self.clock.dt,
-            &self.plans,
-            &self.navigator,
-            self.setup.instruction_set,
-        );
+        if self.may_anyone_leave {
+            self.departures = let_out(&mut self.agents, &self.proposed, self.clock.dt, &self.plans, &self.navigator);
+        }
+        let stride = move_everyone(&mut self.agents.motions, &self.proposed, self.clock.dt, self.setup.instruction_set);
         self.departures.iter().for_each(|departure| self.grid.note_departure(departure.slot));
         let reports = self.peers.gather((self.departures.clone(), stride));
         self.grid.note_moves(reports.iter().map(|&(_, stride)| stride).fold(0.0, f32::max));

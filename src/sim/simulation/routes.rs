@@ -45,10 +45,12 @@ impl Simulation {
         let Self { setup, agents, plans, groups, navigator, timeline, preferred, .. } = self;
         pace::set_speeds(agents, plans, &setup.zones, groups, self.clock);
         let (clock, instruction_set) = (self.clock, setup.instruction_set);
+        let (may_anyone_stand, may_anyone_leave) = Default::default();
         let router =
-            Router { navigator, plans, groups, timeline, clock, instruction_set, may_anyone_stand: false.into() };
+            Router { navigator, plans, groups, timeline, clock, instruction_set, may_anyone_stand, may_anyone_leave };
         let mut needs = router.route(agents, preferred);
         let may_anyone_stand = router.may_anyone_stand.into_inner();
+        self.may_anyone_leave = router.may_anyone_leave.into_inner();
         groups.draw_together(agents, plans, navigator, preferred);
         self.mind_others(&mut needs, may_anyone_stand);
 
