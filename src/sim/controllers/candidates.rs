@@ -8,14 +8,13 @@ use glam::Vec2;
 
 const NOBODY: Motion = Motion { position: Vec2::splat(1e9), velocity: Vec2::ZERO };
 
-/// Real agents, and then at least one that is out of everyone's range, up to a multiple of eight.
+/// Real agents, and then some who are out of everyone's range, up to a multiple of eight.
 #[derive(Default)]
 pub(super) struct Candidates {
-    /// The first `real` and the first `count` are in use.
+    /// The first `real` are agents' slots, and eight of nobody's follow.
     slots: Vec<u32>,
     real: usize,
     motions: Vec<Motion>,
-    count: usize,
     /// The bits of 0, 1, 2 and so on: reading them is cheaper than making them.
     numbers: Vec<f32>,
     /// Copied only when asked for.
@@ -34,10 +33,9 @@ impl Candidates {
             }
             real += octagon.sift(marks, stretch, &mut self.slots[real..]);
         }
-        // Whole eights take fewer unpredictable branches.
-        (self.real, self.count) = (real, real / 8 * 8 + 8);
+        self.real = real;
         self.slots[real..real + 8].fill(u32::MAX);
-        let nobody = (self.number_bits() as usize).min(SMALL_TABLE - 1);
+        let nobody = (self.number_bits() as usize).min(self.motions().len() - 1);
         self.motions[nobody] = NOBODY;
         self.bodies.clear();
         self.intents.clear();
@@ -51,16 +49,24 @@ impl Candidates {
         self.numbers = (0..size as u32).map(f32::from_bits).collect();
     }
 
+    /// Whole eights, with at least one row to spare.
+    #[inline(always)]
+    fn rows(&self) -> usize {
+        (self.real + 1).next_multiple_of(8)
+    }
+
     /// The bits that hold any candidate's number. With all of them set, it is that of someone out of everyone's range.
     #[inline(always)]
     pub fn number_bits(&self) -> u32 {
-        self.count.next_power_of_two() as u32 - 1
+        self.rows().next_power_of_two() as u32 - 1
     }
 
-    /// Their motions and numbers, eight at a time. Each is copied on the way, which costs little beside the work on it.
+    /// Their motions and numbers, eight at a time, which takes fewer unpredictable branches. Each is copied on the way,
+    /// which costs little beside the work on it.
     #[inline(always)]
     pub fn fetch<'a>(&'a mut self, scene: &Scene<'a>) -> impl Iterator<Item = ([&'a Motion; 8], &'a [f32; 8])> {
-        let (everyone, copies) = (&scene.agents.motions[..], self.motions[..self.count].as_chunks_mut::<8>().0);
+        let (everyone, copies) =
+            (&scene.agents.motions[..], &mut self.motions.as_chunks_mut::<8>().0[..self.real.div_ceil(8)]);
         let eights = copies.iter_mut().zip(self.slots.as_chunks::<8>().0).zip(self.numbers.as_chunks().0);
         eights.map(
             #[inline(always)]
@@ -78,7 +84,7 @@ impl Candidates {
     /// By number, once all are fetched. A small table is filled up, which makes it quicker to gather from.
     #[inline(always)]
     pub fn motions(&self) -> &[Motion] {
-        &self.motions[..self.count.max(SMALL_TABLE)]
+        &self.motions[..self.rows().max(SMALL_TABLE)]
     }
 
     #[inline(always)]

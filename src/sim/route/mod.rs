@@ -21,7 +21,7 @@ use super::walls::Walls;
 use glam::Vec2;
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use straight::{Stretch, Striding};
+use straight::{Stretch, Striding, note_targets};
 
 /// Agents look whether their target is in sight about this often, in seconds.
 const LOOK_INTERVAL: f32 = 0.5;
@@ -106,17 +106,9 @@ impl Router<'_> {
         journeys: &mut [Journey],
         preferred: &mut [Vec2],
     ) -> Vec<(usize, Need)> {
-        let (stretch, mut rest, mut may_leave) = (Stretch::new(self.clock), Vec::new(), false);
-        let is_anyone_near_exit = &mut may_leave;
-        self.instruction_set.run(Striding {
-            stretch,
-            motions,
-            bodies,
-            journeys,
-            preferred,
-            rest: &mut rest,
-            is_anyone_near_exit,
-        });
+        let (stretch, mut rest, mut may_leave) =
+            (Stretch::new(self.clock), Vec::new(), note_targets(journeys, preferred));
+        self.instruction_set.run(Striding { stretch, motions, bodies, preferred, rest: &mut rest });
         let mut count = 0;
         for turn in 0..rest.len() {
             let place = rest[turn] as usize;
@@ -177,10 +169,8 @@ impl Router<'_> {
     #[inline]
     fn is_in_the_clear(&self, journey: &mut Journey, position: Vec2, distance: f32) -> bool {
         journey.note_distance(distance + journey.beyond, self.clock.step);
-        journey.way == Way::Straight
-            && journey.seconds_without_progress(self.clock) < GRACE
-            && !self.groups.are_any
-            && self.walls().open_radius(position) >= travel::CLOSE
+        let is_getting_on = (journey.way == Way::Straight) & (journey.seconds_without_progress(self.clock) < GRACE);
+        is_getting_on & !self.groups.are_any & (self.walls().open_radius(position) >= travel::CLOSE)
     }
 
     /// The same for one on cells, who needs no look.

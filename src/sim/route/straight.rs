@@ -45,31 +45,33 @@ fn sees_target(journey: &Journey) -> bool {
     matches!(journey.way, Way::Straight | Way::Path)
 }
 
+/// Copies the targets that are in sight, and NaN for the others, which is never far. It also tells whether anyone is near
+/// an exit, which may spare the commit stage reading all journeys again.
+#[inline(never)]
+pub(super) fn note_targets(journeys: &[Journey], targets: &mut [Vec2]) -> bool {
+    let mut near_exit = 0;
+    for (target, journey) in targets.iter_mut().zip(journeys) {
+        let [own, none]: [u64; 2] = bytemuck::cast([journey.target, Vec2::NAN]);
+        *target = bytemuck::cast(std::hint::select_unpredictable(sees_target(journey), own, none));
+        near_exit += u32::from(journey.is_near_exit);
+    }
+    near_exit > 0
+}
+
 /// Sends on most of those who go on and do not look, and lists the places of the `rest`.
 pub(super) struct Striding<'a> {
     pub stretch: Stretch,
     pub motions: &'a [Motion],
     pub bodies: &'a [Body],
-    pub journeys: &'a [Journey],
+    /// What [`note_targets`] has left, and then the velocities.
     pub preferred: &'a mut [Vec2],
     pub rest: &'a mut Vec<u32>,
-    /// Set on the way, which may spare the commit stage reading all journeys again.
-    pub is_anyone_near_exit: &'a mut bool,
 }
 
 impl Kernel for Striding<'_> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
-        let Self { stretch, motions, bodies, journeys, preferred, rest, is_anyone_near_exit } = self;
-        // Until the lanes come by, `preferred` holds the targets that are in sight. NaN is never far.
-        let mut is_near_exit = false;
-        for (target, journey) in preferred.iter_mut().zip(journeys) {
-            let bits: [u64; 2] = bytemuck::cast([journey.target, Vec2::NAN]);
-            *target = bytemuck::cast(std::hint::select_unpredictable(sees_target(journey), bits[0], bits[1]));
-            is_near_exit |= journey.is_near_exit;
-        }
-        *is_anyone_near_exit = is_near_exit;
-
+        let Self { stretch, motions, bodies, preferred, rest } = self;
         let (whole, mut listed) = (motions.len() / V::WIDTH * V::WIDTH, 0);
         rest.resize(whole + WIDEST, 0);
         let turn = V::splat(f32::from_bits(stretch.looking_strip));
@@ -114,16 +116,9 @@ mod tests {
         {
             let (stretch, mut preferred, mut rest) =
                 (Stretch::new(Clock { seed: 0, step, dt: 0.1 }), [Vec2::NAN; 1001], Vec::new());
-            let (motions, bodies, journeys) = (&motions, &bodies, &journeys);
-            instruction_set.run(Striding {
-                stretch,
-                motions,
-                bodies,
-                journeys,
-                preferred: &mut preferred,
-                rest: &mut rest,
-                is_anyone_near_exit: &mut false,
-            });
+            assert!(!note_targets(&journeys, &mut preferred));
+            let (motions, bodies) = (&motions, &bodies);
+            instruction_set.run(Striding { stretch, motions, bodies, preferred: &mut preferred, rest: &mut rest });
             assert!(rest.len() < 900 && rest.contains(&1000));
             for place in 0..992 {
                 let (position, journey) = (motions[place].position, &journeys[place]);

@@ -267,9 +267,9 @@ impl Simulation {
     }
 
     fn commit(&mut self) {
-        if self.may_anyone_leave {
-            self.departures = let_out(&mut self.agents, &self.proposed, self.clock.dt, &self.plans, &self.navigator);
-        }
+        let Self { agents, proposed, plans, navigator, clock, .. } = self;
+        self.departures =
+            if self.may_anyone_leave { let_out(agents, proposed, clock.dt, plans, navigator) } else { Vec::new() };
         let stride = move_everyone(&mut self.agents.motions, &self.proposed, self.clock.dt, self.setup.instruction_set);
         self.departures.iter().for_each(|departure| self.grid.note_departure(departure.slot));
         let reports = self.peers.gather((self.departures.clone(), stride));

@@ -49,11 +49,11 @@ impl<V: Lanes> WayOut<V> {
         let root = V::select(is_on_leg, leg_squared, from_disc_squared).sqrt();
         let counts = other.is_seen & V::splat(TINY * TINY).lt(divisor);
         let scale = (V::splat(1.0) / divisor).only(counts);
-        let is_on_right_leg = is_on_leg & !zero.lt(apart.cross(from_disc));
-        let outward = Vector::select(is_on_leg, apart.perp(), from_disc);
+        // The sign bit is set for the left leg. Adding zero clears it in a head-on meeting, so both go right.
+        let side = (from_disc.cross(apart) + zero).masked(1 << 31).only(is_on_leg);
         Self {
-            outward: Vector::select(is_on_right_leg, Vector::zero() - outward, outward),
-            root,
+            outward: Vector::select(is_on_leg, Vector::new(apart.y, zero - apart.x), from_disc),
+            root: root.with_bits(side),
             inward: apart * radii.only(is_on_leg),
             scale,
             sum: own.velocity + own.velocity - from_disc,
@@ -78,13 +78,15 @@ impl<V: Lanes> Plane<V> {
         clearance: V,
         timing: Timing,
     ) {
-        let [first, rest @ ..] = others else { return };
-        // A root and a division are slow, so each plane is finished only after the next is begun.
-        let mut begun = WayOut::new(own, first, clearance, timing);
-        for (plane, other) in planes.iter_mut().zip(rest) {
-            *plane = std::mem::replace(&mut begun, WayOut::new(own, other, clearance, timing)).plane();
+        // A root and a division are slow, so two are under way at a time.
+        let (pairs, odd) = others.as_chunks::<2>();
+        for (planes, [a, b]) in planes.as_chunks_mut().0.iter_mut().zip(pairs) {
+            let (a, b) = (WayOut::new(own, a, clearance, timing), WayOut::new(own, b, clearance, timing));
+            *planes = [a.plane(), b.plane()];
         }
-        planes[rest.len()] = begun.plane();
+        if let [last] = odd {
+            planes[2 * pairs.len()] = WayOut::new(own, last, clearance, timing).plane();
+        }
     }
 
     /// No faster towards a wall than closes the gap within the horizon. Standing still is always allowed.
