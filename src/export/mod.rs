@@ -163,19 +163,14 @@ impl Exports {
             return Ok(());
         }
         let simulation = simulation_of(playhead);
-        let write =
-            &mut |number, frame: &Snapshot| self.sinks.iter_mut().try_for_each(|it| it.add(number, frame, simulation));
-        self.sampler.add(playhead.snapshot(), write)
+        self.sampler.add(playhead.snapshot(), &mut write_to(&mut self.sinks, simulation))
     }
 
     pub fn finish(mut self, playhead: &Playhead) -> anyhow::Result<()> {
         let simulation = simulation_of(playhead);
         // A snapshot of a great crowd takes much memory.
         if !self.sinks.is_empty() {
-            let write = &mut |number, frame: &Snapshot| {
-                self.sinks.iter_mut().try_for_each(|sink| sink.add(number, frame, simulation))
-            };
-            self.sampler.finish(playhead.snapshot(), write)?;
+            self.sampler.finish(playhead.snapshot(), &mut write_to(&mut self.sinks, simulation))?;
         }
         if let Some((walks, mut people)) = self.people {
             walks.unfinished().try_for_each(|walk| people.add(walk))?;
@@ -202,6 +197,10 @@ impl Exports {
             }
         }
     }
+}
+
+fn write_to(sinks: &mut [Sink], simulation: Option<&Simulation>) -> impl FnMut(u64, &Snapshot) -> anyhow::Result<()> {
+    move |number, frame| sinks.iter_mut().try_for_each(|sink| sink.add(number, frame, simulation))
 }
 
 /// None for frames.

@@ -14,7 +14,7 @@ use std::ops::ControlFlow;
 pub(super) const MOST_NEIGHBOURS: usize = 30;
 /// The keys that the sorting network keeps: the agent itself, ten neighbours, and one that shows a tie for last place.
 const NETWORK_KEYS: usize = 12;
-/// How much further to look than the last neighbour was a step ago, in metres.
+/// How much further to look than the last neighbours were a step ago, in metres.
 const SLACK: f32 = 0.17;
 
 /// Makes the search of some lanes pass over those who are behind a wall.

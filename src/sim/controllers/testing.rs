@@ -102,11 +102,18 @@ impl<'a> Trial<'a> {
     }
 }
 
-/// Tries a crush among walls, in which many are equally far apart, on one spot, or have nowhere to go.
+/// Tries crowds among walls, from a crush to a few who see hardly anyone.
 pub(super) fn assert_same_bits_in_any_lanes(controller: impl AgentController + Copy + 'static) {
+    for (count, density) in [(1500, 4.0), (300, 1.0), (100, 0.3), (15, 0.05)] {
+        assert_same_bits_of_crowd(controller, count, density);
+    }
+}
+
+/// Many of them are equally far apart, on one spot, or have nowhere to go.
+fn assert_same_bits_of_crowd(controller: impl AgentController + Copy + 'static, count: usize, density: f32) {
     let mut random = Random::for_test(4);
     let world = cluttered_hall(20.0, 12, &mut random);
-    let mut crowd = crowd(1500, 4.0, true, &world, &mut random);
+    let mut crowd = crowd(count, density, true, &world, &mut random);
     for walker in crowd.iter_mut().filter(|walker| walker.position.x < 0.0) {
         (walker.position, walker.velocity) = (walker.position.round(), Vec2::ZERO);
     }
@@ -118,7 +125,7 @@ pub(super) fn assert_same_bits_in_any_lanes(controller: impl AgentController + C
     let expected = bits(InstructionSet::Portable, 0.0);
     assert!(expected.iter().flatten().all(|&bits| f32::from_bits(bits).is_finite()));
     for set in InstructionSet::available() {
-        assert!([0.0, 0.1, 1.0].iter().all(|&reach| bits(set, reach) == expected), "{}", set.name());
+        assert!([0.0, 0.1, 1.0].iter().all(|&reach| bits(set, reach) == expected), "{count} in {}", set.name());
     }
 }
 

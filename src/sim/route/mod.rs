@@ -21,7 +21,7 @@ use super::walls::Walls;
 use glam::Vec2;
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use straight::{Stretch, Striding, note_targets};
+use straight::{Routine, Striding, note_targets};
 
 /// Agents look whether their target is in sight about this often, in seconds.
 const LOOK_INTERVAL: f32 = 0.5;
@@ -106,28 +106,15 @@ impl Router<'_> {
         journeys: &mut [Journey],
         preferred: &mut [Vec2],
     ) -> Vec<(usize, Need)> {
-        let (stretch, mut rest, mut may_leave) =
-            (Stretch::new(self.clock), Vec::new(), note_targets(journeys, preferred));
-        self.instruction_set.run(Striding { stretch, motions, bodies, preferred, rest: &mut rest });
-        let mut count = 0;
-        for turn in 0..rest.len() {
-            let place = rest[turn] as usize;
-            if let Some(velocity) =
-                self.plain_velocity(stretch, motions[place].position, &bodies[place], &mut journeys[place])
-            {
-                preferred[place] = velocity;
-            } else if tickets.get(place).is_none_or(|ticket| ticket.presence != Presence::Foreign) {
-                (rest[count], count) = (place as u32, count + 1);
-            }
-        }
-        let undecided = &rest[..count];
+        let (routine, mut may_leave) = (Routine::new(self.clock), note_targets(journeys, preferred));
+        let undecided = self.send_on(routine, (motions, bodies, tickets), journeys, preferred);
         let (mut needs, mut may_stand) = (Vec::new(), false);
         for (turn, place) in undecided.iter().map(|&place| place as usize).enumerate() {
             if let Some(&later) = undecided.get(turn + FETCHED_AHEAD) {
                 self.fetch_for(&journeys[later as usize]);
             }
             let (Motion { position, velocity }, body, journey) = (motions[place], &bodies[place], &mut journeys[place]);
-            let (plan, is_looking) = (&self.plans[journey], stretch.is_looking(position));
+            let (plan, is_looking) = (&self.plans[journey], routine.is_looking(position));
             let mut walker = Walker { position, velocity, body, journey, plan, is_looking, need: None };
             preferred[place] = self.preferred_velocity(&mut walker);
             if self.finds_itself_held_up(&walker) {
@@ -142,13 +129,36 @@ impl Router<'_> {
         needs
     }
 
-    /// That of one whose plan need not be read.
+    /// Turns the noted targets into the velocities of all whose plans need not be read. Returns the places of the
+    /// others who are this rank's.
     #[inline]
-    fn plain_velocity(&self, stretch: Stretch, position: Vec2, body: &Body, journey: &mut Journey) -> Option<Vec2> {
+    fn send_on(
+        &self,
+        routine: Routine,
+        (motions, bodies, tickets): (&[Motion], &[Body], &[Ticket]),
+        journeys: &mut [Journey],
+        preferred: &mut [Vec2],
+    ) -> Vec<u32> {
+        let mut rest = Vec::new();
+        self.instruction_set.run(Striding { routine, motions, bodies, preferred, rest: &mut rest });
+        let mut undecided = Vec::with_capacity(rest.len());
+        for place in rest.into_iter().map(|place| place as usize) {
+            let (position, body) = (motions[place].position, &bodies[place]);
+            if let Some(velocity) = self.plain_velocity(routine, position, body, &mut journeys[place]) {
+                preferred[place] = velocity;
+            } else if tickets.get(place).is_none_or(|ticket| ticket.presence != Presence::Foreign) {
+                undecided.push(place as u32);
+            }
+        }
+        undecided
+    }
+
+    #[inline]
+    fn plain_velocity(&self, routine: Routine, position: Vec2, body: &Body, journey: &mut Journey) -> Option<Vec2> {
         let offset = journey.target - position;
         let distance = offset.length();
-        let is_plain = if stretch.goes_on(journey, body, distance) {
-            !stretch.is_looking(position) || self.is_in_the_clear(journey, position, distance)
+        let is_plain = if routine.goes_on(journey, body, distance) {
+            !routine.is_looking(position) || self.is_in_the_clear(journey, position, distance)
         } else {
             journey.way == Way::Cells && self.is_gliding_along(journey, body, distance)
         };

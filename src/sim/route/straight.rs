@@ -13,7 +13,7 @@ const STRIP_COUNTER: f32 = 1e8;
 
 /// What makes an agent's walk in this step a plain one.
 #[derive(Clone, Copy)]
-pub(super) struct Stretch {
+pub(super) struct Routine {
     /// Strips of ground take turns to look: every step has like work, and agents in neighbouring slots take one branch.
     /// It is the turn of those whose numbers end in these bits.
     looking_strip: u32,
@@ -22,7 +22,7 @@ pub(super) struct Stretch {
     approach: f32,
 }
 
-impl Stretch {
+impl Routine {
     pub fn new(Clock { step, dt, .. }: Clock) -> Self {
         let strip_bits = ((LOOK_INTERVAL / dt) as u32).next_power_of_two() - 1;
         Self { looking_strip: step.wrapping_neg() & strip_bits, strip_bits, approach: BRAKING_TIME.max(dt) }
@@ -45,8 +45,8 @@ fn sees_target(journey: &Journey) -> bool {
     matches!(journey.way, Way::Straight | Way::Path)
 }
 
-/// Copies the targets that are in sight, and NaN for the others, which is never far. It also tells whether anyone is near
-/// an exit, which may spare the commit stage reading all journeys again.
+/// Copies the targets that are in sight, and NaN for the others, which is never far. It also tells whether anyone is
+/// near an exit, which may spare the commit stage reading all journeys again.
 #[inline(never)]
 pub(super) fn note_targets(journeys: &[Journey], targets: &mut [Vec2]) -> bool {
     let mut near_exit = 0;
@@ -60,7 +60,7 @@ pub(super) fn note_targets(journeys: &[Journey], targets: &mut [Vec2]) -> bool {
 
 /// Sends on most of those who go on and do not look, and lists the places of the `rest`.
 pub(super) struct Striding<'a> {
-    pub stretch: Stretch,
+    pub routine: Routine,
     pub motions: &'a [Motion],
     pub bodies: &'a [Body],
     /// What [`note_targets`] has left, and then the velocities.
@@ -71,19 +71,19 @@ pub(super) struct Striding<'a> {
 impl Kernel for Striding<'_> {
     #[inline(always)]
     fn run<V: Lanes>(self) {
-        let Self { stretch, motions, bodies, preferred, rest } = self;
+        let Self { routine, motions, bodies, preferred, rest } = self;
         let (whole, mut listed) = (motions.len() / V::WIDTH * V::WIDTH, 0);
         rest.resize(whole + WIDEST, 0);
-        let turn = V::splat(f32::from_bits(stretch.looking_strip));
+        let turn = V::splat(f32::from_bits(routine.looking_strip));
         for first in (0..whole).step_by(V::WIDTH) {
             let [x, y, ..] = V::transposed(bytemuck::cast_slice(&motions[first..]));
             let [_, speed, ..] = V::transposed(bytemuck::cast_slice(&bodies[first..]));
             let offset = V::split(&preferred[first..]) - Vector::new(x, y);
             let distance = offset.length();
-            let is_far = (V::splat(REACHED) + speed * V::splat(stretch.approach)).lt(distance);
+            let is_far = (V::splat(REACHED) + speed * V::splat(routine.approach)).lt(distance);
             (offset * (speed / distance)).only(is_far).store(&mut preferred[first..]);
 
-            let strip = (y + V::splat(STRIP_COUNTER)).masked(stretch.strip_bits);
+            let strip = (y + V::splat(STRIP_COUNTER)).masked(routine.strip_bits);
             let others = (!(is_far & (strip.lt(turn) | turn.lt(strip)))).bits();
             V::list_lanes(others, first as u32, &mut rest[listed..]);
             listed += others.count_ones() as usize;
@@ -114,17 +114,17 @@ mod tests {
         for (step, instruction_set) in
             (0..9).flat_map(|step| InstructionSet::available().into_iter().map(move |it| (step, it)))
         {
-            let (stretch, mut preferred, mut rest) =
-                (Stretch::new(Clock { seed: 0, step, dt: 0.1 }), [Vec2::NAN; 1001], Vec::new());
+            let (routine, mut preferred, mut rest) =
+                (Routine::new(Clock { seed: 0, step, dt: 0.1 }), [Vec2::NAN; 1001], Vec::new());
             assert!(!note_targets(&journeys, &mut preferred));
             let (motions, bodies) = (&motions, &bodies);
-            instruction_set.run(Striding { stretch, motions, bodies, preferred: &mut preferred, rest: &mut rest });
+            instruction_set.run(Striding { routine, motions, bodies, preferred: &mut preferred, rest: &mut rest });
             assert!(rest.len() < 900 && rest.contains(&1000));
             for place in 0..992 {
                 let (position, journey) = (motions[place].position, &journeys[place]);
                 let offset = journey.target - position;
                 let is_plain =
-                    stretch.goes_on(journey, &bodies[place], offset.length()) && !stretch.is_looking(position);
+                    routine.goes_on(journey, &bodies[place], offset.length()) && !routine.is_looking(position);
                 assert_eq!(rest.contains(&(place as u32)), !is_plain);
                 assert!(!is_plain || preferred[place] == offset * (bodies[place].speed / offset.length()));
             }

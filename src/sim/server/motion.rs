@@ -58,7 +58,7 @@ impl<'a> MotionCheck<'a> {
         let reach = radius + top * V::splat(self.dt);
         let inward = V::zero() - reach;
         let least = V::least_of_each([x - reach, y - reach, inward - x, inward - y]);
-        // NaN is not less, and so is not slow.
+        // NaN is not less, and so is not slow. The small addition lets one with no speed stand.
         let is_slow = V::split(velocities).length_squared().lt(top * top + V::splat(f32::MIN_POSITIVE));
         !(!is_slow).any() && self.walls.is_surely_open(Bounds { min: least.xy(), max: -least.zw() })
     }

@@ -3,8 +3,8 @@
 //! A kernel is written once, generic over [`Lanes`]. Every operation rounds as IEEE 754 says (no fused multiply-add,
 //! no approximate reciprocal), so every instruction set gives the same bits.
 //!
-//! Whatever is generic over `Lanes` must be `#[inline(always)]`, and so must any closure that handles vectors. Otherwise
-//! it is compiled without the instruction set, and each operation becomes a call.
+//! Whatever is generic over `Lanes` must be `#[inline(always)]`, and so must any closure that handles vectors.
+//! Otherwise it is compiled without the instruction set, and each operation becomes a call.
 
 mod portable;
 #[cfg(test)]

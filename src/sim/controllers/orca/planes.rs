@@ -16,8 +16,8 @@ pub(super) struct Timing {
 
 /// Half of the way out of a neighbour's velocity obstacle, in the lanes where that is seen.
 ///
-/// The obstacle is a cone, cut off by a disc. Its legs touch that disc, so once the outward normal is known, one formula
-/// gives the way out for both. Bodies that overlap use the disc alone, to be apart within one step.
+/// The obstacle is a cone, cut off by a disc. Its legs touch that disc, so once the outward normal is known, one
+/// formula gives the way out for both. Bodies that overlap use the disc alone, to be apart within one step.
 #[derive(Clone, Copy)]
 struct WayOut<V> {
     /// The normal is `(outward * root - inward) * scale`.
@@ -25,8 +25,8 @@ struct WayOut<V> {
     root: V,
     inward: Vector<V>,
     scale: V,
-    /// The plane lies halfway between the agent's velocity and the obstacle's edge. This is the sum of that velocity and
-    /// the disc's centre, and then the disc's radius.
+    /// The plane lies halfway between the agent's velocity and the obstacle's edge. This is the sum of that velocity
+    /// and the disc's centre, and then the disc's radius.
     sum: Vector<V>,
     disc: V,
 }
