@@ -25,8 +25,10 @@ impl Rows<'_, 16> {
 }
 
 intrinsics! {
-    fn counting_from(first: u32) -> __m512i =
-        _mm512_add_epi32(_mm512_set1_epi32(first as i32), _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
+    fn counting_from(first: u32) -> __m512i = {
+        let lanes = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+        _mm512_add_epi32(_mm512_set1_epi32(first as i32), lanes)
+    };
     fn loaded(floats: &[f32]) -> Avx512 = Avx512(_mm512_loadu_ps(floats[..16].as_ptr()));
     // The even lanes of both, and the odd ones.
     fn unzipped(a: Avx512, b: Avx512) -> [Avx512; 2] = {
