@@ -96,6 +96,10 @@ pub(super) fn for_each_path(
     }
 }
 
+pub(super) fn in_full(path: &Path) -> String {
+    std::path::absolute(path).unwrap_or(path.into()).to_string_lossy().into()
+}
+
 fn shaders_in(folder: &Path) -> Vec<String> {
     let names = folder.read_dir().into_iter().flatten().flatten().filter_map(|it| it.file_name().into_string().ok());
     names.filter(|name| has_extension(Path::new(name), "wgsl")).collect()

@@ -91,10 +91,20 @@ impl ScenarioLoader {
         Self { settings: self.settings.iter().filter(|(key, _)| is_under(key)).cloned().collect(), ..Self::default() }
     }
 
-    /// A scenario's text with the changes worked in, which costs it its comments if there are any.
+    /// A scenario's text with the changes worked in, which costs it its comments if there are any. Their paths then
+    /// count from the scenario's folder too.
     pub(crate) fn changed_text(&self, text: &str, path: &Path) -> Result<String, InputError> {
-        let file = path.display().to_string();
-        Ok(if self.has_changes() { self.changed(Node::parse(text, &file)?, &file)?.to_text() } else { text.into() })
+        if !self.has_changes() {
+            return Ok(text.into());
+        }
+        let (file, folder) = (path.display().to_string(), path.parent().unwrap_or(Path::new("")));
+        let mut tree = self.changed(Node::parse(text, &file)?, &file)?;
+        super::bundle::for_each_path(&mut tree, "", folder, &mut |it| {
+            Ok(it
+                .strip_prefix(folder)
+                .map_or_else(|_| super::bundle::in_full(it), |rest| rest.to_string_lossy().into()))
+        })?;
+        Ok(tree.to_text())
     }
 
     pub(super) fn changed(&self, mut tree: Node, file: &str) -> Result<Node, InputError> {

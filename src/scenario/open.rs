@@ -59,8 +59,7 @@ impl ScenarioLoader {
     pub(crate) fn with_world_of(self, path: &Path) -> Result<Self, InputError> {
         let other = self.only_setting(&["world"]).registry(self.known().clone()).open(path)?;
         let mut tree = Node::clone(&other.tree);
-        let in_full = &mut |it: &Path| Ok(std::path::absolute(it).unwrap_or(it.into()).to_string_lossy().into());
-        super::bundle::for_each_path(&mut tree, "", &other.casting.folder, in_full)?;
+        super::bundle::for_each_path(&mut tree, "", &other.casting.folder, &mut |it| Ok(super::bundle::in_full(it)))?;
         let tables = GROUND.iter().filter_map(|key| Some((key, tree.get(key)?.value.to_toml().to_string())));
         Ok(tables.fold(self, |loader, (key, value)| loader.set(key, &value)))
     }

@@ -57,6 +57,22 @@ fn a_printed_scenario_runs_as_its_flags_or_its_recording_did() {
 }
 
 #[test]
+fn a_printed_scenario_finds_the_files_of_its_flags_from_its_own_folder() {
+    let square = |side| format!("POLYGON ((0 0, {side} 0, {side} {side}, 0 {side}))");
+    let folder = Folder::new()
+        .with("own/a.toml", "duration = 1\nworld.file = 'w.wkt'\ncrowd.count = 5")
+        .with("own/w.wkt", square(9))
+        .with("w.wkt", square(20))
+        .with("own/east.lua", "function steer() return 1, 0 end");
+    let command = "own/a.toml --set world.file=w.wkt --controller own/east.lua";
+    let (hash, text) = (
+        folder.json(&format!("run {command}"))["state_hash"].take(),
+        folder.run(&format!("inspect {command} --scenario")),
+    );
+    assert_eq!(folder.with("own/b.toml", text).json("run own/b.toml")["state_hash"], hash);
+}
+
+#[test]
 fn a_printed_recording_keeps_files_of_one_name_apart() {
     let [east, north] = ["1, 0", "0, 1"].map(|way| format!("function steer() return {way} end"));
     let crowds = ["a", "b", "a"].map(|it| format!("[[crowd]]\ncount = 2\ncontroller = '{it}/s.lua'\n")).concat();

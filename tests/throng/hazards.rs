@@ -51,6 +51,34 @@ fn nobody_is_steered_or_pushed_into_one_that_stands_still() {
 }
 
 #[test]
+fn nobody_leaps_into_one_with_a_long_step() {
+    let crowd = "count = 100, area = [10, 6, 13, 14], speed = 8, radius = 0.1, controller = 'in.lua'";
+    let folder = Folder::new()
+        .with("in.lua", "function steer(agent) return (vec(20, 10) - agent.position):limit(8) end")
+        .with("a.toml", hall("inner = 2", crowd) + "step = 1");
+    assert_eq!(folder.json("run a.toml --duration 2")["dead"], 0);
+}
+
+#[test]
+fn the_fast_begin_to_brake_at_one_distance_from_every_side() {
+    let folder = Folder::new()
+        .with("on.lua", "function steer(agent) return agent.preferred end")
+        .with("a.toml", hall("inner = 2", "count = 800, speed = 8, controller = 'on.lua'") + "step = 0.1");
+    folder.run("run a.toml --duration 3 --out a.txt");
+    let mut at_the_rim = 0;
+    for stride in folder.tracks("a.txt").iter().flat_map(|track| track.windows(2)) {
+        let (away, distance) = (stride[0] - DVec2::new(20.0, 10.0)).normalize_and_length();
+        // Within 4 m of its margin, nobody closes the gap in less than a second.
+        let (gap, closing) = (distance - 2.35, (stride[0] - stride[1]).dot(away) / 0.1);
+        if (3.6..3.99).contains(&gap) {
+            assert!(closing < gap + 0.05, "{closing} m/s with a gap of {gap} m");
+            at_the_rim += 1;
+        }
+    }
+    assert!(at_the_rim > 100, "{at_the_rim}");
+}
+
+#[test]
 fn a_goal_under_it_is_passed_over_or_drawn_again() {
     for goal in ["at = [20, 10]", "area = [16, 6, 24, 14], wait = 2"] {
         for controller in ["pedestrian", "layered"] {

@@ -19,7 +19,7 @@ const PEEK: f32 = 0.5;
 pub(super) fn recoil(dangers: &Dangers, agents: &mut Columns, grid: &Grid, preferred: &mut [Vec2]) {
     for hazard in &dangers.obstacles.all {
         let at_ease = hazard.inner.midpoint(hazard.outer).max(hazard.inner + 2.0 * OWN_MARGIN);
-        for slot in grid.slots_near(Bounds::around(hazard.at, at_ease.max(hazard.inner + RANGE))) {
+        for slot in grid.slots_near(Bounds::around(hazard.at, at_ease.max(hazard.inner + OWN_MARGIN + RANGE))) {
             let (position, speed) = (agents.motions[slot].position, agents.bodies[slot].speed);
             let (journey, wish) = (&mut agents.journeys[slot], preferred[slot]);
             let (away, distance) = (position - hazard.at).normalize_and_length();
@@ -51,9 +51,13 @@ pub(super) fn recoil(dangers: &Dangers, agents: &mut Columns, grid: &Grid, prefe
 pub(in crate::sim) fn balk(dangers: &Dangers, agents: &Columns, grid: &Grid, dt: f32, velocities: &mut [Vec2]) -> u64 {
     /// Metres.
     const BRINK: f32 = 0.1;
-    let mut stopped = 0;
+    if dangers.obstacles.all.is_empty() {
+        return 0;
+    }
+    let (mut stopped, stride) = (0, velocities.iter().map(|it| it.length_squared()).fold(0.0, f32::max).sqrt() * dt);
     for hazard in &dangers.obstacles.all {
-        for slot in grid.slots_near(Bounds::around(hazard.at, hazard.inner + RANGE)).filter(|&it| agents.is_own(it)) {
+        let within_a_step = Bounds::around(hazard.at, hazard.inner + BRINK + stride);
+        for slot in grid.slots_near(within_a_step).filter(|&it| agents.is_own(it)) {
             let from = agents.motions[slot].position;
             let to = from + velocities[slot] * dt;
             let is_too_close = to.distance(hazard.at) < from.distance(hazard.at).min(hazard.inner + BRINK);
