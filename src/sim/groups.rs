@@ -67,18 +67,26 @@ impl Family {
         self.bounds.middle()
     }
 
-    /// How much of its speed a member uses: less, the further it is ahead of the last. It never dawdles, as it might
-    /// be in a door that the last needs.
+    /// How much of its speed a member uses: less, the further it is ahead of the last, and more, if it is the last and
+    /// has fallen behind. Only those who roam dawdle, as the others might be in a door that a crowd needs.
     pub fn pace(&self, plan: &Plan, journey: &Journey, position: Vec2) -> f32 {
         const SLOWEST: f32 = 0.4;
-        /// Metres ahead, at which it begins to slow down, and at which it is slowest.
+        const DAWDLING: f32 = 0.15;
+        /// Metres ahead, at which it begins to slow down, and at which it has slowed to [`SLOWEST`].
         const LEAD: (f32, f32) = (0.3, 2.5);
+        /// The last begins to hurry when the family spans this many metres, and hurries most at twice that.
+        const STRAGGLING: f32 = 1.5;
+        const HURRY: f32 = 0.2;
         let lead = match (self.last, journey.distance_left(position)) {
             (Some((tasks, _)), _) if tasks < plan.tasks => self.bounds.size().length(),
             (Some((_, last)), Some(own)) => last - own,
             _ => 0.0,
         };
-        (1.0 - (1.0 - SLOWEST) * (lead - LEAD.0) / (LEAD.1 - LEAD.0)).clamp(SLOWEST, 1.0)
+        if lead < LEAD.0 && self.last.is_some() {
+            return 1.0 + HURRY * ((self.bounds.size().length() - STRAGGLING) / STRAGGLING).clamp(0.0, 1.0);
+        }
+        let least = if plan.task.aim == Aim::Anywhere { DAWDLING } else { SLOWEST };
+        (1.0 - (1.0 - SLOWEST) * (lead - LEAD.0) / (LEAD.1 - LEAD.0)).clamp(least, 1.0)
     }
 }
 

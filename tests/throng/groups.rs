@@ -9,9 +9,9 @@ const BLOCKS: &str = "world.walkable = [0, 0, 40, 30]
 #[test]
 fn families_start_together_and_keep_together_among_strangers() {
     // Pedestrians keep a time gap to their kin too, which costs them some pace.
-    for (controller, pace) in [("orca", 0.7), ("pedestrian", 0.6)] {
+    for (controller, pace, seed) in (1..=4).map(|seed| ("orca", 0.7, seed)).chain([("pedestrian", 0.6, 1)]) {
         let crowd = format!("[[crowd]]\ncount = 90\nfamily = 3\ncontroller = '{controller}'");
-        let tracks = tracks(&mut simulation(&format!("duration = 120\n{BLOCKS}{crowd}")));
+        let tracks = tracks(&mut simulation(&format!("seed = {seed}\nduration = 120\n{BLOCKS}{crowd}")));
         let spread = |family: &[Vec<DVec2>], step: usize| {
             (0..3).map(|a| family[a][step].distance(family[(a + 1) % 3][step])).fold(0.0, f64::max)
         };
