@@ -23,6 +23,11 @@ use std::collections::{BTreeMap, HashSet};
 
 /// Those who stand give way at once, and walkers to someone who has been held up for this long, in seconds.
 const STAND_OFF: f32 = 10.0;
+/// One whose claim has not helped after this long, in seconds, may be the keystone of an arch. It then backs out for
+/// the first part of every round.
+const DEADLOCK: f32 = 15.0;
+const BACKING_OUT: f32 = 3.0;
+const ROUND: f32 = 10.0;
 /// A claim lasts this long after it was last needed, in seconds.
 const CLAIM_TIME: f32 = 2.0;
 /// The room that a claim asks for, ahead of the body and beside it, in metres.
@@ -138,8 +143,10 @@ impl Courtesy<'_> {
             else {
                 continue;
             };
-            ruling.holds.push(self.hold(slot, slot, self.preferred[slot]));
-            let since = if self.clear_lane(slot, claim.moves_walkers, &mut ruling) { clock.step } else { claim.since };
+            let wish = self.preferred[slot] * if claim.moves_walkers && self.backs_out(slot) { -1.0 } else { 1.0 };
+            ruling.holds.push(self.hold(slot, slot, wish));
+            let is_needed = self.clear_lane(slot, wish.normalize_or_zero(), claim.moves_walkers, &mut ruling);
+            let since = if is_needed { clock.step } else { claim.since };
             if clock.seconds_since(since) < CLAIM_TIME {
                 let stride = top_speed(&agents.bodies[slot]) * clock.dt + 0.01;
                 let whereabouts = Bounds::around(agents.motions[slot].position, stride);
@@ -192,10 +199,16 @@ impl Courtesy<'_> {
         (is_anyone_standing || moves_walkers).then_some(moves_walkers)
     }
 
+    fn backs_out(&self, slot: usize) -> bool {
+        let overdue = self.agents.journeys[slot].delay(self.agents.bodies[slot].speed, self.clock) - DEADLOCK;
+        overdue > 0.0
+            && overdue % ROUND < BACKING_OUT
+            && self.obstructors(slot, self.preferred[slot].normalize_or_zero(), CLAIMED).next().is_some()
+    }
+
     /// Returns whether the claim is still needed: someone stood there, or comes the other way with no room to pass.
-    fn clear_lane(&self, claimant: usize, moves_walkers: bool, ruling: &mut Ruling) -> bool {
-        let (ahead, mut is_needed) = (self.preferred[claimant].normalize_or_zero(), false);
-        let (mut movers, mut next) = (vec![(claimant, ahead)], 0);
+    fn clear_lane(&self, claimant: usize, ahead: Vec2, moves_walkers: bool, ruling: &mut Ruling) -> bool {
+        let (mut movers, mut next, mut is_needed) = (vec![(claimant, ahead)], 0, false);
         while let Some(&(mover, direction)) = movers.get(next).filter(|_| next < MOST_WHO_GIVE_WAY) {
             let room = if mover == claimant { CLAIMED } else { PASSED_ON };
             let mut obstructors = Vec::from_iter(self.obstructors(mover, direction, room));
