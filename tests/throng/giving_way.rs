@@ -34,6 +34,20 @@ fn walkers_pass_a_crowd_that_rests_from_wall_to_wall() {
 }
 
 #[test]
+fn an_arch_in_the_recess_of_a_narrow_door_comes_apart() {
+    for seed in 1..=20 {
+        let mut simulation = simulation(&format!(
+            "seed = {seed}\nduration = 150\nworld.walkable = [-4, -3, 5, 3]\nexit.area = [4, -3, 5, 3]
+             obstacle = [{{ area = [0, -3, 1, -0.23] }}, {{ area = [0, 0.23, 1, 3] }},
+                         {{ area = [-0.7, -3, 0, -0.59] }}, {{ area = [-0.7, 0.59, 0, 3] }}]
+             crowd = {{ count = 16, area = [-3, -2, -1, 2], radius = 0.2, controller = 'orca', goals.exit = 'nearest' }}"
+        ));
+        tracks(&mut simulation);
+        assert_eq!(simulation.tally().left(), 16, "seed {seed}");
+    }
+}
+
+#[test]
 fn one_of_two_backs_out_of_a_passage_unless_that_is_turned_off() {
     let passage = "duration = 60\nworld.walkable = [0, 0, 16, 8]
         obstacle = [{ area = [5, 0, 11, 3.7] }, { area = [5, 4.3, 11, 8] }]
