@@ -51,6 +51,8 @@ enum Request {
     Play(bool),
     Speed(f64),
     Step,
+    /// By so many steps from wherever the run is when its turn comes, which the asker cannot know.
+    Back(usize),
     Reset,
     Send(Command),
     Revise(Vec<Arc<Setup>>),
@@ -72,7 +74,7 @@ impl Request {
         }
     }
 
-    /// Of the edits, probes and seeks that have piled up, only the last counts.
+    /// Of the edits, probes and seeks that have piled up, only the last counts. Steps back add up.
     fn thinned(mut requests: Vec<Self>) -> Vec<Self> {
         let mut kinds = Vec::new();
         requests.reverse();
@@ -84,6 +86,11 @@ impl Request {
             is_last || !is_outdone
         });
         requests.reverse();
+        requests.dedup_by(|later, earlier| {
+            let (Self::Back(more), Self::Back(steps)) = (later, earlier) else { return false };
+            *steps += *more;
+            true
+        });
         requests
     }
 }
@@ -186,6 +193,11 @@ impl LiveSimulation {
     /// Takes one step.
     pub fn step(&self) {
         self.request(Request::Step);
+    }
+
+    /// Pauses, and goes back by one step.
+    pub(crate) fn step_back(&self) {
+        self.request(Request::Back(1));
     }
 
     /// Starts again from the scenario.

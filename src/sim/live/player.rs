@@ -71,6 +71,10 @@ impl Player {
             Request::Play(playing) => self.is_playing = playing,
             Request::Speed(speed) => self.speed = speed,
             Request::Step => self.go_to(self.tempo().time_of(self.tempo().frame_at(self.time) + 1)),
+            Request::Back(steps) => {
+                self.is_playing = false;
+                self.go_to(self.tempo().time_of(self.tempo().frame_at(self.time).saturating_sub(steps)));
+            }
             Request::Reset => self.time = self.ends()[0],
             Request::Seek(time) => self.go_to(self.tempo().time_of(self.tempo().frame_at(time))),
             Request::Winding(winding) => self.winding = winding,

@@ -92,11 +92,11 @@ impl Runner {
                 self.due = self.due.max(Instant::now());
                 self.publish(None);
             }
-            Request::Seek(time) => {
-                self.lanes.iter_mut().for_each(|lane| lane.take_mut().wind(time));
-                self.feed_tap(true);
-                self.due = Instant::now();
-                self.publish(Some(Duration::ZERO));
+            Request::Seek(time) => self.wind(time),
+            Request::Back(steps) => {
+                self.is_playing = false;
+                let simulation = self.lanes[0].simulation();
+                self.wind(simulation.time() - steps as f64 * simulation.setup().step);
             }
             Request::Tap(tap) => {
                 self.tap = tap;
@@ -123,6 +123,13 @@ impl Runner {
         }
         self.due = Instant::now();
         self.feed_tap(true);
+        self.publish(Some(Duration::ZERO));
+    }
+
+    fn wind(&mut self, time: f64) {
+        self.lanes.iter_mut().for_each(|lane| lane.take_mut().wind(time));
+        self.feed_tap(true);
+        self.due = Instant::now();
         self.publish(Some(Duration::ZERO));
     }
 

@@ -15,9 +15,8 @@ const SHORTEST: f64 = 30.0;
 const MARK: f32 = 6.0;
 
 pub(in crate::ui) fn timeline(ui: &mut Ui, desk: &mut Desk, files: &mut Files) {
-    let snapshot = desk.moment.snapshot.clone();
     if button(ui, Button::new("Back"), Key::Comma, "Pause, and go one step back") {
-        desk.seek(snapshot.time - snapshot.dt);
+        desk.step_back();
     }
     if desk.is_replay() {
         let winding = &mut desk.playback.winding;

@@ -76,6 +76,12 @@ impl Desk {
         (self.pilot, self.rig.focus) = Default::default();
     }
 
+    pub fn step_back(&mut self) {
+        (self.playback.is_playing, self.playback.preview) = (false, None);
+        self.simulation.step_back();
+        (self.pilot, self.rig.focus) = Default::default();
+    }
+
     pub fn pause(&mut self) {
         (self.playback.is_playing, self.playback.preview) = (false, None);
         self.simulation.set_playing(false);

@@ -95,6 +95,23 @@ fn a_rewind_keeps_the_plots_up_to_that_time() {
 }
 
 #[test]
+fn every_step_back_counts_though_the_simulation_lags() {
+    let mut user = User::on(HALL);
+    user.play_until(1.0);
+    let reached = user.desk().moment.snapshot.step;
+    // A tap that nobody reads holds the simulation up.
+    let (tap, held) = std::sync::mpsc::sync_channel(0);
+    user.desk().simulation.tap(Some(tap));
+    for key in [Key::Period, Key::Comma, Key::Comma, Key::Period, Key::Comma, Key::Comma, Key::Comma] {
+        user.press(Modifiers::NONE, key);
+    }
+    assert_eq!(user.desk().moment.snapshot.step, reached);
+    drop(held);
+    user.settle();
+    assert_eq!(user.desk().moment.snapshot.step, reached - 3);
+}
+
+#[test]
 fn a_preview_plays_from_the_first_keyframe_to_the_last_and_forgets_no_command() {
     let mut user = User::on(HALL);
     user.press(Modifiers::NONE, Key::K);

@@ -13,6 +13,7 @@ use egui_kittest::{Harness, Node};
 use glam::DVec2;
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::mpsc::TryRecvError;
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
@@ -41,7 +42,8 @@ impl User {
         user.settle();
         user.click("⏸ Pause");
         user.click("Reset");
-        user.wait_for("the start", |desk| desk.moment.snapshot.step == 0);
+        user.settle();
+        assert_eq!(user.desk().moment.snapshot.step, 0);
         user
     }
 
@@ -95,9 +97,14 @@ impl User {
         self.wait_until(what, |user| user.app().desk.as_ref().is_some_and(&mut has_happened));
     }
 
-    /// Until every edit has reached the simulation.
+    /// Until every edit, step and rewind has reached the simulation, and come back to the window.
     pub fn settle(&mut self) {
         self.wait_for("the edits", |desk| !desk.is_busy && !desk.is_behind());
+        // Requests are served in turn. Footage is shown only after all that came together, hence the second.
+        for _ in 0..2 {
+            let answer = self.desk().simulation.journal();
+            self.wait_until("the simulation", |_| !matches!(answer.try_recv(), Err(TryRecvError::Empty)));
+        }
         self.window.run_steps(2);
     }
 
