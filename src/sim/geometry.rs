@@ -1,7 +1,8 @@
 //! Segments and areas on the ground.
 
+use super::simd::{Lanes, Vector};
 use geo::{Coord, LinesIter, MultiPolygon};
-use glam::Vec2;
+use glam::{Vec2, Vec4Swizzles};
 use serde::{Deserialize, Serialize};
 
 pub(crate) fn to_vec2(coord: Coord) -> Vec2 {
@@ -96,6 +97,14 @@ impl Bounds {
 
     pub fn around(centre: Vec2, margin: f32) -> Self {
         Self { min: centre - margin, max: centre + margin }
+    }
+
+    /// The box that holds a disc in each lane.
+    #[inline(always)]
+    pub fn of_discs<V: Lanes>(centre: Vector<V>, radius: V) -> Self {
+        let inward = V::zero() - radius;
+        let least = V::least_of_each([centre.x - radius, centre.y - radius, inward - centre.x, inward - centre.y]);
+        Self { min: least.xy(), max: -least.zw() }
     }
 
     pub fn of(points: impl IntoIterator<Item = Vec2>) -> Self {

@@ -67,14 +67,14 @@ impl Family {
         self.bounds.middle()
     }
 
-    /// How much of its speed a member uses: less, the further it is ahead of the last, and more, if it is the last and
-    /// has fallen behind. Only those who roam dawdle, as the others might be in a door that a crowd needs.
+    /// How much of its speed a member uses: less, the further it is ahead of the last, and more, if it is at the back
+    /// of a family that straggles. Only those who roam dawdle, as the others might be in a door that a crowd needs.
     pub fn pace(&self, plan: &Plan, journey: &Journey, position: Vec2) -> f32 {
         const SLOWEST: f32 = 0.4;
         const DAWDLING: f32 = 0.15;
         /// Metres ahead, at which it begins to slow down, and at which it has slowed to [`SLOWEST`].
         const LEAD: (f32, f32) = (0.3, 2.5);
-        /// The last begins to hurry when the family spans this many metres, and hurries most at twice that.
+        /// Those at the back begin to hurry when the family spans this many metres, and hurry most at twice that.
         const STRAGGLING: f32 = 1.5;
         const HURRY: f32 = 0.2;
         let lead = match (self.last, journey.distance_left(position)) {

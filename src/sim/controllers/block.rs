@@ -3,7 +3,6 @@
 use super::{Actions, Batch, Scene};
 use crate::sim::geometry::Bounds;
 use crate::sim::simd::{Kernel, Lanes, Vector};
-use glam::Vec4Swizzles;
 
 /// More than any sum of coordinates is out by, in metres.
 pub(super) const ROUNDING: f32 = 0.004;
@@ -164,8 +163,5 @@ impl<'a, V: Lanes> Block<'a, V> {
 /// The box that holds a disc in each lane, and a little more against rounding.
 #[inline(always)]
 pub(super) fn bounds_of_discs<V: Lanes>(centre: Vector<V>, radius: V) -> Bounds {
-    let radius = radius + V::splat(ROUNDING);
-    let inward = V::zero() - radius;
-    let least = V::least_of_each([centre.x - radius, centre.y - radius, inward - centre.x, inward - centre.y]);
-    Bounds { min: least.xy(), max: -least.zw() }
+    Bounds::of_discs(centre, radius + V::splat(ROUNDING))
 }

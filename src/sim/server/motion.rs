@@ -7,9 +7,9 @@ use super::{HASTE, top_speed};
 use crate::sim::columns::{Body, Motion};
 use crate::sim::geometry::{Bounds, Segment};
 use crate::sim::nav::wall_radius;
-use crate::sim::simd::{Kernel, Lanes, Mask};
+use crate::sim::simd::{Kernel, Lanes, Mask, Vector};
 use crate::sim::walls::Walls;
-use glam::{Vec2, Vec4Swizzles};
+use glam::Vec2;
 
 /// However rounding adds up, no centre gets closer to a wall than this, in metres.
 const LAST_GAP: f32 = 0.005;
@@ -55,12 +55,10 @@ impl<'a> MotionCheck<'a> {
         let [x, y, ..] = V::transposed(bytemuck::cast_slice(motions));
         let [radius, speed, ..] = V::transposed(bytemuck::cast_slice(bodies));
         let top = speed * V::splat(HASTE);
-        let reach = radius + top * V::splat(self.dt);
-        let inward = V::zero() - reach;
-        let least = V::least_of_each([x - reach, y - reach, inward - x, inward - y]);
+        let reach = Bounds::of_discs(Vector::new(x, y), radius + top * V::splat(self.dt));
         // NaN is not less, and so is not slow. The small addition lets one with no speed stand.
         let is_slow = V::split(velocities).length_squared().lt(top * top + V::splat(f32::MIN_POSITIVE));
-        !(!is_slow).any() && self.walls.is_surely_open(Bounds { min: least.xy(), max: -least.zw() })
+        !(!is_slow).any() && self.walls.is_surely_open(reach)
     }
 
     fn allowed_velocity(&mut self, position: Vec2, body: &Body, proposed: Vec2) -> Vec2 {
