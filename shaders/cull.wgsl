@@ -70,7 +70,9 @@ struct Draw {
     first_instance: u32,
 }
 
-@group(0) @binding(0) var<uniform> frame: Frame;
+// Not a uniform: where a branch on one skips most of a shader, Mesa 22.3's software driver compiles the shader anew for
+// each frame, and keeps every copy.
+@group(0) @binding(0) var<storage> frame: Frame;
 @group(0) @binding(1) var<storage> levels: array<Level>;
 @group(0) @binding(2) var<storage> instances: array<Instance>;
 @group(0) @binding(3) var<storage> pyramid: array<f32>;

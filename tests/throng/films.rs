@@ -130,6 +130,31 @@ fn a_missing_or_failing_ffmpeg_or_an_interrupt_leaves_the_old_film() {
     assert!(folder.read("a.mp4") == "old" && folder.read("a.gif") == "old" && drafts().is_empty());
 }
 
+#[test]
+#[cfg(target_os = "linux")]
+fn memory_does_not_grow_with_the_frames_that_are_drawn() {
+    for culling in [true, false] {
+        let folder = hall(&format!("render.levels = 'dot'\nrender.culling = {culling}"));
+        let mut command = folder.command("render a.toml --size 64x48 --speed 0.05 --out frames/%05d.png");
+        std::fs::create_dir(folder.path("frames")).unwrap();
+        let frames = || folder.path("frames").read_dir().unwrap().count();
+        let mut render = folder.start_until(&mut command, || frames() > 30);
+        let status = format!("/proc/{}/status", render.id());
+        let kilobytes = || -> i64 {
+            let status = std::fs::read_to_string(&status).unwrap();
+            status.split_whitespace().skip_while(|&word| word != "RssAnon:").nth(1).unwrap().parse().unwrap()
+        };
+        let (before, last) = (kilobytes(), frames() + 200);
+        while frames() < last && render.try_wait().unwrap().is_none() {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+        let growth = kilobytes() - before;
+        render.kill().and_then(|()| render.wait()).unwrap();
+        // A shader that is compiled for each frame would be 80 MB.
+        assert!(growth < 20_000, "{growth} kB more after 200 frames, with culling = {culling}");
+    }
+}
+
 mod with_ffmpeg {
     use super::*;
 

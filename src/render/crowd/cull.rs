@@ -5,7 +5,7 @@ use crate::anim::Bounds;
 use crate::avatar::{Avatar, Cast, Viewer};
 use crate::render::Gpu;
 use crate::render::commands::Recorder;
-use crate::render::gpu::{READ, UNIFORM, WRITE};
+use crate::render::gpu::{READ, WRITE};
 use crate::render::pyramid::{self, Pyramid};
 use crate::render::sun::{ShadowMap, TO_SUN};
 use crate::sim::detail::HYSTERESIS;
@@ -135,7 +135,7 @@ pub(super) struct Culler {
 impl Culler {
     pub fn new(gpu: &Gpu, cast: &Cast) -> Self {
         let layout =
-            gpu.layout(wgpu::ShaderStages::COMPUTE, &[UNIFORM, READ, READ, READ, WRITE, WRITE, WRITE, WRITE, WRITE]);
+            gpu.layout(wgpu::ShaderStages::COMPUTE, &[READ, READ, READ, READ, WRITE, WRITE, WRITE, WRITE, WRITE]);
         let mut levels = Vec::new();
         for avatar in &cast.avatars {
             let first = levels.len();
@@ -147,7 +147,7 @@ impl Culler {
         let draws = Vec::from_iter(indices.clone().chain(indices).chain([super::BLOB.len() as u32]).map(draw));
         Self {
             kernels: gpu.kernels(SOURCE, &layout, ["judge", "count", "sum_runs", "sum_lists", "scatter"]),
-            frame: gpu.empty_buffer("culling", BufferUsages::UNIFORM, size_of::<Frame>() as u64),
+            frame: gpu.empty_buffer("culling", BufferUsages::STORAGE, size_of::<Frame>() as u64),
             level_buffer: gpu.empty_buffer("levels", BufferUsages::STORAGE, size_of_val(&levels[..]) as u64),
             tallies: gpu.empty_buffer("tallies", BufferUsages::STORAGE, 4 * u64::from(MOST_RUNS) * draws.len() as u64),
             draws: gpu.buffer("draws", BufferUsages::STORAGE | BufferUsages::INDIRECT | BufferUsages::COPY_SRC, &draws),
@@ -180,9 +180,18 @@ impl Culler {
         recorder.encoder.clear_buffer(&self.tallies, 0, None);
 
         let Seats { instances, last_levels, verdicts, sorted, .. } = seats;
-        let Self { frame: uniforms, level_buffer, tallies, draws, .. } = &*self;
-        let buffers =
-            [uniforms, level_buffer, instances, &sight.pyramid.cells, last_levels, verdicts, tallies, draws, sorted];
+        let Self { frame: frame_buffer, level_buffer, tallies, draws, .. } = &*self;
+        let buffers = [
+            frame_buffer,
+            level_buffer,
+            instances,
+            &sight.pyramid.cells,
+            last_levels,
+            verdicts,
+            tallies,
+            draws,
+            sorted,
+        ];
         let mut pass = recorder.compute("culling");
         pass.set_bind_group(0, &gpu.bind(&self.layout, buffers.map(wgpu::Buffer::as_entire_binding)), &[]);
         let (runs, lists) = (frame.runs.div_ceil(64), (2 * frame.levels + 1).div_ceil(64));
