@@ -63,6 +63,11 @@ impl Command {
         Self(Change::Alarm { reaction: Distribution { mean, sd, ..REACTION } })
     }
 
+    /// The door or exit that it is for, if any, and whether it shuts it.
+    pub(crate) fn barrier(&self) -> Option<(String, bool)> {
+        if let Change::Barrier { name, is_shut } = &self.0 { Some((name.clone(), *is_shut)) } else { None }
+    }
+
     /// Shuts the door or exit of this name.
     pub fn shut(name: &str) -> Self {
         Self(Change::Barrier { name: name.into(), is_shut: true })

@@ -7,7 +7,8 @@ use crate::sim::setup::Setup;
 use crate::sim::simulation::{Dossier, Overlay};
 use crate::sim::story::Playhead;
 use crate::sim::timings::Timings;
-use crate::sim::{AgentId, DebugDraw, Simulation};
+use crate::sim::{AgentId, Command, DebugDraw, Simulation};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 #[derive(Clone, Default, PartialEq)]
@@ -37,6 +38,8 @@ pub(crate) struct Insight {
     pub controllers: Timings,
     pub overlaps: Option<usize>,
     pub chart: Chart,
+    /// The doors and exits that the next step is told to shut, or else to open.
+    pub shutting: HashMap<String, bool>,
     /// The first and the last time that can be gone to.
     pub span: [f64; 2],
 }
@@ -45,8 +48,8 @@ impl Insight {
     /// All that frames alone can tell.
     pub fn of_frames(playhead: &mut Playhead, probe: &Probe, setup: Arc<Setup>, span: [f64; 2]) -> Self {
         let drawing = probe.view.map(|view| playhead.draw(&probe.overlays, view)).unwrap_or_default();
-        let (roster, dossier, stages, controllers, overlaps, chart) = Default::default();
-        Self { setup, roster, drawing, dossier, stages, controllers, overlaps, chart, span }
+        let (roster, dossier, stages, controllers, overlaps, chart, shutting) = Default::default();
+        Self { setup, roster, drawing, dossier, stages, controllers, overlaps, chart, shutting, span }
     }
 
     pub fn with_simulation(self, simulation: &Simulation, probe: &Probe, chart: Chart) -> Self {
@@ -57,6 +60,7 @@ impl Insight {
             stages: stages.clone(),
             controllers: controllers.clone(),
             overlaps: probe.counts_overlaps.then(|| simulation.overlaps()),
+            shutting: simulation.waiting_commands().iter().filter_map(Command::barrier).collect(),
             chart,
             ..self
         }

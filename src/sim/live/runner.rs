@@ -72,7 +72,10 @@ impl Runner {
             Request::Play(playing) => (self.is_playing, self.due) = (playing, Instant::now()),
             Request::Speed(speed) => self.speed = speed,
             Request::Send(command) => {
-                self.lanes.iter_mut().for_each(|lane| lane.take_mut().simulation.send(command.clone()))
+                self.lanes.iter_mut().for_each(|lane| lane.take_mut().simulation.send(command.clone()));
+                if command.barrier().is_some() && !self.is_running() {
+                    self.publish(None);
+                }
             }
             Request::Step => {
                 self.step(|_| true);

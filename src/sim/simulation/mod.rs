@@ -240,6 +240,10 @@ impl Simulation {
         self.commands.push(command);
     }
 
+    pub(super) fn waiting_commands(&self) -> &[Command] {
+        &self.commands
+    }
+
     /// Takes back those that wait for the next step.
     pub(super) fn take_commands(&mut self) -> Vec<Command> {
         std::mem::take(&mut self.commands)

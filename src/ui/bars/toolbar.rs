@@ -64,7 +64,8 @@ fn events(ui: &mut Ui, desk: &Desk) -> Option<Command> {
         ui,
         "Doors",
         names.zip(snapshot.shut_exits.iter().chain(&snapshot.shut_doors)).collect(),
-        |ui, (name, &is_shut)| {
+        |ui, (name, is_shut)| {
+            let is_shut = *desk.moment.insight.shutting.get(name).unwrap_or(is_shut);
             if ui
                 .checkbox(&mut !is_shut, name)
                 .on_hover_text("Open or shut it, from the next step of this run")
