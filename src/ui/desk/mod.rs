@@ -70,7 +70,7 @@ pub(super) struct Desk {
     pub gauging: Gauging,
     pub shoot: Shoot,
     pub errand: Option<Errand>,
-    /// One that a tool wants open.
+    /// One that a tool or a panel wants open.
     pub wanted_pane: Option<super::layout::Pane>,
     pub registry: Registry,
     pub simulation: LiveSimulation,

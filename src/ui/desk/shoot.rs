@@ -18,19 +18,22 @@ pub(in crate::ui) struct Shoot {
     pub speed: f64,
     /// In simulated seconds.
     pub times: [f64; 2],
+    /// The times that were last offered. Where the user has set others, those stay.
+    offered: [f64; 2],
     /// Whether the present view stands in for the scenario's camera.
     pub has_this_view: bool,
 }
 
 impl Default for Shoot {
     fn default() -> Self {
-        Self { size: UVec2::new(1280, 720), frame_rate: 30.0, speed: 1.0, times: [0.0; 2], has_this_view: true }
+        let (times, offered) = Default::default();
+        Self { size: UVec2::new(1280, 720), frame_rate: 30.0, speed: 1.0, times, offered, has_this_view: true }
     }
 }
 
 impl Shoot {
     pub(super) fn film(&self, desk: &Desk) -> Film {
-        let Self { size, frame_rate, speed, times: [start, end], has_this_view } = *self;
+        let Self { size, frame_rate, speed, times: [start, end], has_this_view, .. } = *self;
         let camera = has_this_view.then(|| desk.camera_in(desk.latest.scenario.setup.world.origin));
         Film {
             size,
@@ -51,7 +54,10 @@ impl Desk {
         const USUAL: f64 = 10.0;
         let ([start, end], keys) = (self.moment.insight.span, &self.latest.scenario.direction.keys);
         let end = keys.iter().map(|key| key.0).fold(end, f64::max);
-        self.shoot.times = [start, if end - start < SHORTEST && !self.is_replay() { USUAL } else { end }];
+        let offer = [start, if end - start < SHORTEST && !self.is_replay() { USUAL } else { end }];
+        if self.shoot.times == self.shoot.offered {
+            (self.shoot.times, self.shoot.offered) = (offer, offer);
+        }
         self.shoot.has_this_view = keys.is_empty();
     }
 

@@ -3,6 +3,7 @@
 use crate::editor::Key;
 use crate::film::LARGEST_SIDE;
 use crate::scenario::direction::{EVACUATION, Move};
+use crate::scenario::rendering::ColourBy;
 use crate::ui::desk::Desk;
 use crate::ui::files::{Files, Purpose};
 use crate::ui::form::{Form, choice, count, heading, held, plain, row, tidy};
@@ -18,6 +19,9 @@ pub(super) fn ui(ui: &mut Ui, files: &mut Files, desk: &mut Desk) -> bool {
     ui.weak("It is drawn off screen, with the overlays that are on. You can go on working meanwhile.");
     if desk.aids.rings.is_some() {
         ui.weak("The rings of the levels are left out. Their colours are filmed, if they are on.");
+    }
+    if matches!(desk.latest.scenario.rendering.colour, ColourBy::Level | ColourBy::Animation) {
+        ui.weak("Levels go by the film's own size, with no auto-tune, so they may differ from those in view.");
     }
     if !desk.is_replay() {
         ui.weak(

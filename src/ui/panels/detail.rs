@@ -8,6 +8,7 @@ use crate::scenario::rendering::ColourBy;
 use crate::sim::Parameter;
 use crate::ui::desk::{Desk, LevelKind};
 use crate::ui::form::{Form, milliseconds, sentence, tidy};
+use crate::ui::layout::Pane;
 use crate::ui::painter::Figures;
 use crate::ui::tuner::Verdict;
 use egui::{Align, DragValue, Label, Layout, RichText, Ui};
@@ -24,7 +25,13 @@ pub(super) fn ui(ui: &mut Ui, desk: &mut Desk) {
     }
     if let Some(ladder) = Ladder::simulation(desk).filter(|_| !desk.is_replay()) {
         ladder.thresholds(ui, desk);
-        ladder.adder(ui, desk);
+        ui.horizontal_wrapped(|ui| {
+            ladder.adder(ui, desk);
+            if ui.button("Controllers…").on_hover_text("Choose each level's controller, or remove a level").clicked()
+            {
+                desk.wanted_pane = Some(Pane::Controllers);
+            }
+        });
     }
     ui.separator();
     let (rendering, mut is_frozen) = (desk.latest.scenario.rendering.clone(), desk.aids.frozen.is_some());

@@ -149,18 +149,25 @@ impl Ladder {
                 self.form(desk, level).set(name, written(value as f32 * to_written));
             }
         }
+        let counted = match self.kind {
+            LevelKind::Representation => "Of those who are drawn",
+            LevelKind::Animation => "Of everyone, in view or not",
+            LevelKind::Simulation => "Of this crowd",
+        };
         ui.scope(|ui| {
             tighten(ui, 16.0, 1.0);
             for rung in &self.rungs {
                 ui.horizontal(|ui| {
                     swatch(ui, rung.colour);
                     ui.label(&rung.name);
-                    ui.weak(if self.rungs.len() > 1 {
-                        stretched(rung.reach, times).to_string()
-                    } else {
-                        "for all".into()
+                    let reach = stretched(rung.reach, times).to_string();
+                    let reach = ui.weak(if self.rungs.len() > 1 { &reach } else { "for all" });
+                    if times != 1.0 && rung.reach != Reach::Rest {
+                        reach.on_hover_text(format!("Moved by Reach or auto-tune. The scenario has “{}”", rung.reach));
+                    }
+                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                        ui.monospace(count(rung.people)).on_hover_text(counted)
                     });
-                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.monospace(count(rung.people)));
                 });
             }
         });

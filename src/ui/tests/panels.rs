@@ -129,3 +129,34 @@ fn an_avatar_gets_another_height() {
     user.set("Height", 2.5);
     assert!((user.desk().latest.cast.avatars[0].character.height() - 2.5).abs() < 1e-3);
 }
+
+#[test]
+fn a_door_that_is_shut_in_a_pause_loses_its_tick_at_once() {
+    use egui::accesskit::Toggled;
+    use egui_kittest::kittest::NodeT;
+    let mut user = User::on(HALL);
+    user.click("Doors ⏷");
+    for tick in [Toggled::False, Toggled::True, Toggled::False] {
+        user.click("east");
+        user.settle();
+        assert_eq!(user.widget("east").accesskit_node().toggled(), Some(tick));
+    }
+    user.click("Step");
+    user.settle();
+    assert_eq!(user.desk().moment.snapshot.shut_exits, [true]);
+}
+
+#[test]
+fn detail_leads_to_where_a_simulation_level_is_removed() {
+    let mut user = User::on(HALL);
+    let levels = |user: &User| user.desk().setup().crowds[0].levels.len();
+    user.click("Detail");
+    user.click("Add a level");
+    user.settle();
+    assert_eq!(levels(&user), 2);
+    user.click("Controllers…");
+    let remove = user.window.get_all_by_label("✖").next().unwrap().rect().center();
+    user.stroke(PointerButton::Primary, &[remove]);
+    user.settle();
+    assert_eq!(levels(&user), 1);
+}

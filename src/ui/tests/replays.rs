@@ -213,3 +213,18 @@ fn a_live_run_is_measured_and_a_cancelled_film_leaves_no_file() {
         user.home.path().read_dir().unwrap().flatten().all(|it| !it.file_name().to_string_lossy().starts_with("a.gif"))
     );
 }
+
+#[test]
+fn the_times_of_a_film_follow_the_run_until_they_are_set() {
+    let mut user = User::on(HALL);
+    user.click("⏺ Record");
+    assert_eq!(user.desk().shoot.times, [0.0, 10.0]);
+    user.click("Cancel");
+    user.play_to_the_end();
+    user.click("⏺ Record");
+    assert!((user.desk().shoot.times[1] - user.desk().moment.snapshot.time).abs() < 0.01);
+    user.set("To", 5.0);
+    user.click("Cancel");
+    user.click("⏺ Record");
+    assert_eq!(user.desk().shoot.times, [0.0, 5.0]);
+}

@@ -11,7 +11,7 @@ use crate::sim::partition::MOST_REGIONS;
 use crate::sim::{Overlay, Parameter, Sample};
 use crate::ui::desk::Desk;
 use crate::ui::form::{Form, choice, count, overlay_box, swatch, tidy};
-use egui::{CollapsingHeader, Grid, Ui};
+use egui::{CollapsingHeader, Grid, ScrollArea, Ui};
 
 pub(super) fn ui(ui: &mut Ui, desk: &mut Desk) {
     let had_regions = desk.latest.scenario.setup.rules.partitioning.is_some();
@@ -26,7 +26,7 @@ pub(super) fn ui(ui: &mut Ui, desk: &mut Desk) {
     let samples = Vec::from_iter(desk.moment.insight.chart.samples.iter().map(|sample| &**sample));
     if let Some(last) = samples.last() {
         if last.methods.len() > 1 {
-            league(ui, last);
+            ScrollArea::horizontal().show(ui, |ui| league(ui, last));
         } else if had_regions && desk.aids.scores_rivals {
             ui.weak("The methods are scored as the run goes on.");
         }
