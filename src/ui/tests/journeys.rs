@@ -51,6 +51,7 @@ fn dragging_a_threshold_moves_people_to_another_level() {
     user.wait_for("everyone at the finest level", |desk| counts(desk)[0] == 60);
     assert!(user.text().contains("levels = ["), "{}", user.text());
     (0..last).for_each(|_| user.press(Modifiers::COMMAND, Key::Z));
+    user.settle();
     user.wait_for("the levels as they were", |desk| counts(desk)[0] == 0);
     assert_eq!(user.text(), HALL);
 }
