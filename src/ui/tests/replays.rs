@@ -32,7 +32,7 @@ impl User {
         self.click("File");
         self.click(item);
         self.choose_file(name);
-        self.wait_to_see("Wrote ");
+        self.wait_to_see(&format!("Wrote {}", self.path(name).display()));
         self.click("Dismiss");
     }
 }

@@ -114,6 +114,8 @@ impl User {
 
     pub fn wait_to_see(&mut self, words: &str) {
         self.wait_until(words, |user| user.sees(words));
+        // What has just appeared finds its place in the next frames, and a click before that would miss.
+        self.window.run_steps(2);
     }
 
     /// Of several with one name, the last is on top.
